@@ -1,0 +1,1 @@
+"""The whole chain from claim and documents to a result."""

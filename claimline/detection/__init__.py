@@ -1,0 +1,1 @@
+"""Half-truth detection ("Beware of deception", section 3)."""

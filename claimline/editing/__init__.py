@@ -1,0 +1,1 @@
+"""Controlled claim editing ("Beware of deception", section 4)."""

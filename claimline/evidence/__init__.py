@@ -1,0 +1,1 @@
+"""Dense retrieval of the sentences that bear on a claim."""

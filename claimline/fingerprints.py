@@ -1,0 +1,50 @@
+"""What code a module uses, found by reading imports and never by running them."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from claimline.digests import digest
+
+PACKAGE = Path(__file__).parent
+
+
+def source_file(module: str) -> Path | None:
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    return next((file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()), None)
+
+
+def modules_used(module: str) -> dict[str, Path]:
+    """The module and every Claimline module that it imports, at any depth, with their files."""
+    found: dict[str, Path] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in found and name.split(".")[0] == "claimline" and (file := source_file(name)):
+            found[name] = file
+            waiting += _read(file)[1]
+    return found
+
+
+def fingerprint(module: str) -> str:
+    """Changes with the code that a module uses, but not with its comments, docstrings or layout."""
+    return digest({name: _read(file)[0] for name, file in modules_used(module).items()})
+
+
+@cache
+def _read(file: Path) -> tuple[str, list[str]]:
+    tree = _WithoutDocstrings().visit(ast.parse(file.read_bytes()))
+    imported: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                imported.append(submodule if source_file(submodule) else str(node.module))
+    return digest(ast.unparse(tree)), imported
+
+
+class _WithoutDocstrings(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else node

@@ -1,0 +1,1 @@
+"""Pretrained models: fetching, batching, caching and tuning them."""

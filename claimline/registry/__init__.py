@@ -1,0 +1,1 @@
+"""The MLflow side: training runs, registered models, and loading them."""

@@ -1,0 +1,48 @@
+"""The corpora that Claimline reads: their files, and how to obtain them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+LIAR_FILES = {"train": "train2", "validation": "val2", "test": "test2"}
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    patterns: tuple[str, ...]
+    obtain: str
+
+    def is_in(self, folder: Path) -> bool:
+        return any(next(folder.glob(pattern), None) for pattern in self.patterns)
+
+
+SOURCES = {
+    "liar_plus": Source(
+        "LIAR-PLUS",
+        ("*.tsv", "*.jsonl"),
+        "Take train2.tsv, val2.tsv and test2.tsv from https://github.com/Tariq60/LIAR-PLUS",
+    ),
+    "paraphrases": Source(
+        "Paraphrase pairs",
+        ("tapaco*.zip", "*.jsonl*", "*.csv*", "*.tsv*"),
+        "Take tapaco_v1.0.zip from https://zenodo.org/record/3707949",
+    ),
+    "xclaimcheck": Source(
+        "XClaimCheck",
+        ("*.json", "XClaimCheck_dataset"),
+        "Take id_topics.json and XClaimCheck_dataset/ from https://github.com/NYCU-NLP-Lab/XClaimCheck",
+    ),
+    "multifc": Source(
+        "MultiFC",
+        ("*.tsv", "snippets", "*/*.tsv", "*.tar*", "*.tgz", "*.zip"),
+        "Take train.tsv, dev.tsv and snippets/, or their archive, from "
+        "https://competitions.codalab.org/competitions/21163",
+    ),
+    "watclaimcheck": Source(
+        "WatClaimCheck",
+        ("*.json", "articles"),
+        "Ask the authors for train.json, valid.json, test.json and articles/ at https://github.com/nxii/WatClaimCheck",
+    ),
+}
+
+DOCUMENT_CORPORA = ("watclaimcheck", "multifc")

@@ -1,0 +1,109 @@
+"""LIAR-PLUS (Alhindi et al., 2018), repaired.
+
+In the published files, unbalanced quotes fold several claims into one row's statement, and the justifications were
+attached by position afterwards. So the justification in published row i belongs to the i-th unfolded claim, and the
+last few claims of a file have none.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from claimline.errors import InputError
+from claimline.records import Document
+from claimline.sources.catalogue import LIAR_FILES
+from claimline.sources.corpus import Corpus, SourceClaim
+from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
+from claimline.text.files import fixed_rows, read_json_lines, read_text
+
+_COLUMNS = 16
+_FOLDED_ROW = re.compile(r"^(?:\d+\t)?(\d+\.json)\t([^\t\n]*)\t([^\t\n]*)(?:\t([^\t\n]*))?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Statement:
+    row: int
+    id: str
+    label: str
+    text: str
+    subjects: str
+
+
+class _JsonRow(BaseModel):
+    json_file_id: str
+    label: str
+    claim: str
+    topics: list[str]
+    justification: str | None
+
+
+def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
+    corpus = Corpus()
+    for split, stem in LIAR_FILES.items():
+        path = folder / f"{stem}.tsv"
+        if not path.exists() and path.with_suffix(".jsonl").exists():
+            path = path.with_suffix(".jsonl")
+        statements, justifications = _read_tsv(path) if path.suffix == ".tsv" else _read_json_lines(path)
+        for statement, justification in zip_longest(statements, justifications, fillvalue=""):
+            assert isinstance(statement, _Statement)
+            claim_id = f"liar-{statement.id.strip().removesuffix('.json')}"
+            if is_flip(statement.label):
+                corpus.drop(claim_id, FLIP_REASON)
+                continue
+            justification = justification.strip()
+            claim = SourceClaim(
+                id=claim_id,
+                corpus="liar_plus",
+                claim=statement.text,
+                source_rating=parse_rating(statement.label, f"{path}, row {statement.row}", spellings),
+                split=split,
+                file=path.name,
+                row=statement.row,
+                subjects=[subject.strip() for subject in statement.subjects.split(",") if subject.strip()],
+                documents=[Document("justification", justification)] if justification else [],
+            )
+            corpus.add(claim)
+    return corpus
+
+
+def _read_tsv(path: Path) -> tuple[list[_Statement], list[str]]:
+    text = read_text(path)
+    rows = fixed_rows(text, str(path), width=_COLUMNS)
+    if not rows:
+        raise InputError(f"{path} is empty. Replace it with a whole copy.")
+    if text[-1] not in '\n\t.!?"':
+        raise InputError(
+            f"{path}, row {rows[-1][0]}: the file stops in the middle of a sentence. "
+            "Replace it with a whole copy or, if it is whole, end it with a line break."
+        )
+    return [statement for row, cells in rows for statement in _unfold(row, cells)], [cells[15] for _, cells in rows]
+
+
+def _unfold(row: int, cells: list[str]) -> Iterator[_Statement]:
+    _, claim_id, label, statement, subjects = cells[:5]
+    own = statement.split("\n")[0].split("\t")
+    if len(own) < 12:
+        yield _Statement(row, claim_id, label, statement, subjects)
+        return
+    yield _Statement(row, claim_id, label, own[0].removesuffix("''"), own[1])
+    for folded in _FOLDED_ROW.finditer(statement):
+        # The last folded claim stops at its closing quote, and its other columns are the outer row's.
+        yield _Statement(row, folded[1], folded[2], folded[3].removesuffix('"'), folded[4] or subjects)
+
+
+def _read_json_lines(path: Path) -> tuple[list[_Statement], list[str]]:
+    """The authors' later JSON Lines files list every claim, but leave a null where claims were folded."""
+    statements, justifications = [], []
+    folded = False
+    for row, record in read_json_lines(path, _JsonRow):
+        folded = record.justification is None and (folded or record.claim.startswith('"'))
+        statements.append(_Statement(row, record.json_file_id, record.label, record.claim, ",".join(record.topics)))
+        if not folded:
+            cells = next(csv.reader([" ".join((record.justification or "").split())], delimiter="\t"), [])
+            justifications.append("".join(cells))
+    return statements, justifications

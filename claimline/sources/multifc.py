@@ -1,0 +1,82 @@
+"""The PolitiFact claims of MultiFC (Augenstein et al., 2019), with search snippets as their documents."""
+
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Mapping
+from pathlib import Path, PurePosixPath
+
+from claimline.errors import InputError
+from claimline.records import Document
+from claimline.sources.corpus import Corpus, SourceClaim
+from claimline.sources.leaks import leak_in
+from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
+from claimline.text.files import decode, fixed_rows, reading
+
+_SPLIT_FILES = {"train": "train.tsv", "validation": "dev.tsv"}
+_POLITIFACT_ID = re.compile(r"pomt-\d+")
+_LEADING_DATE = re.compile(r"^[A-Z][a-z]{2} \d{1,2}, \d{4} \.\.\. ")
+
+
+def read_multifc(folder: Path, spellings: Mapping[str, str]) -> Corpus:
+    place, files = _release_files(folder)
+    corpus = Corpus()
+    for split, name in _SPLIT_FILES.items():
+        if not files.get(name, "").strip():
+            raise InputError(f"{place / name} is missing or empty. Replace it with the one of the MultiFC release.")
+        for row, cells in fixed_rows(files[name], str(place / name), width=13, quoted=False):
+            claim_id, text, label, url, review = ("" if cell == "None" else cell.strip() for cell in cells[:5])
+            if not _POLITIFACT_ID.fullmatch(claim_id):
+                corpus.drop(claim_id or f"{name}:{row}", "rated by another site than PolitiFact")
+            elif is_flip(label):
+                corpus.drop(claim_id, FLIP_REASON)
+            else:
+                rating = parse_rating(label, f"{place / name}, row {row}", spellings)
+                claim = SourceClaim(claim_id, "multifc", text, rating, split, name, row, url=url, review=review)
+                _add_snippets(corpus, claim, files.get(claim_id, ""), place / "snippets" / claim_id)
+                corpus.add(claim)
+    if not any(claim.documents for claim in corpus.claims):
+        raise InputError(f"{place}: no PolitiFact claim has snippets. Put the release's snippets/ beside train.tsv.")
+    return corpus
+
+
+def _add_snippets(corpus: Corpus, claim: SourceClaim, text: str, path: Path) -> None:
+    rows = fixed_rows(text, str(path), width=4, quoted=False)
+    if not rows:
+        corpus.drop(claim.id, "the snippet file is missing or empty", part="snippets")
+    for _, (_, title, snippet, url) in rows:
+        snippet = _LEADING_DATE.sub("", " ".join(snippet.split()))
+        if reason := leak_in(url, f"{title} {snippet}") if snippet else "the document is blank":
+            corpus.drop(claim.id, reason, part=url or "snippet")
+        else:
+            claim.documents.append(Document(url or "snippet", snippet))
+
+
+def _release_files(folder: Path) -> tuple[Path, dict[str, str]]:
+    """Where the release is, and the text of the files that we use, by their base name."""
+    files: dict[str, str] = {}
+
+    def take(path: str, content: Callable[[], bytes]) -> None:
+        name = PurePosixPath(path).name
+        if name in _SPLIT_FILES.values() or _POLITIFACT_ID.fullmatch(name):
+            files[name] = decode(content())
+
+    tables = sorted(folder.glob("*.tsv")) or sorted(folder.glob("*/*.tsv"))
+    archives = sorted(path for pattern in ("*.tar*", "*.tgz", "*.zip") for path in folder.glob(pattern))
+    if tables or not archives:
+        place = tables[0].parent if tables else folder
+        for path in [*tables, *place.glob("snippets/*")]:
+            with reading(path):
+                take(path.name, path.read_bytes)
+        return place, files
+    with reading(archives[0]):
+        if archives[0].suffix == ".zip":
+            with zipfile.ZipFile(archives[0]) as zipped:
+                for name in zipped.namelist():
+                    take(name, zipfile.Path(zipped, name).read_bytes)
+        else:
+            with tarfile.open(archives[0]) as tar:
+                for member in tar:
+                    if member.isfile() and (file := tar.extractfile(member)):
+                        take(member.name, file.read)
+    return archives[0], files

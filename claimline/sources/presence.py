@@ -1,0 +1,16 @@
+from collections.abc import Mapping
+from pathlib import Path
+
+from claimline.errors import InputError
+from claimline.sources.catalogue import DOCUMENT_CORPORA, SOURCES
+
+
+def require_sources(folders: Mapping[str, Path]) -> None:
+    """Refuse, before any work, a set of folders that lacks a corpus which the graph needs."""
+    needed = ["liar_plus", "paraphrases"]
+    if any(SOURCES[name].is_in(folders[name]) for name in DOCUMENT_CORPORA):
+        needed.append("xclaimcheck")
+    for name in needed:
+        source = SOURCES[name]
+        if not source.is_in(folders[name]):
+            raise InputError(f"{source.title} not found in {folders[name]}.\n{source.obtain} and put it there.")

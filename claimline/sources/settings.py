@@ -1,0 +1,41 @@
+from pydantic import Field
+
+from claimline.ratings import SourceRating
+from claimline.settings import Settings
+
+_XCLAIMCHECK_DOMAINS = {
+    "Public Policy and Finance": ["Economy", "Taxes", "State Budget", "Federal Budget", "Health Care", "Environment"],
+    "Political Issues": ["Candidate Biography", "Elections", "Jobs", "Government Regulation"],
+    "Legal and Regulatory Affairs": [
+        "Legal Issues",
+        "LGBTQ",
+        "Criminal Justice",
+        "Homeland Security",
+        "Social Security",
+    ],
+    "Infrastructure and Services": ["Technology", "Transportation", "Energy", "Education", "Sports"],
+    "Global Affairs and Security": ["History", "Terrorism", "Military", "Religion", "Immigration", "Foreign Policy"],
+}
+
+
+class SourceFolders(Settings):
+    liar_plus: str = "data/sample/liar_plus"
+    multifc: str = "data/sample/multifc"
+    watclaimcheck: str = "data/sample/watclaimcheck"
+    xclaimcheck: str = "data/sample/xclaimcheck"
+    paraphrases: str = "data/sample/paraphrases"
+
+
+class IngestSettings(Settings):
+    ratings: dict[str, SourceRating] = {}
+    """Further spellings of the six ratings, such as `largely true: mostly-true`."""
+
+
+class DocumentSettings(Settings):
+    documents: int = Field(10, ge=1)
+    """Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out."""
+
+
+class TopicSettings(Settings):
+    domains: dict[str, list[str]] = Field(_XCLAIMCHECK_DOMAINS, min_length=2)
+    """The topics of each domain."""

@@ -1,0 +1,50 @@
+"""Each corpus keeps its published split. These marks keep what a model is scored on out of its training."""
+
+import pandas as pd
+
+from claimline.records import SPLITS
+from claimline.sources.corpus import Dropped
+from claimline.sources.xclaimcheck import article_key
+from claimline.text.identity import claim_key
+
+
+def join_listing(claims: pd.DataFrame, listing: pd.DataFrame) -> tuple[pd.DataFrame, list[Dropped]]:
+    """Give claims with documents XClaimCheck's split and topics. Of two claims of one article, the first stays."""
+    listed = listing.set_index("article")
+    articles = claims["url"].map(article_key)
+    unlisted = ~articles.isin(listed.index)
+    repeated = articles.duplicated() & ~unlisted
+    dropped = [Dropped(claim_id, "claim", "not listed in XClaimCheck") for claim_id in claims.loc[unlisted, "id"]]
+    dropped += [Dropped(claim_id, "claim", "repeats an earlier article") for claim_id in claims.loc[repeated, "id"]]
+    kept = ~(unlisted | repeated)
+    found = listed.loc[articles[kept]]
+    return claims[kept].assign(split=found["split"].to_numpy(), subjects=found["topics"].to_numpy()), dropped
+
+
+def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:
+    """Add `key`, the claim's identity across corpora, and what follows from it.
+
+    shared_with   every other `corpus/split` in which the claim stands
+    fit_own       its corpus's models may learn from it: no later split of that corpus repeats it
+    fit_shared    a part that serves every corpus may learn from it: no later split of any corpus repeats it
+    unseen        no other corpus trains or validates on it, so that corpus's models may be scored on it
+
+    MultiFC and WatClaimCheck share XClaimCheck's split and one checker, so here they count as one corpus.
+    """
+    claims = claims.assign(key=claims["claim"].map(claim_key))
+    stage = claims["split"].map(SPLITS.index)
+    is_liar = claims["corpus"] == "liar_plus"
+    places = claims["corpus"] + "/" + claims["split"]
+    places_of = places.groupby(claims["key"]).agg(lambda group: sorted(set(group))).to_dict()
+    learned = claims["split"] != "test"
+    return claims.assign(
+        shared_with=[
+            [other for other in places_of[key] if other != own] for key, own in zip(claims["key"], places, strict=True)
+        ],
+        fit_own=stage == stage.groupby([claims["key"], is_liar]).transform("max"),
+        fit_shared=stage == stage.groupby(claims["key"]).transform("max"),
+        unseen=~(
+            (is_liar & claims["key"].isin(claims.loc[learned & ~is_liar, "key"]))
+            | (~is_liar & claims["key"].isin(claims.loc[learned & is_liar, "key"]))
+        ),
+    )

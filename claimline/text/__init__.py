@@ -1,0 +1,1 @@
+"""Sentences, and the identity of a claim."""

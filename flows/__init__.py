@@ -1,0 +1,1 @@
+"""Workspaces, and the Prefect flow that runs their DVC graph."""
