@@ -1,0 +1,28 @@
+"""Rate a claim from its evidence, spot half-truths, and propose the smallest correction."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from claimline import environment
+from claimline.checking.results import Result
+from claimline.errors import ClaimlineError, InputError
+
+if TYPE_CHECKING:
+    from claimline.checking.chain import Chain
+
+__all__ = ["ClaimlineError", "InputError", "Result", "load"]
+
+environment.switch_off_telemetry()
+
+
+def load(model: str | int = "champion", *, registry: str | os.PathLike[str] | None = None) -> "Chain":
+    """Load a registered model by version or alias. Its `check(claim, evidence)` returns a `Result`.
+
+    `registry` is an MLflow address or a workspace's folder. It defaults to MLFLOW_TRACKING_URI, then to the workspace
+    in the current folder.
+    """
+    from claimline.registry.connection import Registry
+    from claimline.registry.versions import load_chain
+
+    return load_chain(Registry.open(registry, Path()), model)

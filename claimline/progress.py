@@ -16,6 +16,5 @@ def progress_bar(label: str, total: int, *, done: int = 0, show: bool = True) ->
         mininterval=interval,
         maxinterval=interval * 2,
         smoothing=0.02,
-        bar_format="{desc}: {percentage:3.0f}% |{bar:20}| {n_fmt}/{total_fmt}, {remaining} left"
-        + ("" if terminal else "\n"),
+        bar_format="{desc}: {percentage:3.0f}% |{bar:20}| {remaining} left" + ("" if terminal else "\n"),
     )

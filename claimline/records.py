@@ -24,6 +24,15 @@ class Sentence:
     similarity: float
 
 
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A claim with the sentences that a model reads. When no document bears on it, these are the nearest one's."""
+
+    claim: str
+    sentences: list[Sentence]
+    bears: bool
+
+
 class Stance(StrEnum):
     SUPPORTS = "supports"
     NEUTRAL = "neutral"

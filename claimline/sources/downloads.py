@@ -45,8 +45,15 @@ PUBLIC_FILES = [
     Download("liar_plus", _LIAR, "train2.tsv", "16e43eb10f735cb7f7ed8afc58c97fdf92c788f392dcccbe8594530277a42325"),
     Download("liar_plus", _LIAR, "val2.tsv", "45fac5748e2da08898a4fda0cb02e4c107990a0111b4a6c3aed1956b38a309a2"),
     Download("liar_plus", _LIAR, "test2.tsv", "ce7fb35de76bf0c824e369e0fa4ab63405078ed178ecb02f181fc77dae3dec30"),
-    Download("paraphrases", _TAPACO, "tapaco_v1.0.zip", "b8463e8087df02ad1a077a12b8316a29fb1e2f3a8dac328841044611e75c67ff"),
-    Download("xclaimcheck", _XCLAIMCHECK, "id_topics.json", "c5eceb009703d32b99160544e34da293b9f222b664bcbdd4576b2b944149c967"),
+    Download(
+        "paraphrases", _TAPACO, "tapaco_v1.0.zip", "b8463e8087df02ad1a077a12b8316a29fb1e2f3a8dac328841044611e75c67ff"
+    ),
+    Download(
+        "xclaimcheck",
+        _XCLAIMCHECK,
+        "id_topics.json",
+        "c5eceb009703d32b99160544e34da293b9f222b664bcbdd4576b2b944149c967",
+    ),
     *(
         Download("xclaimcheck", _XCLAIMCHECK, f"XClaimCheck_dataset/{file}", sha256)
         for file, sha256 in _XCLAIMCHECK_SPLITS.items()

@@ -27,7 +27,7 @@ class SourceFolders(Settings):
 
 
 class IngestSettings(Settings):
-    ratings: dict[str, SourceRating] = {}
+    ratings: dict[str, SourceRating] = Field({})
     """Further spellings of the six ratings, such as `largely true: mostly-true`."""
 
 

@@ -1,1 +1,1 @@
-"""Sentences, and the identity of a claim."""
+"""Files of text, sentences, and the identity of a claim."""

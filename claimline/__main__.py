@@ -1,0 +1,5 @@
+import sys
+
+from claimline.cli.main import main
+
+sys.exit(main())

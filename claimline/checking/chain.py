@@ -1,0 +1,49 @@
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from claimline.checking.findings import Findings, Parts
+from claimline.checking.manifest import Manifest
+from claimline.checking.requests import Request, single_request
+from claimline.checking.results import FIELDS, Result
+from claimline.inference.runtime import Runtime
+from claimline.inference.settings import RuntimeSettings
+
+_CLAIMS_AT_ONCE = 16
+
+
+class Chain:
+    """A model ready to check claims. `name` is what its results carry in `model`."""
+
+    def __init__(self, manifest_file: Path, version: str) -> None:
+        manifest = Manifest.read(manifest_file)
+        self.name = manifest.label(version)
+        self._fields = manifest.fields
+        self._parts = Parts(manifest_file.parent, manifest, Runtime.choose(RuntimeSettings(), exact=True))
+        if manifest.profile == "sample":
+            warnings.warn(f"{self.name} learned from invented data. Do not rely on its results.", stacklevel=3)
+
+    def check(self, claim: str, evidence: str | Sequence[str] = ()) -> Result:
+        """Check a claim against one document or several."""
+        return next(results(self, [single_request(claim, evidence)]))
+
+
+def columns(chain: Chain) -> list[str]:
+    return [name for name in FIELDS if name in ("id", "claim", *chain._fields, "model", "error")]
+
+
+def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
+    """One result a request, in order, a batch at a time."""
+    for start in range(0, len(requests), _CLAIMS_AT_ONCE):
+        batch = requests[start : start + _CLAIMS_AT_ONCE]
+        sound = [request for request in batch if request.error is None]
+        claims = [" ".join(str(request.claim).split()) for request in sound]
+        findings = Findings(chain._parts, claims, [request.documents for request in sound])
+        found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
+        for request in batch:
+            row: dict[str, Any] = {"needs_review": True, "evidence": [], "arguments": []}
+            row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}
+            if request.error is None:
+                row |= zip(chain._fields, next(found), strict=True)
+            yield cast(Result, {name: row.get(name) for name in columns(chain)})

@@ -1,0 +1,110 @@
+"""The path from claims and documents to every field of a result: the same calls that the stages make."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from claimline.arguments.arguing import Argument, argue
+from claimline.arguments.checker import ALL_DOMAINS, Checker, features, statements
+from claimline.arguments.settings import ArgumentSettings
+from claimline.checking.manifest import Manifest
+from claimline.checking.results import Argued, Evidence
+from claimline.checking.settings import ReviewSettings
+from claimline.detection.detector import Detection, Detector
+from claimline.detection.settings import ShorteningSettings
+from claimline.detection.shortening import judge_sentences, shorten
+from claimline.editing.correcting import Corrector
+from claimline.editing.settings import EditSettings
+from claimline.evidence.retrieval import Retriever
+from claimline.evidence.settings import RetrievalSettings
+from claimline.inference.encoder import Encoder
+from claimline.inference.infiller import Infiller
+from claimline.inference.llm import Llm
+from claimline.inference.nli import Nli
+from claimline.inference.runtime import Runtime
+from claimline.records import Case, Document
+
+
+class Parts:
+    """The models of a bundle. None loads before it is used, so a component can go without the others' folders."""
+
+    def __init__(self, folder: Path, manifest: Manifest, runtime: Runtime) -> None:
+        self.folder, self.settings = folder, manifest.settings
+        self.encoder = Encoder(folder / "encoder", runtime)
+        self.nli = Nli(folder / "nli", runtime)
+        self.llm = Llm(folder / "llm", runtime)
+        self.detector = Detector(folder / "detector", runtime)
+        self.editor = Infiller(folder / "editor", runtime)
+        self.retriever = Retriever.load(folder / "retriever", self.encoder)
+
+    @cached_property
+    def checker(self) -> Checker:
+        return Checker.load(self.folder / "checker")
+
+
+class Findings:
+    """One batch. Each public property is a field of the result, a value a claim, worked out only if asked for."""
+
+    def __init__(self, parts: Parts, claims: Sequence[str], documents: Sequence[Sequence[Document]]) -> None:
+        self._parts = parts
+        self._cases = parts.retriever.retrieve(claims, documents, RetrievalSettings(**parts.settings["retrieve"]))
+
+    @property
+    def verdict(self) -> list[str]:
+        return [detection.verdict for detection in self._detections]
+
+    @property
+    def probabilities(self) -> list[dict[str, float]]:
+        return [{name: round(value, 4) for name, value in each.probabilities.items()} for each in self._detections]
+
+    @property
+    def needs_review(self) -> list[bool]:
+        sure = ReviewSettings(**self._parts.settings["bundle"]).review_below
+        return [not each.bears or max(each.probabilities.values()) < sure for each in self._detections]
+
+    @property
+    def evidence(self) -> list[list[Evidence]]:
+        shown = [case if case.bears else Case(case.claim, [], False) for case in self._shortened]
+        return [
+            [Evidence(text=each.sentence.text, source=each.sentence.source, stance=each.stance.value) for each in own]
+            for own in judge_sentences(shown, self._parts.nli)
+        ]
+
+    @property
+    def arguments(self) -> list[list[Argued]]:
+        return [
+            [Argued(text=each.text, source=each.source, aligned=each.aligned) for each in own]
+            for own in self._arguments
+        ]
+
+    @property
+    def rating(self) -> list[str | None]:
+        checker = self._parts.checker
+        said = [
+            statements(case, [each.text for each in self._arguments[row]] if checker.reads == "arguments" else None)
+            for row, case in enumerate(self._cases)
+        ]
+        rows = features(self._parts.encoder, [case.claim for case in self._cases], said)
+        rated = checker.heads[ALL_DOMAINS].rate(rows)
+        return [each.rating if case.bears else None for case, each in zip(self._cases, rated, strict=True)]
+
+    @property
+    def correction(self) -> list[str | None]:
+        parts = self._parts
+        settings = EditSettings(**parts.settings["edit"])
+        corrector = Corrector(parts.editor, parts.detector, parts.nli, parts.encoder, settings)
+        return corrector.correct(self._shortened, self.verdict)
+
+    @cached_property
+    def _shortened(self) -> list[Case]:
+        return shorten(self._cases, self._parts.nli, ShorteningSettings(**self._parts.settings["shorten"]))
+
+    @cached_property
+    def _detections(self) -> list[Detection]:
+        return self._parts.detector.detect(self._shortened)
+
+    @cached_property
+    def _arguments(self) -> list[list[Argument]]:
+        parts = self._parts
+        argued = argue(self._cases, parts.llm, parts.nli, ArgumentSettings(**parts.settings["argue"]))
+        return [[argument for argument in own if not argument.dropped] for own in argued]

@@ -1,0 +1,41 @@
+"""What a registered model is made of. Its folders stand beside its manifest."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from claimline.errors import ClaimlineError
+
+FORMAT = 1
+CHAIN = "claimline"
+COMPONENTS = ("claimline-checker", "claimline-detector", "claimline-editor")
+VERSION_FILE = "claimline-version.txt"
+"""Added at the root of an MLflow model once the registry has numbered it."""
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    name: str
+    profile: str
+    digest: str
+    """Of everything that shapes a result: weights, settings and code."""
+    fields: list[str]
+    folders: list[str]
+    settings: dict[str, dict[str, Any]]
+    metrics: dict[str, float]
+    requirements: list[str]
+
+    @classmethod
+    def read(cls, path: Path) -> "Manifest":
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise ClaimlineError(
+                f"{content['name']} has model format {content['format']}, and this Claimline reads up to {FORMAT}. "
+                "Upgrade Claimline."
+            )
+        return cls.model_validate(content)
+
+    def label(self, version: str) -> str:
+        return f"{self.name}/{version} ({self.profile})"

@@ -1,0 +1,99 @@
+"""From what a user gives to a claim and its documents. A user's own evidence is never filtered."""
+
+import ast
+import json
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from claimline.errors import InputError
+from claimline.records import Document
+
+MAX_CLAIM_CHARACTERS = 2_000
+MAX_DOCUMENTS = 500
+MAX_EVIDENCE_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    claim: str | None
+    documents: list[Document] = field(default_factory=list)
+    error: str | None = None
+
+
+def single_request(claim: object, evidence: object) -> Request:
+    """Raises InputError for a claim or evidence that cannot be checked."""
+    return Request("1", _claim(claim), _documents(evidence))
+
+
+def row_request(row: Mapping[str, object], number: int, where: str) -> Request:
+    """A row that cannot be checked carries its error, so that the others go on. Its id defaults to `number`."""
+    cells = {name.strip().casefold(): value for name, value in row.items()}
+    own, claim = cells.get("id"), cells.get("claim")
+    # A table reads whole numbers as floats when one cell of the column is empty.
+    claim_id = str(number if _is_blank(own) else int(own) if isinstance(own, float) and own.is_integer() else own)
+    try:
+        return Request(claim_id, _claim(claim), _documents(cells.get("evidence")))
+    except InputError as error:
+        return Request(claim_id, claim if isinstance(claim, str) else None, error=f"{where}: {error}")
+
+
+def _claim(claim: object) -> str:
+    if _is_blank(claim):
+        raise InputError("The claim is blank. Give the statement to check.")
+    text = _text(claim, "claim")
+    if len(text) > MAX_CLAIM_CHARACTERS:
+        raise InputError(
+            f"The claim has {len(text):,} characters, and the limit is {MAX_CLAIM_CHARACTERS:,}. "
+            "Check one statement at a time."
+        )
+    return text
+
+
+def _documents(evidence: object) -> list[Document]:
+    if isinstance(evidence, str) and len(evidence) <= MAX_EVIDENCE_CHARACTERS:
+        evidence = _list_in(evidence)
+    given = list(evidence) if isinstance(evidence, list | tuple | np.ndarray | pd.Series) else [evidence]
+    documents = [
+        Document(f"document {number}", _text(text, "evidence"))
+        for number, text in enumerate(given, 1)
+        if not _is_blank(text)
+    ]
+    characters = sum(len(document.text) for document in documents)
+    if len(documents) > MAX_DOCUMENTS or characters > MAX_EVIDENCE_CHARACTERS:
+        raise InputError(
+            f"The evidence has {characters:,} characters in {len(documents):,} documents, and the limits are "
+            f"{MAX_EVIDENCE_CHARACTERS:,} and {MAX_DOCUMENTS}. Leave out what does not concern the claim."
+        )
+    return documents
+
+
+def _list_in(cell: str) -> object:
+    """A table's cell holds a list as JSON or, when pandas saved it, as Python. Any other text stays a text."""
+    if cell.lstrip().startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                parsed = parse(cell.strip())
+                if isinstance(parsed, list) and all(isinstance(item, str) for item in parsed):
+                    return parsed
+    return cell
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"The {what} must be text, and is of type {type(value).__name__}. Give it as text.")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"The {what} is not valid Unicode. Save it as UTF-8.") from None
+    return str(value)
+
+
+def _is_blank(value: object) -> bool:
+    return not value.strip() if isinstance(value, str) else pd.isna(value) is True

@@ -1,0 +1,79 @@
+"""The command line. Each command's module is imported only when it is called."""
+
+import os
+import signal
+import sys
+import warnings
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from claimline.environment import quieten_libraries
+from claimline.errors import ClaimlineError, explained
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    quieten_libraries()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with warnings.catch_warnings(), explained():
+            warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+            import_module(f"claimline.cli.{options.command}").main(options)
+    except ClaimlineError as error:
+        print(error, file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="claimline",
+        description="Rate a claim from its evidence, spot half-truths, and propose the smallest correction.",
+        allow_abbrev=False,
+    )
+    _add_shared_options(parser)
+    parser.set_defaults(workspace=Path(), registry=None, json=False)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> ArgumentParser:
+        own = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        _add_shared_options(own)
+        return own
+
+    init = command("init", "make a workspace")
+    init.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+    init.add_argument("--profile", choices=["sample", "cpu"], help="default: sample, or cpu with --data")
+    init.add_argument("--data", metavar="PATH", type=Path, help="holds a folder a corpus; cpu downloads without it")
+
+    run = command("run", "bring the models and the report up to date")
+    run.add_argument("targets", metavar="TARGET", nargs="*", help="only these stages and what they need")
+    run.add_argument("--dry", action="store_true", help="say what would run, and why")
+
+    check = command("check", "check a claim, or a file of claims")
+    what = check.add_mutually_exclusive_group(required=True)
+    what.add_argument("claim", metavar="CLAIM", nargs="?", help="the statement to check")
+    what.add_argument("--input", metavar="FILE", type=Path, help="a table with claim, and optionally evidence and id")
+    check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
+    check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
+    check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
+
+    command("models", "list the registered versions")
+    return parser
+
+
+def _add_shared_options(parser: ArgumentParser) -> None:
+    """With no defaults, so that an option may stand before the command or after it."""
+    parser.add_argument("-C", dest="workspace", type=Path, default=SUPPRESS, help="the workspace; default: this folder")
+    parser.add_argument(
+        "--registry", metavar="URL", default=SUPPRESS, help="an MLflow registry to use instead of its own"
+    )
+    parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")

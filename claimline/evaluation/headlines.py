@@ -1,0 +1,42 @@
+"""The few figures that end a run and stand on a registered model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+CORPUS_TITLES = {"liar_plus": "LIAR-PLUS", "multifc": "MultiFC", "watclaimcheck": "WatClaimCheck"}
+
+
+@dataclass(frozen=True)
+class Headline:
+    key: str
+    part: str
+    measure: str
+    claims: int
+    figure: Mapping[str, float] | None
+    control: str
+
+
+def shown(figure: Mapping[str, float] | None) -> str:
+    return "n/a" if figure is None else "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure)
+
+
+def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
+    def against_best_control(key: str, part: str, measure: str, scored: Mapping[str, Any]) -> Headline:
+        systems = {name: own["macro_f1"] for name, own in scored["systems"].items()}
+        ours = systems.pop("claimline", None)
+        best = max(systems, key=lambda name: systems[name]["value"], default=None)
+        control = f"{systems[best]['value']:.3f} {best}" if best else ""
+        return Headline(key, part, measure, scored["claims"], ours, control)
+
+    lines = [
+        against_best_control(f"detector_macro_f1_{corpus}", "detector", f"macro-F1, {CORPUS_TITLES[corpus]}", scored)
+        for corpus, scored in metrics["detector"].items()
+    ]
+    for part, words in {"all_domains": "all domains", "out_of_domain": "out of domain"}.items():
+        scored = metrics["checker"][part]
+        lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))
+    editor = metrics["editor"]
+    ours = editor["systems"]["claimline"]
+    lines.append(Headline("editor_share_corrected", "editor", "share corrected", editor["claims"], ours["edited"], ""))
+    return lines

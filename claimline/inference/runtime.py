@@ -1,0 +1,89 @@
+"""Where models run, and the one function through which every call of a model on rows goes."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from diskcache import Cache
+
+from claimline.digests import digest
+from claimline.errors import InputError
+from claimline.inference.settings import RuntimeSettings
+from claimline.progress import progress_bar
+
+Item = TypeVar("Item", bound=Hashable)
+Output = TypeVar("Output")
+
+_CACHE_BYTES = 8 << 30
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: str = "cpu"
+    dtype: torch.dtype = torch.float32
+    store: Path | None = None
+    """Holds the cache and the checkpoints. Without one, nothing is written and no progress is shown."""
+
+    @classmethod
+    def choose(cls, settings: RuntimeSettings, *, exact: bool, store: Path | None = None) -> "Runtime":
+        cuda = settings.device != "cpu" and torch.cuda.is_available()
+        if settings.device == "cuda" and not cuda:
+            raise InputError("runtime.device is cuda, but PyTorch finds no GPU. Set it to auto in params.yaml.")
+        # Without these instructions, bfloat16 is several times slower than float32.
+        native = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu.get_capabilities().get("avx512_bf16")
+        fast = native and settings.precision == "auto" and not exact
+        return cls("cuda" if cuda else "cpu", torch.bfloat16 if fast else torch.float32, store)
+
+    @property
+    def shows_progress(self) -> bool:
+        return self.store is not None
+
+    def map(
+        self,
+        compute: Callable[[list[Item]], Sequence[Output]],
+        items: Sequence[Item],
+        *,
+        identity: Callable[[], object],
+        batch_characters: int,
+        label: str | None,
+    ) -> list[Output]:
+        """Compute each distinct item once, in batches of like length, unless the cache has it under this identity."""
+        done: dict[Item, Output] = {}
+        keys: dict[Item, str] = {}
+        if self._cache is not None and items:
+            prefix = digest(identity(), str(self.dtype))
+            keys = {item: digest(prefix, item) for item in items}
+            done = {item: found for item, key in keys.items() if (found := self._cache.get(key)) is not None}
+        waiting = [item for item in dict.fromkeys(items) if item not in done]
+        # Counted in characters, since time follows length and the batches come longest first.
+        total = sum(map(_length, waiting))
+        with progress_bar(f"{label} ({len(waiting):,})", total, show=self.shows_progress and bool(label)) as bar:
+            for batch in _batches(waiting, batch_characters):
+                with torch.inference_mode():
+                    done.update(zip(batch, compute(batch), strict=True))
+                if self._cache is not None:
+                    with self._cache.transact():
+                        for item in batch:
+                            self._cache.set(keys[item], done[item])
+                bar.update(sum(map(_length, batch)))
+        return [done[item] for item in items]
+
+    @cached_property
+    def _cache(self) -> Cache | None:
+        return Cache(str(self.store / "cache"), size_limit=_CACHE_BYTES) if self.store else None
+
+
+def _length(item: object) -> int:
+    return len(str(item)) + 16
+
+
+def _batches(items: list[Item], characters: int) -> Iterator[list[Item]]:
+    ordered = sorted(items, key=_length, reverse=True)
+    start = 0
+    while start < len(ordered):
+        size = max(1, characters // _length(ordered[start]))
+        yield ordered[start : start + size]
+        start += size

@@ -1,0 +1,18 @@
+from typing import Literal
+
+from pydantic import Field
+
+from claimline.settings import Settings
+
+
+class RuntimeSettings(Settings):
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "float32"] = "auto"
+    """`auto` trains in bfloat16 where the processor has it. Test splits and `check` always use float32."""
+
+
+class TuningSettings(Settings):
+    epochs: int = Field(ge=1)
+    learning_rate: float = Field(gt=0)
+    batch_size: int = Field(16, ge=1)
+    seed: int = Field(0, ge=0, lt=2**31)

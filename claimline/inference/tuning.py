@@ -1,0 +1,118 @@
+"""The loop that tunes a network, and resumes after a kill."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+
+from claimline.digests import digest
+from claimline.errors import ClaimlineError
+from claimline.fingerprints import fingerprint
+from claimline.inference.model import Model
+from claimline.inference.settings import TuningSettings
+from claimline.progress import progress_bar
+
+Example = TypeVar("Example")
+
+CHECKPOINT_SECONDS = 120.0
+_WARM_UP = 0.06
+_BATCHES_SORTED_TOGETHER = 32
+
+
+def tune(
+    base: Model,
+    network: Any,
+    examples: Sequence[Example],
+    loss_of: Callable[[list[Example]], torch.Tensor],
+    settings: TuningSettings,
+    *,
+    name: str,
+) -> list[float]:
+    """Tune the weights of `network` that require gradients. Returns the loss of each step."""
+    runtime = base.runtime
+    batches = _batches(examples, settings)
+    weights = {key: value for key, value in network.named_parameters() if value.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), lr=settings.learning_rate, fused=True)
+    code = fingerprint(loss_of.__module__)
+    key = digest(base.identity, code, str(runtime.dtype), settings.model_dump(), examples)
+    checkpoint = _Checkpoint(runtime.store and runtime.store / "checkpoints" / f"{name}.pt", key, weights, optimizer)
+    losses = checkpoint.restore()
+    network.train()
+    with progress_bar(f"tuning the {name}", len(batches), done=len(losses), show=runtime.shows_progress) as bar:
+        for step in range(len(losses), len(batches)):
+            # Dropout and rate follow from the step alone, so a resumed run ends where an unbroken one would.
+            torch.manual_seed(settings.seed + step)
+            optimizer.param_groups[0]["lr"] = settings.learning_rate * _rate(step, len(batches))
+            with torch.autocast(runtime.device, torch.bfloat16, enabled=runtime.dtype is torch.bfloat16):
+                loss = loss_of(batches[step])
+            if not loss.isfinite():
+                raise ClaimlineError(f"The {name} diverged at step {step + 1}. Lower its learning_rate in params.yaml.")
+            optimizer.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            optimizer.step()
+            losses.append(loss.item())
+            if len(losses) == len(batches) or checkpoint.is_due():
+                checkpoint.save(losses, finished=len(losses) == len(batches))
+            bar.update()
+    network.eval()
+    return losses
+
+
+def save_tuned(base: Model, network: Any, folder: Path) -> None:
+    """Half precision halves what DVC and the registry store. Every figure is measured on the saved weights."""
+    network.half().save_pretrained(folder)
+    base.tokenizer.save_pretrained(folder)
+
+
+def _rate(step: int, steps: int) -> float:
+    return min((step + 1) / max(1, _WARM_UP * steps), (steps - step) / steps)
+
+
+def _batches(examples: Sequence[Example], settings: TuningSettings) -> list[list[Example]]:
+    """Shuffled batches, each of like length so that little of it is padding."""
+    shuffler, size = random.Random(settings.seed), settings.batch_size
+    batches = []
+    for _ in range(settings.epochs):
+        shuffled = shuffler.sample(examples, len(examples))
+        epoch = []
+        for start in range(0, len(shuffled), size * _BATCHES_SORTED_TOGETHER):
+            group = sorted(shuffled[start : start + size * _BATCHES_SORTED_TOGETHER], key=lambda each: len(str(each)))
+            epoch += [group[first : first + size] for first in range(0, len(group), size)]
+        batches += shuffler.sample(epoch, len(epoch))
+    return batches
+
+
+class _Checkpoint:
+    """One file a model. It is used only by a run with the same base model, code, settings and examples."""
+
+    def __init__(self, path: Path | None, key: str, weights: dict[str, Any], optimizer: Any) -> None:
+        self.path, self.key, self.weights, self.optimizer = path, key, weights, optimizer
+        self.saved_at = time.monotonic()
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self.saved_at >= CHECKPOINT_SECONDS
+
+    def restore(self) -> list[float]:
+        if self.path is None or not self.path.exists():
+            return []
+        state = torch.load(self.path, map_location="cpu")
+        if state["key"] != self.key:
+            return []
+        for name, weight in self.weights.items():
+            weight.data.copy_(state["weights"][name])
+        if state["optimizer"]:
+            self.optimizer.load_state_dict(state["optimizer"])
+        return state["losses"]
+
+    def save(self, losses: list[float], *, finished: bool) -> None:
+        if self.path is not None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            optimizer = None if finished else self.optimizer.state_dict()
+            partial = self.path.with_suffix(".partial")
+            torch.save({"key": self.key, "weights": self.weights, "optimizer": optimizer, "losses": losses}, partial)
+            partial.replace(self.path)
+        self.saved_at = time.monotonic()

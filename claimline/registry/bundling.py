@@ -1,0 +1,89 @@
+"""The bundle: all that the four registered models need, in one folder, with a manifest for each."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from claimline.arguments.checker import Checker
+from claimline.checking.manifest import CHAIN, FORMAT, Manifest
+from claimline.digests import digest, folder_digest
+from claimline.evaluation.headlines import headlines
+from claimline.fingerprints import PACKAGE, fingerprint, modules_used
+from claimline.registry import pyfunc
+
+REQUIREMENTS = (
+    "diskcache",
+    "mlflow",
+    "numpy",
+    "pandas",
+    "pydantic",
+    "safetensors",
+    "textblob",
+    "tokenizers",
+    "torch",
+    "tqdm",
+    "transformers",
+)
+
+
+@dataclass(frozen=True)
+class _Needs:
+    folders: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+
+    def __or__(self, other: "_Needs") -> "_Needs":
+        return _Needs((*self.folders, *other.folders), (*self.settings, *other.settings))
+
+
+_RETRIEVING = _Needs(("encoder", "retriever"), ("retrieve",))
+_ARGUING = _Needs(("llm", "nli"), ("argue",))
+_RATING = _RETRIEVING | _Needs(("checker",))
+_DETECTING = _RETRIEVING | _Needs(("nli", "detector"), ("shorten",))
+_REVIEWING = _Needs(settings=("bundle",))
+_CORRECTING = _DETECTING | _Needs(("editor",), ("edit",))
+
+
+def write_manifests(
+    folder: Path, profile: str, settings: Mapping[str, dict[str, Any]], metrics: Mapping[str, Any]
+) -> None:
+    """Describe each model by what it uses alone, so that a new editor makes no new checker or detector."""
+    argued = Checker.load(folder / "checker").reads == "arguments"
+    models = {
+        CHAIN: (
+            ["verdict", "probabilities", "rating", "needs_review", "evidence", "arguments", "correction"],
+            _RATING | _ARGUING | _CORRECTING | _REVIEWING,
+        ),
+        f"{CHAIN}-checker": (["rating", "arguments"], _RATING | _ARGUING) if argued else (["rating"], _RATING),
+        f"{CHAIN}-detector": (["verdict", "probabilities", "needs_review", "evidence"], _DETECTING | _REVIEWING),
+        f"{CHAIN}-editor": (["verdict", "correction"], _CORRECTING),
+    }
+    digests = {name: folder_digest(folder / name) for name in models[CHAIN][1].folders}
+    # Without a local suffix such as +cpu, which no public index serves.
+    requirements = [f"{name}=={version(name).split('+')[0]}" for name in REQUIREMENTS]
+    for name, (fields, needs) in models.items():
+        weights = {part: digests[part] for part in needs.folders}
+        used = {section: settings[section] for section in needs.settings}
+        own = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
+        manifest = Manifest(
+            name=name,
+            profile=profile,
+            digest=digest(FORMAT, name, profile, weights, used, fingerprint(pyfunc.__name__)),
+            fields=fields,
+            folders=list(weights),
+            settings=used,
+            metrics={line.key: line.figure["value"] for line in own if line.figure},
+            requirements=requirements,
+        )
+        (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def copy_code(folder: Path) -> None:
+    """Claimline is on no package index, so a model carries the modules that it runs."""
+    files = set(modules_used(pyfunc.__name__).values())
+    for file in files | {file.with_name("__init__.py") for file in files}:
+        target = folder / "claimline" / file.relative_to(PACKAGE)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)

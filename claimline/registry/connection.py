@@ -1,0 +1,91 @@
+"""Which MLflow registry to use, and what to say when it cannot be used."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+from sqlalchemy.exc import SQLAlchemyError
+
+from claimline.errors import ClaimlineError, InputError
+
+EXPERIMENT = "claimline"
+
+_SQLITE = "sqlite:///"
+_ARTIFACTS = "mlartifacts"
+_ARTIFACT_COLUMNS = {
+    "experiments": "artifact_location",
+    "runs": "artifact_uri",
+    "logged_models": "artifact_location",
+    "model_versions": "storage_location",
+}
+
+
+@dataclass(frozen=True)
+class Registry:
+    uri: str
+    home: Path
+    """Where artifacts go, unless a server keeps them."""
+
+    @classmethod
+    def open(cls, named: str | os.PathLike[str] | None, workspace: Path, *, create: bool = False) -> "Registry":
+        address = os.fspath(named or os.environ.get("MLFLOW_TRACKING_URI") or workspace)
+        if "://" in address and not address.startswith(_SQLITE):
+            return cls(address, workspace.resolve())
+        database = Path(address.removeprefix(_SQLITE)).expanduser().resolve()
+        if database.is_dir():
+            database /= "mlflow.db"
+        if not database.is_file() and not (create and database.suffix and database.parent.is_dir()):
+            raise InputError(
+                f"There is no registry at {database}.\n"
+                "Make one with `claimline run`, or name another workspace with -C, or a registry with --registry."
+            )
+        registry = cls(f"{_SQLITE}{database}", database.parent)
+        if database.is_file():
+            with registry.explained():
+                _follow_move(database)
+        return registry
+
+    def __str__(self) -> str:
+        """The address without its credentials."""
+        return re.sub(r"(?<=://).*@", "", self.uri).split("?")[0] if not self.uri.startswith(_SQLITE) else self.uri
+
+    @cached_property
+    def client(self) -> MlflowClient:
+        return MlflowClient(self.uri, self.uri)
+
+    def experiment(self) -> str:
+        if found := self.client.get_experiment_by_name(EXPERIMENT):
+            return found.experiment_id
+        served = self.uri.startswith(("http://", "https://"))
+        return self.client.create_experiment(EXPERIMENT, None if served else (self.home / _ARTIFACTS).as_uri())
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (MlflowException, SQLAlchemyError, sqlite3.Error) as error:
+            cause = re.sub(r"(?<=://)\S*@", "", str(error)).strip().splitlines()[0]
+            cause = "it does not answer" if "Max retries" in cause else cause[:300]
+            raise ClaimlineError(
+                f"The registry at {self} cannot be used: {cause}\nCheck its address and that it is running."
+            ) from None
+
+
+def _follow_move(database: Path) -> None:
+    """MLflow stores absolute paths. When artifacts have moved or been copied with their database, point it at them."""
+    artifacts = database.with_name(_ARTIFACTS)
+    with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
+        if not connection.execute("select 1 from sqlite_master where name = 'experiments'").fetchone():
+            return
+        found = connection.execute("select artifact_location from experiments where name = ?", [EXPERIMENT]).fetchone()
+        old, new = found[0] if found else "", artifacts.as_uri()
+        if artifacts.is_dir() and old != new and old.startswith("file:") and old.endswith(f"/{_ARTIFACTS}"):
+            for table, column in _ARTIFACT_COLUMNS.items():
+                connection.execute(f"update {table} set {column} = replace({column}, ?, ?)", [old, new])

@@ -1,0 +1,85 @@
+"""Find, list and load registered versions."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+from mlflow.artifacts import download_artifacts
+from mlflow.entities.model_registry import ModelVersion
+from platformdirs import user_cache_path
+
+from claimline.checking.manifest import CHAIN, COMPONENTS
+from claimline.digests import digest
+from claimline.errors import ClaimlineError, InputError
+from claimline.registry.connection import Registry
+from claimline.writing import replacing
+
+if TYPE_CHECKING:
+    from claimline.checking.chain import Chain
+
+CHAMPION = "champion"
+
+
+def versions_of(registry: Registry, name: str) -> list[ModelVersion]:
+    """Newest first."""
+    found = registry.client.search_model_versions(f"name = '{name}'")
+    return sorted(found, key=lambda version: -int(version.version))
+
+
+def aliases_of(registry: Registry, name: str) -> dict[str, str]:
+    models = registry.client.search_registered_models(f"name = '{name}'")
+    return {alias: str(version) for model in models for alias, version in model.aliases.items()}
+
+
+def list_versions(registry: Registry) -> list[dict[str, Any]]:
+    listed = []
+    with registry.explained():
+        for name in (CHAIN, *COMPONENTS):
+            aliases = aliases_of(registry, name)
+            for version in versions_of(registry, name):
+                created = datetime.fromtimestamp(version.creation_timestamp // 1000, UTC)
+                metrics = {key: value for key, value in version.tags.items() if key.startswith("metric.")}
+                listed.append(
+                    {
+                        "name": name,
+                        "version": int(version.version),
+                        "aliases": sorted(alias for alias, number in aliases.items() if number == str(version.version)),
+                        "profile": version.tags.get("profile"),
+                        "created": created.isoformat(),
+                        "digest": version.tags.get("digest"),
+                        "metrics": {key.removeprefix("metric."): float(value) for key, value in metrics.items()},
+                    }
+                )
+    return listed
+
+
+def load_chain(registry: Registry, model: str | int) -> "Chain":
+    """`model` is a version or an alias, alone or as in `claimline/3` and `models:/claimline@champion`."""
+    wanted = re.sub(rf"^(?:models:/)?{CHAIN}[/@]", "", str(model).strip())
+    with registry.explained():
+        versions = {str(version.version): version for version in versions_of(registry, CHAIN)}
+        if not versions:
+            raise InputError(f"The registry at {registry} holds no model yet. Train one with `claimline run`.")
+        number = aliases_of(registry, CHAIN).get(wanted, wanted)
+        if number not in versions:
+            raise InputError(f'{CHAIN} has no version or alias "{wanted}". `claimline models` lists them.')
+        manifest = _folder(registry, versions[number]) / "artifacts" / f"{CHAIN}.json"
+    if not manifest.is_file():
+        raise ClaimlineError(f"{manifest} is missing. Keep mlartifacts/ beside mlflow.db, or restore it from a copy.")
+    from claimline.checking.chain import Chain
+
+    return Chain(manifest, number)
+
+
+def _folder(registry: Registry, version: ModelVersion) -> Path:
+    location = registry.client.get_model_version_download_uri(version.name, version.version)
+    if urlparse(location).scheme in ("", "file"):
+        return Path(url2pathname(urlparse(location).path))
+    folder = user_cache_path("claimline") / "models" / digest(str(registry), location)[:16]
+    if not folder.is_dir():
+        with replacing(folder) as partial:
+            download_artifacts(location, dst_path=str(partial), tracking_uri=registry.uri)
+    return folder

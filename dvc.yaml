@@ -1,0 +1,181 @@
+# The only statement of the graph. `claimline run` makes a Prefect task of each stage, then publishes the bundle.
+# .claimline/code/STAGE holds the fingerprint of the code that a stage uses.
+stages:
+  # Claims
+  ingest_liar:
+    desc: Read and repair LIAR-PLUS.
+    cmd: python -m claimline.tasks ingest_liar
+    deps:
+      - .claimline/code/ingest_liar
+      - ${sources.liar_plus}
+    params: [ingest]
+    outs: [data/liar, reports/gates/ingest_liar.json]
+
+  ingest_claims:
+    desc: Read the corpora that have documents, without fact-checkers' own pages.
+    cmd: python -m claimline.tasks ingest_claims
+    deps:
+      - .claimline/code/ingest_claims
+      - ${sources.multifc}
+      - ${sources.watclaimcheck}
+      - ${sources.xclaimcheck}
+    params: [ingest, ingest_claims]
+    outs: [data/claims, reports/gates/ingest_claims.json]
+
+  assign_splits:
+    desc: Keep each published split, and mark the claims that corpora share.
+    cmd: python -m claimline.tasks assign_splits
+    deps:
+      - .claimline/code/assign_splits
+      - data/liar/claims.parquet
+      - data/claims/claims.parquet
+      - data/claims/listing.parquet
+    outs: [data/splits, reports/gates/assign_splits.json]
+
+  group_topics:
+    desc: Give each claim its topics and domains.
+    cmd: python -m claimline.tasks group_topics
+    deps:
+      - .claimline/code/group_topics
+      - data/splits/claims.parquet
+      - data/claims/reviews.parquet
+      - data/liar/documents.parquet
+    params: [group_topics]
+    outs: [data/topics, reports/gates/group_topics.json]
+
+  # Evidence
+  train_retriever:
+    desc: Learn to match a claim with its own review article.
+    cmd: python -m claimline.tasks train_retriever
+    deps:
+      - .claimline/code/train_retriever
+      - data/topics/reviews.parquet
+    params: [train_retriever, models.encoder, runtime]
+    outs: [models/retriever, reports/gates/train_retriever.json]
+
+  retrieve:
+    desc: Find the documents and sentences that bear on each claim.
+    cmd: python -m claimline.tasks retrieve
+    deps:
+      - .claimline/code/retrieve
+      - data/topics/claims.parquet
+      - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - models/retriever
+    params: [retrieve, models.encoder, runtime]
+    outs: [data/evidence, reports/gates/retrieve.json]
+
+  # MAGIC
+  argue:
+    desc: Write and refine one argument a document.
+    cmd: python -m claimline.tasks argue
+    deps:
+      - .claimline/code/argue
+      - data/topics/claims.parquet
+      - data/evidence/sentences.parquet
+    params: [argue, models.llm, models.nli, runtime]
+    outs: [data/arguments, reports/gates/argue.json]
+
+  train_checker:
+    desc: Learn the five ratings, on each domain and on all.
+    cmd: python -m claimline.tasks train_checker
+    deps:
+      - .claimline/code/train_checker
+      - data/topics/claims.parquet
+      - data/evidence/sentences.parquet
+      - data/arguments/rounds.parquet
+    params: [train_checker, models.encoder, runtime]
+    outs: [models/checker, reports/gates/train_checker.json]
+
+  # Detection
+  shorten:
+    desc: Cut long evidence down by textual entailment.
+    cmd: python -m claimline.tasks shorten
+    deps:
+      - .claimline/code/shorten
+      - data/topics/claims.parquet
+      - data/evidence/sentences.parquet
+    params: [shorten, models.nli, runtime]
+    outs: [data/shortened, reports/gates/shorten.json]
+
+  train_detector:
+    desc: Learn true, half-true and false.
+    cmd: python -m claimline.tasks train_detector
+    deps:
+      - .claimline/code/train_detector
+      - data/topics/claims.parquet
+      - data/shortened/sentences.parquet
+    params: [train_detector, models.detector, runtime]
+    outs: [models/detector, reports/gates/train_detector.json]
+
+  # Editing
+  ingest_paraphrases:
+    desc: Read the paraphrase pairs, with no sentence in two splits.
+    cmd: python -m claimline.tasks ingest_paraphrases
+    deps:
+      - .claimline/code/ingest_paraphrases
+      - ${sources.paraphrases}
+    outs: [data/paraphrases, reports/gates/ingest_paraphrases.json]
+
+  tag_roles:
+    desc: Mark the semantic roles in each paraphrase.
+    cmd: python -m claimline.tasks tag_roles
+    deps:
+      - .claimline/code/tag_roles
+      - data/paraphrases/pairs.parquet
+    params: [tag_roles]
+    outs: [data/roles, reports/gates/tag_roles.json]
+
+  train_editor:
+    desc: Learn to fill a masked sentence from its paraphrase.
+    cmd: python -m claimline.tasks train_editor
+    deps:
+      - .claimline/code/train_editor
+      - data/roles/pairs.parquet
+    params: [train_editor, models.editor, runtime]
+    outs: [models/editor, reports/gates/train_editor.json]
+
+  edit:
+    desc: Mask, fill and filter the half-true and false test claims.
+    cmd: python -m claimline.tasks edit
+    deps:
+      - .claimline/code/edit
+      - data/topics/claims.parquet
+      - data/shortened/sentences.parquet
+      - models/detector
+      - models/editor
+    params: [edit, models.encoder, models.nli, runtime]
+    outs: [data/edits, reports/gates/edit.json]
+
+  # Results
+  evaluate:
+    desc: Score every model and its controls on the test splits.
+    cmd: python -m claimline.tasks evaluate
+    deps:
+      - .claimline/code/evaluate
+      - data/topics/claims.parquet
+      - data/evidence/sentences.parquet
+      - data/arguments/rounds.parquet
+      - data/shortened/sentences.parquet
+      - data/roles/pairs.parquet
+      - data/edits/claims.parquet
+      - models/retriever
+      - models/checker
+      - models/detector
+      - models/editor
+    params: [evaluate, profile, models.encoder, runtime]
+    outs: [reports/predictions, reports/gates/evaluate.json]
+    metrics: [reports/metrics.json]
+
+  bundle:
+    desc: Gather all that the registered models need.
+    cmd: python -m claimline.tasks bundle
+    deps:
+      - .claimline/code/bundle
+      - models/retriever
+      - models/checker
+      - models/detector
+      - models/editor
+      - reports/metrics.json
+    params: [bundle, profile, retrieve, argue, shorten, edit, models.encoder, models.nli, models.llm]
+    outs: [models/bundle, reports/gates/bundle.json]

@@ -1,0 +1,100 @@
+"""What DVC knows of a workspace: the stages, what is stale, and the digests of their inputs."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
+
+from claimline.errors import ClaimlineError, InputError
+from claimline.tasks.code import STORE
+from claimline.text.yaml import read_yaml
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    description: str
+    parents: list[str]
+    pretrained: list[str]
+    """The keys under `models` that the stage uses."""
+
+
+def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
+    """The targets and all that they need, or every stage, in the order of dvc.yaml as far as the edges allow."""
+    with _repo(workspace) as repo:
+        stages = {stage.name: stage for stage in repo.index.stages if stage.path == str(workspace / "dvc.yaml")}
+        edges = [(parent.name, child.name) for child, parent in repo.index.graph.edges if child in stages.values()]
+    graph = nx.DiGraph()
+    graph.add_nodes_from(stages)
+    graph.add_edges_from(edges)
+    for target in targets:
+        if target not in stages:
+            close = get_close_matches(target, stages, n=1)
+            remedy = f"Did you mean {close[0]}?" if close else f"The stages are {', '.join(stages)}."
+            raise InputError(f"There is no stage named {target}. {remedy}")
+    wanted = {name for target in targets or stages for name in (target, *nx.ancestors(graph, target))}
+    return [
+        Node(name, stages[name].desc or "", list(graph.predecessors(name)), _pretrained(stages[name]))
+        for name in nx.lexicographical_topological_sort(graph, key=list(stages).index)
+        if name in wanted
+    ]
+
+
+def reasons_to_run(workspace: Path, name: str) -> list[str]:
+    """Why the stage is stale, given its inputs as they are now. DVC says nothing of stale parents."""
+    with _repo(workspace) as repo:
+        status = repo.status(targets=[f"{workspace / 'dvc.yaml'}:{name}"])
+    changes = [change for own in status.values() for change in own]
+    if changes and name not in _locked(workspace):
+        return ["it has not run yet"]
+    return [reason for change in changes for reason in _reasons(change, workspace)]
+
+
+def input_digests(workspace: Path, name: str) -> dict[str, str]:
+    """DVC's md5 of each input of the stage's last run, by its path."""
+    deps = _locked(workspace)[name]["deps"]
+    return {dep["path"]: dep["md5"].removesuffix(".dir") for dep in deps if not Path(dep["path"]).is_relative_to(STORE)}
+
+
+def _locked(workspace: Path) -> dict[str, Any]:
+    return read_yaml(workspace / "dvc.lock")["stages"] if (workspace / "dvc.lock").is_file() else {}
+
+
+def _pretrained(stage: Any) -> list[str]:
+    keys = [key for dependency in stage.params for key in dependency.params]
+    return [key.removeprefix("models.") for key in keys if key.startswith("models.")]
+
+
+def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterator[str]:
+    if isinstance(change, str):
+        yield change
+        return
+    for kind, paths in change.items():
+        for path, state in paths.items():
+            absolute = Path(path).absolute().resolve()
+            own = absolute.relative_to(workspace) if absolute.is_relative_to(workspace) else absolute
+            if isinstance(state, dict):
+                yield from (f"parameter {key} changed" for key in state)
+            elif own.is_relative_to(STORE):
+                yield "its code changed"
+            else:
+                role = "output" if kind == "changed outs" else "input"
+                yield f"{role} {own} {'changed' if state in ('modified', 'new') else 'is missing'}"
+
+
+@contextmanager
+def _repo(workspace: Path) -> Iterator[Repo]:
+    logging.getLogger("dvc").setLevel(logging.CRITICAL)
+    try:
+        with Repo(str(workspace)) as repo:
+            yield repo
+    except DvcException as error:
+        cause = str(error) or type(error).__name__
+        raise ClaimlineError(f"DVC cannot read {workspace}: {cause}\nRun `dvc status` there for the details.") from None

@@ -1,0 +1,48 @@
+"""Run one stage through DVC's own command."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from claimline.errors import ClaimlineError, InputError
+from claimline.tasks.code import FAILURE_VARIABLE, STORE
+
+
+def reproduce(workspace: Path, name: str) -> None:
+    failure = workspace / STORE / "failure.json"
+    failure.unlink(missing_ok=True)
+    # dvc.yaml says `python`, which must be the one that has Claimline, even if its environment is not activated.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--quiet", "--single-item", name]
+    environment = os.environ | {"PATH": path, FAILURE_VARIABLE: str(failure)}
+    # DVC runs a stage in $SHELL, and some shells read start-up files that reorder PATH.
+    environment.pop("SHELL", None)
+    with subprocess.Popen(command, cwd=workspace, env=environment, stdin=subprocess.DEVNULL, stdout=2) as process:
+        try:
+            process.wait()
+        except BaseException:
+            _end_with_children(process.pid)
+            raise
+    if failure.is_file():
+        reported = json.loads(failure.read_bytes())
+        kind = InputError if reported["exit_code"] == InputError.exit_code else ClaimlineError
+        raise kind(f"{name}: {reported['message']}")
+    if process.returncode:
+        raise ClaimlineError(
+            f"{name} stopped without a message. It may have run out of memory or disk space.\n"
+            f"Run again to resume, or run `dvc repro --single-item {name}` in {workspace} for DVC's own account."
+        )
+
+
+def _end_with_children(pid: int) -> None:
+    """DVC leaves its stage running when it is killed."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()

@@ -1,0 +1,98 @@
+"""Make a workspace, and bring one up to date with the installed code."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from claimline.digests import file_digest
+from claimline.errors import ClaimlineError, InputError
+from claimline.fingerprints import PACKAGE
+from claimline.params import Params, profile_values
+from claimline.params_file import load_params, render_params
+from claimline.sources.catalogue import SOURCES
+from claimline.sources.presence import require_sources
+from claimline.tasks.code import STORE, write_fingerprints
+from claimline.text.yaml import read_yaml
+from claimline.writing import replacing, write_if_changed
+
+_TEMPLATE = PACKAGE / "template"
+_FILES = {
+    ".dvc/config": "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n",
+    ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
+    ".dvcignore": "/mlartifacts/\n",
+    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/mlflow.db*\n/mlartifacts/\n",
+}
+
+
+def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
+    """The folder gets its files only when all are ready, downloads included."""
+    folder = folder.resolve()
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists and is not an empty folder. Name a new one.")
+    values = profile_values(profile)
+    if data is not None:
+        if profile == "sample":
+            raise InputError("The sample profile reads only the bundled data. Add --profile cpu to use --data.")
+        if not data.is_dir():
+            raise InputError(f"{data} is not a folder. --data names one that holds {', '.join(SOURCES)}.")
+        require_sources({name: data / name for name in SOURCES})
+        values["sources"] |= {name: str(data.resolve() / name) for name in SOURCES if (data / name).is_dir()}
+    params = Params.model_validate(values)
+    with replacing(folder) as partial:
+        for name, text in (_FILES | {"params.yaml": render_params(params)}).items():
+            write_if_changed(partial / name, text)
+        if profile == "sample":
+            shutil.copytree(_TEMPLATE / "sample", partial / "data" / "sample", copy_function=shutil.copyfile)
+        else:
+            _make_source_folders(partial, params, download=data is None)
+        refresh(partial)
+    return params
+
+
+def refresh(workspace: Path) -> Params:
+    """Check and complete the parameters, take up a new graph, and record the code's fingerprints."""
+    params = load_params(workspace / "params.yaml")
+    graph, ours, record = workspace / "dvc.yaml", _TEMPLATE / "dvc.yaml", workspace / STORE / "graph"
+    given = record.read_text() if record.is_file() else None
+    if not graph.is_file() or given != file_digest(ours):
+        if graph.is_file() and file_digest(graph) not in (given, file_digest(ours)):
+            kept = graph.replace(graph.with_name(f"dvc.yaml.{file_digest(graph)[:8]}.old"))
+            print(f"This Claimline has another graph. Your dvc.yaml is kept as {kept.name}.", file=sys.stderr)
+        write_if_changed(graph, ours.read_bytes().decode())
+        write_if_changed(record, file_digest(ours))
+    write_fingerprints(workspace, read_yaml(ours)["stages"])
+    return params
+
+
+def source_folders(workspace: Path, params: Params) -> dict[str, Path]:
+    return {name: workspace / folder for name, folder in params.sources}
+
+
+@contextmanager
+def exclusive(workspace: Path) -> Iterator[None]:
+    if not (workspace / "params.yaml").is_file() or not (workspace / ".dvc").is_dir():
+        raise InputError(f"{workspace} is not a workspace. Name one with -C, or make one with `claimline init DIR`.")
+    lock = FileLock(workspace / STORE / "run.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise ClaimlineError(f"Another run is using {workspace}. Wait for it to end.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _make_source_folders(workspace: Path, params: Params, *, download: bool) -> None:
+    """DVC needs a folder for every corpus, so that one put there later is noticed."""
+    for name, folder in source_folders(workspace, params).items():
+        if folder.is_relative_to(workspace):
+            write_if_changed(folder / "README.txt", f"{SOURCES[name].title} goes here.\n{SOURCES[name].obtain}\n")
+    if download:
+        from claimline.sources.downloads import download_public
+
+        download_public(workspace / "data" / "sources")

@@ -1,0 +1,34 @@
+"""`python -m claimline.tasks STAGE`: the command of every stage in dvc.yaml."""
+
+import json
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from claimline.environment import quieten_libraries
+from claimline.errors import ClaimlineError, explained
+from claimline.tasks.code import FAILURE_VARIABLE, module_of, write_fingerprints
+
+
+def main(name: str) -> int:
+    quieten_libraries()
+    try:
+        with explained():
+            from claimline.tasks.stage import Stage
+
+            write_fingerprints(Path(), [name])
+            with Stage(name) as stage:
+                import_module(module_of(name)).run(stage)
+    except ClaimlineError as error:
+        if failure := os.environ.get(FAILURE_VARIABLE):
+            Path(failure).write_text(json.dumps({"message": str(error), "exit_code": error.exit_code}))
+        else:
+            print(error, file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+sys.exit(main(sys.argv[1]))

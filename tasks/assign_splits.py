@@ -1,0 +1,19 @@
+import pandas as pd
+
+from claimline import gates
+from claimline.records import SPLITS
+from claimline.sources.splits import join_listing, mark_shared
+from claimline.tasks.stage import Stage
+
+
+def run(stage: Stage) -> None:
+    claims, others = stage.read("data/liar/claims.parquet"), stage.read("data/claims/claims.parquet")
+    whole = gates.covers("split", SPLITS, "there are training, validation and test claims")
+    stage.gate("LIAR-PLUS", claims, whole)
+    dropped = []
+    if not others.empty:
+        listed, dropped = join_listing(others, stage.read("data/claims/listing.parquet"))
+        stage.gate("the claims that XClaimCheck lists", listed, whole)
+        claims = pd.concat([claims, listed], ignore_index=True)
+    stage.write("data/splits/claims.parquet", mark_shared(claims), gates.unique("id"), gates.filled("key"))
+    stage.write_dropped("data/splits", dropped)

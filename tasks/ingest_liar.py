@@ -1,0 +1,9 @@
+from claimline.sources.liar import read_liar
+from claimline.sources.settings import IngestSettings
+from claimline.tasks.corpora import write_corpus
+from claimline.tasks.stage import Stage
+
+
+def run(stage: Stage) -> None:
+    corpus = read_liar(stage.source("liar_plus"), stage.settings(IngestSettings, "ingest").ratings)
+    write_corpus(stage, "data/liar", corpus)

@@ -1,0 +1,17 @@
+from claimline import gates
+from claimline.detection.settings import ShorteningSettings
+from claimline.detection.shortening import shorten
+from claimline.inference.nli import Nli
+from claimline.records import Case
+from claimline.tasks.models import pretrained, runtime_for
+from claimline.tasks.rows import read_cases, write_cases
+from claimline.tasks.stage import Stage
+
+
+def run(stage: Stage) -> None:
+    settings = stage.settings(ShorteningSettings)
+    cases: dict[str, Case] = {}
+    for split, rows in read_cases(stage, "data/evidence/sentences.parquet", "detector").groupby("split"):
+        nli = Nli(pretrained(stage, "nli"), runtime_for(stage, split))
+        cases.update(zip(rows["id"], shorten(list(rows["case"]), nli, settings), strict=True))
+    write_cases(stage, "data/shortened/sentences.parquet", cases, gates.between("sentences", 1, settings.sentences))
