@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import great_expectations as gx
 import great_expectations.expectations as gxe
@@ -11,7 +11,7 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from claimline.errors import ClaimlineError
 
-Expectation = gxe.Expectation
+Expectation: TypeAlias = gxe.Expectation
 
 _SAMPLE_ROWS = 3
 

@@ -50,7 +50,7 @@ class Run:
 
     def publish(self) -> Any:
         workspace = self.plan.workspace
-        read = {}
+        read: dict[str, str] = {}
         for stage in ("ingest_liar", "ingest_claims", "ingest_paraphrases"):
             read |= input_digests(workspace, stage)
         data = {

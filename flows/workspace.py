@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -42,7 +43,7 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
         require_sources({name: data / name for name in SOURCES})
         values["sources"] |= {name: str(data.resolve() / name) for name in SOURCES if (data / name).is_dir()}
     params = Params.model_validate(values)
-    with replacing(folder) as partial:
+    with _filling(folder) as partial:
         for name, text in (_FILES | {"params.yaml": render_params(params)}).items():
             write_if_changed(partial / name, text)
         if profile == "sample":
@@ -85,6 +86,19 @@ def exclusive(workspace: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def _filling(folder: Path) -> Iterator[Path]:
+    """A folder that exists is filled and not replaced, since it may be a mount point or a shell's current folder."""
+    if not folder.exists():
+        with replacing(folder) as partial:
+            yield partial
+        return
+    with TemporaryDirectory(dir=folder) as inside:
+        yield Path(inside)
+        for path in Path(inside).iterdir():
+            path.rename(folder / path.name)
 
 
 def _make_source_folders(workspace: Path, params: Params, *, download: bool) -> None:

@@ -2,6 +2,7 @@ import pandas as pd
 
 from claimline import gates
 from claimline.records import SPLITS
+from claimline.sources.corpus import Dropped
 from claimline.sources.splits import join_listing, mark_shared
 from claimline.tasks.stage import Stage
 
@@ -10,7 +11,7 @@ def run(stage: Stage) -> None:
     claims, others = stage.read("data/liar/claims.parquet"), stage.read("data/claims/claims.parquet")
     whole = gates.covers("split", SPLITS, "there are training, validation and test claims")
     stage.gate("LIAR-PLUS", claims, whole)
-    dropped = []
+    dropped: list[Dropped] = []
     if not others.empty:
         listed, dropped = join_listing(others, stage.read("data/claims/listing.parquet"))
         stage.gate("the claims that XClaimCheck lists", listed, whole)

@@ -61,7 +61,8 @@ def refine(arguments: list[Argument], llm: Llm, judge: Judge, settings: Argument
 
 def excerpt(passage: list[Sentence], characters: int) -> str:
     """The most similar sentences that fit, in reading order."""
-    kept, room = [], characters + 1
+    kept: list[Sentence] = []
+    room = characters + 1
     for sentence in most_similar(passage, len(passage)):
         room -= len(sentence.text) + 1
         if kept and room < 0:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import claimline
 from claimline.arguments.checker import Checker
 from claimline.checking.manifest import CHAIN, FORMAT, Manifest
 from claimline.digests import digest, folder_digest
@@ -81,8 +82,11 @@ def write_manifests(
 
 
 def copy_code(folder: Path) -> None:
-    """Claimline is on no package index, so a model carries the modules that it runs."""
-    files = set(modules_used(pyfunc.__name__).values())
+    """Claimline is on no package index, so a model carries the modules that it runs.
+
+    MLflow puts them first on the import path, so the public API goes along, and still works in that process.
+    """
+    files = set((modules_used(pyfunc.__name__) | modules_used(claimline.__name__)).values())
     for file in files | {file.with_name("__init__.py") for file in files}:
         target = folder / "claimline" / file.relative_to(PACKAGE)
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -118,8 +118,9 @@ def column_name(cell: str) -> str:
 
 
 def _reader(text: str, separator: str, quoted: bool, strict: bool) -> Iterator[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, strict=strict)
+    return csv.reader(
+        io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=strict
+    )
 
 
 def _separator(text: str, fits: Callable[[list[str]], bool], quoted: bool) -> str | None:

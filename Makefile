@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test install lock
+
+run: $(INSTALLED)
+	$(BIN)/claimline run
+	$(BIN)/claimline check "The stadium renovation will create 4,000 local jobs." \
+		--evidence "The stadium renovation is expected to create 4,000 jobs. Most of these jobs are temporary."
+
+test: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+install: $(INSTALLED)
+
+# The dry run records the code's fingerprints, which plain `dvc repro` needs.
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	$(BIN)/claimline run --dry > /dev/null
+	touch $@
+
+# Needs uv. CUDA's libraries are left to torch, which pins them itself, and needs none in a CPU build.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+		--quiet --output-file requirements.lock
+	grep -Ev '^(cuda-|nvidia-|triton=)' requirements.lock > requirements.lock.new
+	mv requirements.lock.new requirements.lock
