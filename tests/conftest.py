@@ -1,0 +1,101 @@
+import os
+import shutil
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from claimline.cli.main import main
+from claimline.environment import quieten_libraries
+from claimline.flows.workspace import create_workspace
+from claimline.inference.hub import fetch
+from claimline.params import PretrainedModels
+from programs import CHECKOUT
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+# A developer's own servers take no part in a test.
+for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "PREFECT_API_URL"):
+    os.environ.pop(name, None)
+quieten_libraries()
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the bundled corpora, to damage at will."""
+    return Path(shutil.copytree(CHECKOUT / "data" / "sample", tmp_path / "sample"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("CLAIMLINE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("CLAIMLINE_DATA does not name a folder of the real corpora")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """A new sample workspace, as the current folder."""
+    folder = tmp_path / "workspace"
+    create_workspace(folder, "sample", None)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def run_stages():
+    """Run stages of the current workspace in this process, which spares their imports."""
+    from claimline.tasks.stage import Stage
+
+    def run(*names):
+        for name in names:
+            with Stage(name) as stage:
+                import_module(f"claimline.tasks.{name}").run(stage)
+
+    return run
+
+
+@pytest.fixture
+def cli(capsys):
+    """Call the command line in this process."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        code = main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=code, out=out, err=err)
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def pretrained():
+    return lambda role: fetch(getattr(PretrainedModels(), role), role, CHECKOUT)
+
+
+@pytest.fixture(scope="session")
+def encoder(pretrained):
+    from claimline.inference.encoder import Encoder
+    from claimline.inference.runtime import Runtime
+
+    return Encoder(pretrained("encoder"), Runtime())
+
+
+@pytest.fixture(scope="session")
+def nli(pretrained):
+    from claimline.inference.nli import Nli
+    from claimline.inference.runtime import Runtime
+
+    return Nli(pretrained("nli"), Runtime())
+
+
+@pytest.fixture(scope="session")
+def llm(pretrained):
+    from claimline.inference.llm import Llm
+    from claimline.inference.runtime import Runtime
+
+    return Llm(pretrained("llm"), Runtime())

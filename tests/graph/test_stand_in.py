@@ -1,0 +1,30 @@
+import pandas as pd
+
+from claimline.arguments.checker import Checker
+from claimline.evaluation.caveats import caveats
+from programs import set_params
+
+
+def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_stages):
+    (workspace / "nothing").mkdir()
+    set_params(
+        workspace,
+        sources=dict.fromkeys(["multifc", "watclaimcheck", "xclaimcheck"], "nothing"),
+        argue={"claims": 3, "refinements": 0, "max_tokens": 8},
+        train_checker={"reads": "passages"},
+    )
+    run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+    run_stages("train_retriever", "retrieve", "argue", "train_checker")
+    claims = pd.read_parquet("data/topics/claims.parquet").query("for_checker").set_index("id")
+    assert list(claims.loc["liar-90097", "topics"]) == ["Candidate Biography"]
+    assert set(pd.read_parquet("data/arguments/rounds.parquet")["source"]) == {"justification"}
+    assert len(Checker.load(workspace / "models" / "checker").heads) == 6
+
+
+def test_every_stand_in_and_subsample_is_named_beside_the_figures():
+    training = {"checker": {"parameters": {"reads": "arguments"}, "rows": 2000, "rows_available": 9000}}
+    liar, rows = caveats("cpu", ["liar_plus"], ["tapaco_v1.0.zip"], training)
+    assert liar.startswith("LIAR-PLUS stands in")
+    assert rows == "Training rows: checker 2,000 of 9,000."
+    multifc, pairs, _ = caveats("cpu", ["multifc"], ["paws_val.csv"], training)
+    assert ("stand in for WatClaimCheck" in multifc, "stand in for TaPaCo" in pairs) == (True, True)

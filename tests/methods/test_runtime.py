@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimline.errors import InputError
+from claimline.inference.runtime import Runtime
+from claimline.inference.settings import RuntimeSettings
+
+
+def shout(runtime, items, *, identity="a", fails_on=None):
+    batches = []
+
+    def compute(batch):
+        if fails_on in batch:
+            raise KeyboardInterrupt
+        batches.append(batch)
+        return [item.upper() for item in batch]
+
+    return runtime.map(compute, items, identity=lambda: identity, batch_characters=60, label=None), batches
+
+
+@given(st.lists(st.text("ab", max_size=70), max_size=20))
+def test_each_distinct_item_is_computed_once_and_answers_keep_their_order(items):
+    outputs, batches = shout(Runtime(), items)
+    assert outputs == [item.upper() for item in items]
+    assert sorted(item for batch in batches for item in batch) == sorted(set(items))
+
+
+def test_short_items_share_a_batch():
+    assert shout(Runtime(), ["a", "b" * 50, "c"])[1] == [["b" * 50], ["a", "c"]]
+
+
+def test_the_cache_serves_only_the_same_model_and_number_type(tmp_path):
+    runtime = Runtime(store=tmp_path)
+    shout(runtime, ["a"])
+    assert shout(Runtime(store=tmp_path), ["a", "b"]) == (["A", "B"], [["b"]])
+    assert shout(runtime, ["a"], identity="other")[1] == [["a"]]
+    assert shout(replace(runtime, dtype=torch.bfloat16), ["a"])[1] == [["a"]]
+
+
+def test_a_stopped_call_resumes_after_its_last_batch(tmp_path):
+    items = ["x" * 50, "y"]
+    with pytest.raises(KeyboardInterrupt):
+        shout(Runtime(store=tmp_path), items, fails_on="y")
+    assert shout(Runtime(store=tmp_path), items)[1] == [["y"]]
+
+
+@pytest.mark.parametrize(
+    ("native", "exact", "precision", "dtype"),
+    [
+        (True, False, "auto", torch.bfloat16),
+        (False, False, "auto", torch.float32),
+        (True, True, "auto", torch.float32),
+        (True, False, "float32", torch.float32),
+    ],
+)
+def test_bfloat16_needs_the_processor_and_is_never_used_for_a_figure(monkeypatch, native, exact, precision, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    assert Runtime.choose(RuntimeSettings(device="cpu", precision=precision), exact=exact).dtype is dtype
+
+
+def test_cuda_without_a_gpu_is_refused(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(InputError, match="finds no GPU"):
+        Runtime.choose(RuntimeSettings(device="cuda"), exact=True)

@@ -1,0 +1,49 @@
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from claimline.errors import ClaimlineError
+from claimline.inference import tuning
+from claimline.inference.runtime import Runtime
+from claimline.inference.settings import TuningSettings
+
+EXAMPLES = [(x / 10, 3 * x / 10 + 1) for x in range(12)]
+
+
+def fit(store, *, stop_at=None, rate=0.05, examples=EXAMPLES):
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(1, 8), torch.nn.Dropout(0.1), torch.nn.Linear(8, 1))
+    steps = []
+
+    def loss_of(batch):
+        if len(steps) == stop_at:
+            raise KeyboardInterrupt
+        steps.append(batch)
+        pairs = torch.tensor(batch)
+        return (network(pairs[:, :1]) - pairs[:, 1:]).square().mean()
+
+    base = SimpleNamespace(runtime=Runtime(store=store), identity="line")
+    settings = TuningSettings(epochs=10, learning_rate=rate, batch_size=4)
+    losses = tuning.tune(base, network, examples, loss_of, settings, name="line")
+    return SimpleNamespace(losses=losses, steps=len(steps), at_one=network(torch.ones(1)).item())
+
+
+def test_tuning_learns_and_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(tuning, "CHECKPOINT_SECONDS", 0)
+    unbroken = fit(None)
+    assert unbroken.at_one == pytest.approx(4, abs=0.6)
+    with pytest.raises(KeyboardInterrupt):
+        fit(tmp_path, stop_at=11)
+    resumed = fit(tmp_path)
+    assert (resumed.steps, resumed.losses, resumed.at_one) == (19, unbroken.losses, unbroken.at_one)
+
+
+def test_a_checkpoint_serves_only_the_same_settings_and_examples(tmp_path):
+    assert [fit(tmp_path).steps, fit(tmp_path).steps, fit(tmp_path, rate=0.01).steps] == [30, 0, 30]
+    assert fit(tmp_path, rate=0.01, examples=EXAMPLES[1:]).steps == 30
+
+
+def test_divergence_names_the_parameter_to_lower():
+    with pytest.raises(ClaimlineError, match=r"diverged at step \d+\. Lower its learning_rate"):
+        fit(None, rate=1e20)

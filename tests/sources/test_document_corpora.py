@@ -1,0 +1,91 @@
+import shutil
+from collections import Counter
+
+import pytest
+
+from claimline.errors import InputError
+from claimline.sources.leaks import leak_in
+from claimline.sources.multifc import read_multifc
+from claimline.sources.watclaimcheck import read_watclaimcheck
+from claimline.sources.xclaimcheck import article_key, read_xclaimcheck
+from programs import replace_in
+
+
+def test_multifc_keeps_politifacts_truth_ratings_and_says_what_it_dropped(sample):
+    corpus = read_multifc(sample / "multifc", {})
+    reasons = Counter(each.reason for each in corpus.dropped)
+    assert len(corpus.claims) == 36
+    assert reasons["a fact-checker's own page"] + reasons["quotes a fact-checker or a rating"] == 5
+    assert reasons["rated by another site than PolitiFact"] == 1
+    assert reasons["a Flip-O-Meter rating is not a truth rating"] == 1
+    assert next(claim for claim in corpus.claims if claim.id == "pomt-90007").source_rating == "pants-on-fire"
+
+
+@pytest.mark.parametrize("kind", ["zip", "xztar"])
+def test_multifc_reads_the_same_from_its_archive(sample, tmp_path, kind):
+    shutil.make_archive(tmp_path / "packed" / "multifc", kind, sample, "multifc")
+    assert read_multifc(tmp_path / "packed", {}) == read_multifc(sample / "multifc", {})
+
+
+@pytest.mark.parametrize("kind", ["zip", "xztar"])
+def test_a_truncated_archive_is_refused(sample, tmp_path, kind):
+    shutil.make_archive(tmp_path / "packed" / "multifc", kind, sample, "multifc")
+    archive = next((tmp_path / "packed").iterdir())
+    archive.write_bytes(archive.read_bytes()[: archive.stat().st_size // 2])
+    with pytest.raises(InputError, match="cut short or damaged"):
+        read_multifc(archive.parent, {})
+
+
+def test_multifc_without_snippets_is_refused(sample):
+    shutil.rmtree(sample / "multifc" / "snippets")
+    with pytest.raises(InputError, match="no PolitiFact claim has snippets"):
+        read_multifc(sample / "multifc", {})
+
+
+@pytest.mark.parametrize(
+    ("url", "text", "leaks"),
+    [
+        ("https://www.PolitiFact.com/a", "Taxes rose.", True),
+        ("https://news.example/fact-check/taxes", "Taxes rose.", True),
+        ("https://news.example/a", "The paper rated the claim False.", True),
+        ("https://news.example/a", "That is Mostly True, it found.", True),
+        ("https://news.example/a", "It is true that the tax rate rose.", False),
+    ],
+)
+def test_leaks_are_known_by_address_or_by_wording(url, text, leaks):
+    assert bool(leak_in(url, text)) is leaks
+
+
+def test_watclaimcheck_articles_lose_their_wrapping_and_their_menus(sample):
+    corpus = read_watclaimcheck(sample / "watclaimcheck", {})
+    claim = next(claim for claim in corpus.claims if claim.id == "wat-90002")
+    assert len(corpus.claims) == 15
+    assert [document.text for document in claim.documents] == [
+        "Nine rural hospitals have closed in Orvane since 2005, according to licensing records.\n\n"
+        "A tenth, in Marrow Creek, has stopped admitting patients and will close in the fall."
+    ]
+    assert [each.reason for each in corpus.dropped if each.id == claim.id] == [
+        "the article is missing or holds no prose"
+    ]
+
+
+def test_a_wrongly_shaped_watclaimcheck_record_is_located(sample):
+    replace_in(sample / "watclaimcheck" / "valid.json", '"original_rating"', '"verdict"')
+    with pytest.raises(InputError, match=r"valid\.json, item 1, label, original_rating: Field required"):
+        read_watclaimcheck(sample / "watclaimcheck", {})
+
+
+def test_an_article_is_known_by_the_tail_of_its_address():
+    old, new = "/texas/statements/2018/oct/02/vale/taxes/", "https://a.example/factchecks/2018/oct/02/vale/taxes?x=1"
+    assert article_key(old) == article_key(new) == "2018/oct/02/vale/taxes"
+
+
+def test_xclaimcheck_with_a_domain_missing_is_refused(sample):
+    assert Counter(each.split for each in read_xclaimcheck(sample / "xclaimcheck")) == {
+        "train": 25,
+        "validation": 10,
+        "test": 15,
+    }
+    shutil.rmtree(sample / "xclaimcheck" / "XClaimCheck_dataset" / "Domain_3")
+    with pytest.raises(InputError, match="gives no split for"):
+        read_xclaimcheck(sample / "xclaimcheck")

@@ -1,0 +1,56 @@
+"""The published corpora. These tests skip unless CLAIMLINE_DATA names their folder."""
+
+import pandas as pd
+import pytest
+
+from claimline.digests import file_digest
+from claimline.errors import ClaimlineError
+from claimline.flows.workspace import create_workspace
+from claimline.ratings import VERDICTS
+from claimline.sources.corpus import SourceClaim
+from claimline.sources.downloads import PUBLIC_FILES
+from claimline.tasks.corpora import gate_alignment
+from claimline.tasks.stage import Stage
+from claimline.text.files import fixed_rows, read_text
+
+
+@pytest.fixture
+def real_workspace(real_data, tmp_path, monkeypatch):
+    create_workspace(tmp_path / "real", "cpu", real_data)
+    monkeypatch.chdir(tmp_path / "real")
+
+
+def test_the_ingested_corpora_have_the_published_counts(real_workspace, run_stages):
+    run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+    liar = pd.read_parquet("data/liar/claims.parquet")
+    assert pd.crosstab(liar["split"], liar["verdict"])[list(VERDICTS)].T.to_dict("list") == {
+        "train": [3649, 3780, 2840],
+        "validation": [420, 485, 379],
+        "test": [460, 481, 342],
+    }
+    justified = liar[liar["id"].isin(pd.read_parquet("data/liar/documents.parquet")["id"])]
+    assert justified["split"].value_counts().to_dict() == {"train": 10156, "validation": 1280, "test": 1258}
+    joined = pd.read_parquet("data/topics/claims.parquet").query("corpus == 'multifc'")
+    assert (joined["topics"].explode().nunique(), joined["domains"].explode().nunique()) == (26, 5)
+    assert (joined["split"] == "test").sum() == 1598
+
+
+def as_published(path):
+    return [
+        (SourceClaim(cells[1], "liar_plus", cells[3], "true", "train", path.name, row), cells[15])
+        for row, cells in fixed_rows(read_text(path), path.name, width=16)
+    ]
+
+
+@pytest.mark.parametrize("name", ["train2.tsv", "test2.tsv"])
+def test_the_unrepaired_rows_fail_the_alignment_gate(real_data, real_workspace, name):
+    stage = Stage("ingest_liar")
+    gate_alignment(stage, "documents", as_published(real_data / "liar_plus" / "val2.tsv"))
+    with pytest.raises(ClaimlineError, match="evidence is attached to its own claim"):
+        gate_alignment(stage, "documents", as_published(real_data / "liar_plus" / name))
+
+
+def test_the_pinned_checksums_are_those_of_the_published_files(real_data):
+    present = [item for item in PUBLIC_FILES if (real_data / item.corpus / item.file).exists()]
+    assert len(present) >= 3
+    assert [file_digest(real_data / item.corpus / item.file) for item in present] == [item.sha256 for item in present]

@@ -1,0 +1,62 @@
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimline.errors import InputError
+from claimline.text.files import MAX_FILE_BYTES, fixed_rows, headed_rows, read_json, read_text
+
+cells = st.text(st.sampled_from(list('ab é,;|\t"\n0')), max_size=8)
+
+
+@given(st.lists(st.tuples(cells.map("x{}".format), cells), max_size=6), st.sampled_from(",;\t|"), st.booleans())
+def test_a_table_reads_back_whatever_its_separator_and_title(rows, separator, titled):
+    text = io.StringIO()
+    title = [["Claims of May"], []] * titled
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*title, [" Claim", "note"], *rows])
+    header, found = headed_rows(text.getvalue(), "table", required=["claim"])
+    assert header == [" Claim", "note"]
+    assert [tuple(own) for _, own in found] == rows
+
+
+def test_rows_keep_their_numbers_past_a_title_and_empty_rows():
+    assert fixed_rows("Title\n\na\tb\n\t\nc\td\n", "table", width=2) == [(3, ["a", "b"]), (5, ["c", "d"])]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", None, "is missing"),
+        ("a.txt", b" \n", "is empty"),
+        ("a.txt", "one\ncafé".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("a.gz", gzip.compress(b"text " * 99, mtime=0)[:-9], "cut short or damaged"),
+        ("a.gz", b"plain text", "cut short or damaged"),
+    ],
+)
+def test_an_unreadable_file_is_named_with_its_cause(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read_text(tmp_path / name)
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_text(tmp_path / "big.csv")
+
+
+@pytest.mark.parametrize(("text", "message"), [("[1, 2", "not valid JSON"), ('[1, "x"]', "item 2: .*integer")])
+def test_bad_json_is_located(tmp_path, text, message):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_json(tmp_path / "a.json", list[int])
+
+
+def test_an_open_quote_is_located():
+    with pytest.raises(InputError, match="table, row 3: a quoted cell does not close"):
+        headed_rows('claim\nfine\n"open\nswallowed\n', "table", required=["claim"])
