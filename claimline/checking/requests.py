@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,9 @@ from claimline.records import Document
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_DOCUMENTS = 500
 MAX_EVIDENCE_CHARACTERS = 1_000_000
+
+_STRING = r"'(?:[^'\\]|\\.)*+'" + r'|"(?:[^"\\]|\\.)*+"'
+_LIST = re.compile(rf"\[\s*+(?:(?:{_STRING})[\s,]*+)*+\]")
 
 
 @dataclass(frozen=True)
@@ -74,14 +78,12 @@ def _documents(evidence: object) -> list[Document]:
 
 
 def _list_in(cell: str) -> object:
-    """A table's cell holds a list as JSON or, when pandas saved it, as Python. Any other text stays a text."""
-    if cell.lstrip().startswith("["):
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                parsed = parse(cell.strip())
-                if isinstance(parsed, list) and all(isinstance(item, str) for item in parsed):
-                    return parsed
+    """A table's cell holds a list as JSON or, when pandas saved it, as Python or NumPy. Any other text stays a text."""
+    if _LIST.fullmatch(cell.strip()):
+        with suppress(ValueError):
+            return json.loads(cell)
+        with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+            return [ast.literal_eval(item) for item in re.findall(_STRING, cell)]
     return cell
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,9 @@ def _read_parquet(path: Path) -> list[Record]:
     with reading(path):
         try:
             return pq.read_table(path).to_pylist()
-        except pa.ArrowInvalid:
+        except (pa.ArrowException, OSError) as error:
+            if getattr(error, "errno", None):
+                raise
             raise InputError(f"{path} is cut short, or is not Parquet. Replace it with a whole copy.") from None
 
 
@@ -102,18 +105,20 @@ def _read_delimited(path: Path) -> list[tuple[int, Record]]:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+    """JSON has no NaN, so one becomes null."""
+    plain = json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
+    return json.dumps(plain, ensure_ascii=False)
 
 
 def _array(values: list[Any]) -> pa.Array:
-    """A column whose values are of several types, as JSON allows, is written as text."""
+    """A column that JSON allows and Parquet does not, such as one of several types, is written as text."""
     texts = [value if value is None or isinstance(value, str) else _json(value) for value in values]
     # Arrow would split a text that follows a list into its characters.
     if len({type(value) for value in values if value is not None} - {int}) <= 1:
-        try:
-            return pa.array(values)
-        except (pa.ArrowException, OverflowError, UnicodeError):
-            pass
+        with suppress(pa.ArrowException, OverflowError, UnicodeError):
+            array = pa.array(values)
+            pq.write_table(pa.table({"trial": array[:0]}), pa.BufferOutputStream())
+            return array
     return pa.array([text and text.encode(errors="backslashreplace").decode() for text in texts])
 
 

@@ -8,18 +8,20 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from claimline.errors import InputError
 
 T = TypeVar("T")
 Row = tuple[int, list[str]]
+# JSON can spell half a character, which no table can hold. Pydantic refuses one only in a string with a constraint.
+Text = Annotated[str, Field(max_length=1 << 30)]
 
 MAX_FILE_BYTES = 1 << 30
 _SEPARATORS = "\t,;|"
@@ -54,7 +56,7 @@ def decode(content: bytes) -> str:
 def read_text(path: Path) -> str:
     with reading(path):
         content = path.read_bytes()
-        text = decode(gzip.decompress(content) if path.suffix == ".gz" else content)
+        text = decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content)
     if not text.strip():
         raise InputError(f"{path} is empty. Replace it with a whole copy.")
     return text
@@ -84,9 +86,11 @@ def read_json_lines(path: Path, shape: type[T]) -> list[tuple[int, T]]:
 
 def fixed_rows(text: str, name: str, *, width: int, quoted: bool = True) -> list[Row]:
     """The rows of a table that has no header and `width` columns."""
-    separator = _separator(text, lambda cells: len(cells) == width, quoted) or "\t"
-    rows = _rows(text, name, separator, quoted)
-    titles = next((index for index, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    quoting = {} if quoted else {"quoting": csv.QUOTE_NONE}
+    dialects = [{"delimiter": separator, **quoting} for separator in _SEPARATORS]
+    fitting = (dialect for dialect in dialects if width in map(len, _first_rows(text, dialect)))
+    rows = _rows(text, name, next(fitting, dialects[0]))
+    titles = next((index for index, (_, cells) in enumerate(rows) if _filled(cells) > 1), 0)
     for row, cells in rows[titles:]:
         if len(cells) != width:
             raise InputError(
@@ -98,45 +102,55 @@ def fixed_rows(text: str, name: str, *, width: int, quoted: bool = True) -> list
 
 def headed_rows(text: str, name: str, *, required: Sequence[str]) -> tuple[list[str], list[Row]]:
     """The header and rows of a table, whatever its separator and whatever stands above the header."""
-
-    def is_header(cells: list[str]) -> bool:
-        return set(required) <= set(map(column_name, cells))
-
-    separator = _separator(text, is_header, True)
-    if separator is None:
+    dialects = [{"delimiter": separator, "skipinitialspace": separator != "\t"} for separator in _SEPARATORS]
+    candidates = [
+        (dialect, row, cells)
+        for dialect in dialects
+        for row, cells in enumerate(_first_rows(text, dialect), 1)
+        if set(required) <= set(map(column_name, cells))
+    ]
+    if not candidates:
         raise InputError(
             f"{name}: no header row names the column{'s' * (len(required) > 1)} {', '.join(required)}. "
             f"The file begins with {text.strip().splitlines()[0][:80]!r}. Add the header, or rename the column."
         )
-    rows = _rows(text, name, separator, True)
-    start = next(index for index, (_, cells) in enumerate(rows) if is_header(cells))
-    return rows[start][1], rows[start + 1 :]
+    # A title may be a column's name, and is then the only cell of its row.
+    dialect, start, header = max(candidates, key=lambda candidate: _filled(candidate[2]) > 1)
+    rows = [(row, cells) for row, cells in _rows(text, name, dialect) if row > start]
+    for row, cells in rows:
+        if dialect["delimiter"] == "\t" and _swallows_rows(cells, len(header)):
+            raise InputError(
+                f"{name}, row {row}: a cell opens a quote that closes only in a later row. "
+                'Remove the quote, or put the cell in quotes and write each " inside it as "".'
+            )
+    return header, rows
 
 
 def column_name(cell: str) -> str:
     return cell.strip().casefold()
 
 
-def _reader(text: str, separator: str, quoted: bool, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=strict
-    )
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
-def _separator(text: str, fits: Callable[[list[str]], bool], quoted: bool) -> str | None:
-    for separator in _SEPARATORS:
-        with suppress(csv.Error):
-            if any(map(fits, islice(_reader(text, separator, quoted, strict=False), _TITLE_ROWS))):
-                return separator
-    return None
+def _swallows_rows(cells: list[str], width: int) -> bool:
+    """Whether, with its quotes ignored, the row is several rows of the table's width."""
+    tabs = [line.count("\t") for line in "\t".join(cells).split("\n") if line.strip()]
+    return width > 1 and len(tabs) > 1 and set(tabs) == {width - 1}
 
 
-def _rows(text: str, name: str, separator: str, quoted: bool) -> list[Row]:
+def _first_rows(text: str, dialect: Mapping[str, Any]) -> Iterator[list[str]]:
+    with suppress(csv.Error):
+        yield from islice(csv.reader(io.StringIO(text), **dialect), _TITLE_ROWS)
+
+
+def _rows(text: str, name: str, dialect: Mapping[str, Any]) -> list[Row]:
     rows: list[Row] = []
     row = 0
     try:
-        for row, cells in enumerate(_reader(text, separator, quoted, strict=True), 1):
-            if any(cell.strip() for cell in cells):
+        for row, cells in enumerate(csv.reader(io.StringIO(text), strict=True, **dialect), 1):
+            if _filled(cells):
                 rows.append((row, cells))
     except csv.Error as error:
         raise InputError(

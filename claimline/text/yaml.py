@@ -45,6 +45,6 @@ def _describe(shape: type[BaseModel], error: Any, section: str) -> str:
         remedy = f"Did you mean {close[0]}?" if close else f"Remove it, or use one of {', '.join(owner.model_fields)}."
         return f"{name} is not a parameter. {remedy}"
     if not error["loc"] and error["type"] == "value_error":
-        return f"{error['ctx']['error']}. Change one of them."
+        return f"{error['ctx']['error']}."
     expected = "it should hold `name: value` lines" if error["type"] == "model_type" else error["msg"]
     return f"{name} is {str(error['input'])[:60]}, but {expected[0].lower()}{expected[1:]}. Correct it."

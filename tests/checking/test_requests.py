@@ -13,7 +13,11 @@ def texts(request):
     return [document.text for document in request.documents]
 
 
-@given(st.lists(st.text(min_size=1).filter(str.strip), max_size=4), st.sampled_from([list, json.dumps, repr]))
+def as_numpy(documents):
+    return str(np.array(documents, dtype=object))
+
+
+@given(st.lists(st.text(min_size=1).filter(str.strip), max_size=4), st.sampled_from([list, json.dumps, repr, as_numpy]))
 def test_evidence_may_be_a_list_or_a_list_written_in_a_cell(documents, written):
     assert texts(single_request("A claim.", written(documents))) == documents
 

@@ -25,6 +25,26 @@ def test_parquet_takes_a_column_of_texts_and_lists(tmp_path):
     assert [record["evidence"] for _, record in read_table(tmp_path / "out.parquet")] == ['["One."]', "Two."]
 
 
+def test_parquet_takes_an_empty_object_and_json_takes_a_nan(tmp_path):
+    for name, cell, expected in [("out.parquet", {}, "{}"), ("out.jsonl", [float("nan")], [None])]:
+        write_table(tmp_path / name, [{"claim": "A", "extra": cell}], [RESULT])
+        assert read_table(tmp_path / name)[0][1]["extra"] == expected
+
+
+def test_a_damaged_parquet_body_is_named(tmp_path):
+    path = tmp_path / "a.parquet"
+    write_table(path, [{"claim": "A"}], [RESULT])
+    path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])
+    with pytest.raises(InputError, match="is cut short, or is not Parquet"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("text", ['Claim\nid,claim\n1,"A, b"\n', '\nid, claim\n1, "A, b"\n'])
+def test_a_title_that_names_a_column_and_a_space_after_a_comma_change_nothing(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    assert read_table(tmp_path / "a.csv") == [(3, {"id": "1", "claim": "A, b"})]
+
+
 def test_a_file_as_a_spreadsheet_saves_it_reads_as_a_clean_one(tmp_path):
     (tmp_path / "a.CSV").write_bytes("May;\r\n;\r\nCLAIM;Evidence\r\nA, b;Café\r\n;\r\nC\r\n".encode("utf-8-sig"))
     assert read_table(tmp_path / "a.CSV") == [
@@ -40,6 +60,7 @@ def test_a_file_as_a_spreadsheet_saves_it_reads_as_a_clean_one(tmp_path):
         ("a.csv", "claim,evidence\n", "holds no rows"),
         ("a.csv", "claim,Claim\nA,B\n", "two columns named claim"),
         ("a.csv", "claim,evidence\nIt cost 4,000 dollars,B\n", "row 2: found 3 columns"),
+        ("a.tsv", 'claim\tevidence\n"A\tB\nC"\tD\n', "row 2: a cell opens a quote that closes only in a later row"),
         ("a.jsonl", '{"text": "A"}\n', "no column named claim, only text"),
         ("a.parquet", "claim\nA\n", "is not Parquet"),
         ("a.xlsx", "claim\nA\n", "cannot read this kind of file"),

@@ -12,13 +12,17 @@ from claimline.text.files import MAX_FILE_BYTES, fixed_rows, headed_rows, read_j
 cells = st.text(st.sampled_from(list('ab é,;|\t"\n0')), max_size=8)
 
 
-@given(st.lists(st.tuples(cells.map("x{}".format), cells), max_size=6), st.sampled_from(",;\t|"), st.booleans())
+@given(
+    st.lists(st.tuples(cells.map("x{}".format), cells.map(str.lstrip)), max_size=6),
+    st.sampled_from(",;\t|"),
+    st.booleans(),
+)
 def test_a_table_reads_back_whatever_its_separator_and_title(rows, separator, titled):
     text = io.StringIO()
     title = [["Claims of May"], []] * titled
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*title, [" Claim", "note"], *rows])
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*title, ["Claim ", "note"], *rows])
     header, found = headed_rows(text.getvalue(), "table", required=["claim"])
-    assert header == [" Claim", "note"]
+    assert header == ["Claim ", "note"]
     assert [tuple(own) for _, own in found] == rows
 
 
