@@ -8,7 +8,7 @@ stages:
     deps:
       - .claimline/code/ingest_liar
       - ${sources.liar_plus}
-    params: [ingest]
+    params: [profile, ingest]
     outs: [data/liar, reports/gates/ingest_liar.json]
 
   ingest_claims:

@@ -48,6 +48,10 @@ def among(column: str, values: Iterable[object], meaning: str = "") -> Expectati
     return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=allowed, description=meaning)
 
 
+def mostly_true(column: str, share: float, meaning: str) -> Expectation:
+    return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=[True], mostly=share, description=meaning)
+
+
 def covers(column: str, values: Iterable[object], meaning: str) -> Expectation:
     return gxe.ExpectColumnDistinctValuesToContainSet(column=column, value_set=list(values), description=meaning)
 
@@ -91,7 +95,9 @@ def _outcome(name: str, table: pd.DataFrame, result: Any) -> Outcome:
     column = result.expectation_config.kwargs.get("column")
     shown = [each for each in dict.fromkeys(["id", "file", "row", column]) if each in table]
     samples = [", ".join(f"{each} {str(row[each])[:100]}" for each in shown) for row in rows.to_dict("records")]
-    if not result.success and "observed_value" in found:
+    if missing := found.get("partial_missing_list"):
+        samples = [f"missing: {', '.join(map(str, missing))}"]
+    elif not result.success and "observed_value" in found:
         samples = [f"found: {found['observed_value']}"]
     return Outcome(
         table=name,

@@ -11,6 +11,12 @@ from claimline.tasks.stage import Stage
 
 _COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects"]
 
+_MIN_EVIDENCE_FOUND = 0.8
+
+FOUND = (
+    f"the source holds the evidence of at least {_MIN_EVIDENCE_FOUND:.0%} of its claims. If it does not, it was "
+    "copied or unpacked only in part"
+)
 ALIGNED = (
     "evidence is attached to its own claim. If it is shifted from these rows on, a row was lost, added or sorted "
     "in one column only"
@@ -30,6 +36,9 @@ def write_corpus(stage: Stage, folder: str, corpus: Corpus, *document_gates: gat
         gates.among("source_rating", SOURCE_RATINGS),
         gates.among("split", SPLITS),
     )
+    found = claims.assign(evidence_found=[claim.evidence_found for claim in corpus.claims])
+    for (name, file), own in found.groupby(["corpus", "file"], sort=False):
+        stage.gate(f"the claims of {name}/{file}", own, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND))
     rows = [
         (claim.id, at, each.source, each.text) for claim in corpus.claims for at, each in enumerate(claim.documents)
     ]

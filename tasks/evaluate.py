@@ -11,6 +11,7 @@ from claimline.evaluation.predictions import checker_predictions, detector_predi
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.inference.encoder import Encoder
 from claimline.ratings import RATINGS, VERDICTS
+from claimline.sources.completeness import liar_shortfalls
 from claimline.tasks.models import pretrained, runtime_for
 from claimline.tasks.rows import read_cases, to_learn_from
 from claimline.tasks.stage import Stage
@@ -50,13 +51,17 @@ def run(stage: Stage) -> None:
         "profile": profile,
         "resamples": settings.resamples,
         "checker_corpora": corpora,
-        "caveats": caveats(profile, corpora, set(stage.read("data/roles/pairs.parquet")["file"]), training),
         "detector": detector_figures(verdicts, settings),
         "checker": checker_figures(ratings, settings),
         "arguments": argument_figures(stage.read("data/arguments/rounds.parquet"), settings),
         "editor": editor_figures(edits, settings),
         "training": {part: {"rows": own["rows"], **own["metrics"]} for part, own in training.items()},
     }
+    pairs = set(stage.read("data/roles/pairs.parquet")["file"])
+    metrics["caveats"] = [
+        *liar_shortfalls(detected.loc[detected["corpus"] == "liar_plus", "split"], profile),
+        *caveats(metrics, pairs, training),
+    ]
     stage.write_json("reports/metrics.json", metrics)
 
 

@@ -4,13 +4,14 @@ from claimline import gates
 from claimline.records import SPLITS
 from claimline.sources.corpus import Dropped
 from claimline.sources.settings import TopicSettings
-from claimline.sources.topics import domains_of, topics_of
+from claimline.sources.topics import domains_of, require_known_topics, topics_of
 from claimline.tasks.stage import Stage
 
 
 def run(stage: Stage) -> None:
     domains = stage.settings(TopicSettings).domains
     claims = stage.read("data/splits/claims.parquet")
+    require_known_topics({subject for subjects in claims["subjects"] for subject in subjects}, domains)
     claims["topics"] = [topics_of(subjects, domains) for subjects in claims["subjects"]]
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
     is_liar = claims["corpus"] == "liar_plus"

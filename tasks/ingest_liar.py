@@ -1,3 +1,6 @@
+import sys
+
+from claimline.sources.completeness import liar_shortfalls
 from claimline.sources.liar import read_liar
 from claimline.sources.settings import IngestSettings
 from claimline.tasks.corpora import write_corpus
@@ -7,3 +10,5 @@ from claimline.tasks.stage import Stage
 def run(stage: Stage) -> None:
     corpus = read_liar(stage.source("liar_plus"), stage.settings(IngestSettings, "ingest").ratings)
     write_corpus(stage, "data/liar", corpus)
+    for shortfall in liar_shortfalls((claim.split for claim in corpus.claims), stage.value("profile")):
+        print(f"Warning: {shortfall}", file=sys.stderr)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from claimline.evaluation.headlines import CORPUS_TITLES
 
-def caveats(
-    profile: str, checker_corpora: Iterable[str], paraphrase_files: Iterable[str], training: Mapping[str, Any]
-) -> list[str]:
+
+def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], training: Mapping[str, Any]) -> list[str]:
+    profile, checker_corpora = metrics["profile"], metrics["checker_corpora"]
     said = []
     if profile == "sample":
         said.append("The sample is invented, model-written data. Its figures show only that the pipeline runs.")
@@ -21,5 +22,12 @@ def caveats(
         said.append("The editor's paraphrase pairs stand in for TaPaCo.")
     if training["checker"]["parameters"]["reads"] == "passages":
         said.append("The checker reads retrieved passages, not the LLM's arguments.")
+    unverified = ", ".join(
+        f"{CORPUS_TITLES[corpus]} {own['unverified']:,} of {own['claims']:,}"
+        for corpus, own in metrics["detector"].items()
+        if own["unverified"]
+    )
+    if unverified:
+        said.append(f"Unverified, and scored by their likeliest class: {unverified}.")
     sizes = ", ".join(f"{part} {own['rows']:,} of {own['rows_available']:,}" for part, own in training.items())
     return [*said, f"Training rows: {sizes}."]

@@ -37,6 +37,6 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         scored = metrics["checker"][part]
         lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))
     editor = metrics["editor"]
-    ours = editor["systems"]["claimline"]
-    lines.append(Headline("editor_share_corrected", "editor", "share corrected", editor["claims"], ours["edited"], ""))
+    share = editor["systems"]["claimline"]["edited"]
+    lines.append(Headline("editor_share_edited", "editor", "share offered an edit", editor["claims"], share, ""))
     return lines

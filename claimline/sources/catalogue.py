@@ -13,7 +13,12 @@ class Source:
     obtain: str
 
     def is_in(self, folder: Path) -> bool:
-        return any(next(folder.glob(pattern), None) for pattern in self.patterns)
+        return any(files_like(folder, pattern) for pattern in self.patterns)
+
+
+def files_like(folder: Path, pattern: str) -> list[Path]:
+    """`glob`, in any letter case."""
+    return sorted(folder.glob("".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in pattern)))
 
 
 SOURCES = {

@@ -20,6 +20,8 @@ class SourceClaim:
     subjects: list[str] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     review: str = ""
+    evidence_found: bool = True
+    """False when the source lacks the claim's evidence, as against holding only evidence that was dropped."""
 
 
 @dataclass(frozen=True)

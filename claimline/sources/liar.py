@@ -16,10 +16,10 @@ from pydantic import BaseModel
 
 from claimline.errors import InputError
 from claimline.records import Document
-from claimline.sources.catalogue import LIAR_FILES
+from claimline.sources.catalogue import LIAR_FILES, files_like
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
-from claimline.text.files import fixed_rows, read_json_lines, read_text
+from claimline.text.files import Text, fixed_rows, read_json_lines, read_text
 
 _COLUMNS = 16
 _FOLDED_ROW = re.compile(r"^(?:\d+\t)?(\d+\.json)\t([^\t\n]*)\t([^\t\n]*)(?:\t([^\t\n]*))?", re.MULTILINE)
@@ -35,20 +35,18 @@ class _Statement:
 
 
 class _JsonRow(BaseModel):
-    json_file_id: str
-    label: str
-    claim: str
-    topics: list[str]
-    justification: str | None
+    json_file_id: Text
+    label: Text
+    claim: Text
+    topics: list[Text]
+    justification: Text | None
 
 
 def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
     corpus = Corpus()
     for split, stem in LIAR_FILES.items():
-        path = folder / f"{stem}.tsv"
-        if not path.exists() and path.with_suffix(".jsonl").exists():
-            path = path.with_suffix(".jsonl")
-        statements, justifications = _read_tsv(path) if path.suffix == ".tsv" else _read_json_lines(path)
+        path, *_ = *files_like(folder, f"{stem}.tsv"), *files_like(folder, f"{stem}.jsonl"), folder / f"{stem}.tsv"
+        statements, justifications = _read_tsv(path) if path.suffix.lower() == ".tsv" else _read_json_lines(path)
         for statement, justification in zip_longest(statements, justifications, fillvalue=""):
             assert isinstance(statement, _Statement)
             claim_id = f"liar-{statement.id.strip().removesuffix('.json')}"
@@ -66,6 +64,7 @@ def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
                 row=statement.row,
                 subjects=[subject.strip() for subject in statement.subjects.split(",") if subject.strip()],
                 documents=[Document("justification", justification)] if justification else [],
+                evidence_found=bool(justification),
             )
             corpus.add(claim)
     return corpus
@@ -97,13 +96,23 @@ def _unfold(row: int, cells: list[str]) -> Iterator[_Statement]:
 
 
 def _read_json_lines(path: Path) -> tuple[list[_Statement], list[str]]:
-    """The authors' later JSON Lines files list every claim, but leave a null where claims were folded."""
+    """The authors' later JSON Lines files list every claim, with a null where claims were folded.
+
+    They were cut from the TSV files at tabs and line breaks, so their texts are still quoted as cells.
+    """
     statements, justifications = [], []
     folded = False
     for row, record in read_json_lines(path, _JsonRow):
-        folded = record.justification is None and (folded or record.claim.startswith('"'))
-        statements.append(_Statement(row, record.json_file_id, record.label, record.claim, ",".join(record.topics)))
+        claim = _unquoted(f'"{record.claim}' if folded else record.claim)
+        closes = folded and record.justification is not None
+        opens = not folded and record.justification is None and record.claim.startswith('"')
+        folded = opens or (folded and not closes)
+        claim = claim.removesuffix("''" if opens else '"' if closes else "")
+        statements.append(_Statement(row, record.json_file_id, record.label, claim, ",".join(record.topics)))
         if not folded:
-            cells = next(csv.reader([" ".join((record.justification or "").split())], delimiter="\t"), [])
-            justifications.append("".join(cells))
+            justifications.append(_unquoted(record.justification or ""))
     return statements, justifications
+
+
+def _unquoted(cell: str) -> str:
+    return "".join(next(csv.reader([" ".join(cell.split())], delimiter="\t"), []))

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from claimline.errors import InputError
 from claimline.records import Document
+from claimline.sources.catalogue import files_like
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.sources.leaks import leak_in
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
@@ -43,6 +44,7 @@ def read_multifc(folder: Path, spellings: Mapping[str, str]) -> Corpus:
 def _add_snippets(corpus: Corpus, claim: SourceClaim, text: str, path: Path) -> None:
     rows = fixed_rows(text, str(path), width=4, quoted=False)
     if not rows:
+        claim.evidence_found = False
         corpus.drop(claim.id, "the snippet file is missing or empty", part="snippets")
     for _, (_, title, snippet, url) in rows:
         snippet = _LEADING_DATE.sub("", " ".join(snippet.split()))
@@ -57,20 +59,20 @@ def _release_files(folder: Path) -> tuple[Path, dict[str, str]]:
     files: dict[str, str] = {}
 
     def take(path: str, content: Callable[[], bytes]) -> None:
-        name = PurePosixPath(path).name
+        name = PurePosixPath(path).name.lower()
         if name in _SPLIT_FILES.values() or _POLITIFACT_ID.fullmatch(name):
             files[name] = decode(content())
 
-    tables = sorted(folder.glob("*.tsv")) or sorted(folder.glob("*/*.tsv"))
-    archives = sorted(path for pattern in ("*.tar*", "*.tgz", "*.zip") for path in folder.glob(pattern))
+    tables = files_like(folder, "*.tsv") or files_like(folder, "*/*.tsv")
+    archives = sorted(path for pattern in ("*.tar*", "*.tgz", "*.zip") for path in files_like(folder, pattern))
     if tables or not archives:
         place = tables[0].parent if tables else folder
-        for path in [*tables, *place.glob("snippets/*")]:
+        for path in [*tables, *files_like(place, "snippets/*")]:
             with reading(path):
                 take(path.name, path.read_bytes)
         return place, files
     with reading(archives[0]):
-        if archives[0].suffix == ".zip":
+        if archives[0].suffix.lower() == ".zip":
             with zipfile.ZipFile(archives[0]) as zipped:
                 for name in zipped.namelist():
                     take(name, zipfile.Path(zipped, name).read_bytes)

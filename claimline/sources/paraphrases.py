@@ -12,8 +12,9 @@ from pydantic import BaseModel
 
 from claimline.digests import digest, fraction
 from claimline.errors import InputError
+from claimline.sources.catalogue import files_like
 from claimline.sources.corpus import Dropped
-from claimline.text.files import column_name, decode, headed_rows, read_json_lines, read_text, reading
+from claimline.text.files import Text, column_name, decode, headed_rows, read_json_lines, read_text, reading
 from claimline.text.identity import claim_key
 
 _HELD_OUT_SHARE = 1 / 12
@@ -32,8 +33,8 @@ class Pair:
 
 
 class _JsonPair(BaseModel):
-    a: str
-    b: str
+    a: Text
+    b: Text
 
 
 def read_paraphrases(folder: Path) -> tuple[list[Pair], list[Dropped]]:
@@ -41,7 +42,7 @@ def read_paraphrases(folder: Path) -> tuple[list[Pair], list[Dropped]]:
     kept: dict[str, tuple[str, str, str]] = {}
     dropped = []
     for pattern, reader in readers.items():
-        for path in sorted(folder.glob(pattern)):
+        for path in files_like(folder, pattern):
             for original, paraphrase, same_meaning in reader(path):
                 pair_id = f"pair-{digest(original, paraphrase)[:12]}"
                 if not same_meaning:

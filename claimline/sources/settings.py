@@ -1,4 +1,4 @@
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from claimline.ratings import SourceRating
 from claimline.settings import Settings
@@ -29,6 +29,14 @@ class SourceFolders(Settings):
 class IngestSettings(Settings):
     ratings: dict[str, SourceRating] = Field({})
     """Further spellings of the six ratings, such as `largely true: mostly-true`."""
+
+    @field_validator("ratings", mode="before")
+    @classmethod
+    def _as_words(cls, given: object) -> object:
+        """YAML reads a bare `true`, `false` or `1` as something other than text."""
+        if not isinstance(given, dict):
+            return given
+        return {str(spelling): str(rating).lower() for spelling, rating in given.items()}
 
 
 class DocumentSettings(Settings):

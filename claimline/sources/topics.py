@@ -1,5 +1,9 @@
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from claimline.errors import InputError
+from claimline.sources.settings import TopicSettings
 
 # LIAR's subjects are PolitiFact's tags as they were in 2016. XClaimCheck uses their later names.
 _RENAMED = {"candidates-biography": "candidate-biography", "gays-and-lesbians": "lgbtq"}
@@ -13,6 +17,15 @@ def topics_of(subjects: Iterable[str], domains: Mapping[str, list[str]]) -> list
 def domains_of(topics: Iterable[str], domains: Mapping[str, list[str]]) -> list[str]:
     own = set(topics)
     return [name for name, members in domains.items() if own.intersection(members)]
+
+
+def require_known_topics(subjects: Iterable[str], domains: Mapping[str, list[str]]) -> None:
+    """A topic must be one of XClaimCheck's, or the subject of some claim."""
+    known = {_slug(name): name for names in (subjects, *TopicSettings().domains.values()) for name in names}
+    for topic in (topic for topics in domains.values() for topic in topics if _slug(topic) not in known):
+        close = get_close_matches(_slug(topic), known, n=1)
+        remedy = f"Did you mean {known[close[0]]}?" if close else "Correct it, or remove it."
+        raise InputError(f'params.yaml: group_topics.domains names "{topic}", which no claim has as a topic. {remedy}')
 
 
 def _slug(name: str) -> str:

@@ -12,7 +12,7 @@ from claimline.records import Document
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.sources.leaks import leak_in
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
-from claimline.text.files import read_json
+from claimline.text.files import Text, read_json
 
 _SPLIT_FILES = {"train": "train.json", "validation": "valid.json", "test": "test.json"}
 _PROSE = re.compile(r"""[.!?]["'”)]*(?: |$)""")
@@ -21,15 +21,15 @@ _MIN_WORDS = 6
 
 class _Metadata(BaseModel):
     id: int
-    claim: str
-    premise_articles: dict[str, str]
+    claim: Text
+    premise_articles: dict[Text, Text]
 
 
 class _Label(BaseModel):
-    review_url: str
+    review_url: Text
     # Not `rating`, which files "pants on fire" and "pants-fire" under different classes.
     original_rating: str
-    review_article: str
+    review_article: Text
 
 
 class _Record(BaseModel):
@@ -43,7 +43,10 @@ def read_watclaimcheck(folder: Path, spellings: Mapping[str, str]) -> Corpus:
     if not articles.is_dir():
         raise InputError(f"{articles} is missing. Put the release's articles/ beside train.json.")
     for split, name in _SPLIT_FILES.items():
-        for row, record in enumerate(read_json(folder / name, list[_Record]), 1):
+        records = read_json(folder / name, list[_Record])
+        if not records:
+            raise InputError(f"{folder / name} holds no claims. Replace it with a whole copy.")
+        for row, record in enumerate(records, 1):
             claim_id, label = f"wat-{record.metadata.id}", record.label
             if "politifact.com/" not in label.review_url:
                 corpus.drop(claim_id, "rated by another site than PolitiFact")
@@ -66,8 +69,10 @@ def prose_of(lines: list[str]) -> str:
 
 
 def _add_premises(corpus: Corpus, claim: SourceClaim, articles: Path, premises: dict[str, str]) -> None:
-    for url, name in premises.items():
-        text = prose_of(_lines(articles, name))
+    found = {url: _lines(articles, name) for url, name in premises.items()}
+    claim.evidence_found = not found or any(found.values())
+    for url, lines in found.items():
+        text = prose_of(lines)
         if reason := leak_in(url, text) if text else "the article is missing or holds no prose":
             corpus.drop(claim.id, reason, part=url)
         else:
@@ -76,4 +81,4 @@ def _add_premises(corpus: Corpus, claim: SourceClaim, articles: Path, premises: 
 
 def _lines(articles: Path, name: str) -> list[str]:
     path = articles / Path(name).name
-    return read_json(path, list[str]) if path.is_file() and path.stat().st_size else []
+    return read_json(path, list[Text]) if path.is_file() and path.stat().st_size else []

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from claimline.errors import InputError
-from claimline.text.files import read_json
+from claimline.text.files import Text, read_json
 
 _SPLIT_FILES = {"train": "training.json", "validation": "validation.json", "test": "test.json"}
 
@@ -19,8 +19,8 @@ class Listing:
 
 
 class _Entry(BaseModel):
-    url: str
-    topics: list[str]
+    url: Text
+    topics: list[Text]
 
 
 def article_key(url: str) -> str:

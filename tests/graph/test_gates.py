@@ -25,6 +25,7 @@ CLAIMS = ("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
         (gates.filled("x"), ["a", "b"], ["a", " "]),
         (gates.filled("x"), ["a", "b"], ["a", None]),
         (gates.among("x", ["a"]), ["a", "a"], ["a", "b"]),
+        (gates.mostly_true("x", 0.6, "most"), [True, True, False], [True, False, False]),
         (gates.covers("x", ["a", "b"], "both"), ["a", "b"], ["a", "a"]),
         (gates.covers("x", ["a"], "some"), ["a"], []),
         (gates.between("x", 0, 1), [0.0, 1.0], [0.0, float("nan")]),
@@ -77,9 +78,23 @@ def test_a_repeated_id_is_named_with_its_file_and_row(workspace, run_stages):
 
 
 def test_a_domain_without_claims_is_stopped(workspace, run_stages):
-    set_params(workspace, group_topics={"domains": {"Money": ["Economy", "Taxes"], "Space": ["Moon"]}})
-    with pytest.raises(ClaimlineError, match=r"every domain under group_topics\.domains has train claims"):
+    set_params(workspace, group_topics={"domains": {"Money": ["Economy", "Taxes"], "Faith": ["Religion"]}})
+    with pytest.raises(ClaimlineError, match=r"every domain under group_topics\.domains has .*\n  missing: Faith"):
         run_stages(*CLAIMS)
+
+
+def test_a_misspelt_topic_is_refused(workspace, run_stages):
+    set_params(workspace, group_topics={"domains": {"Money": ["Economy", "Taxs"], "Votes": ["elections"]}})
+    with pytest.raises(ClaimlineError, match=r'names "Taxs", which no claim has as a topic\. Did you mean Taxes\?'):
+        run_stages(*CLAIMS)
+
+
+@pytest.mark.parametrize("folder", ["multifc/snippets", "watclaimcheck/articles"])
+def test_a_corpus_that_was_unpacked_only_in_part_is_stopped(workspace, run_stages, folder):
+    for path in sorted(Path("data/sample", folder).iterdir())[10:]:
+        path.unlink()
+    with pytest.raises(ClaimlineError, match="the source holds the evidence of at least 80% of its claims"):
+        run_stages("ingest_claims")
 
 
 def test_no_model_is_scored_on_a_claim_that_a_part_of_it_learned_from(workspace):

@@ -23,8 +23,10 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
 
 def test_every_stand_in_and_subsample_is_named_beside_the_figures():
     training = {"checker": {"parameters": {"reads": "arguments"}, "rows": 2000, "rows_available": 9000}}
-    liar, rows = caveats("cpu", ["liar_plus"], ["tapaco_v1.0.zip"], training)
+    metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
+    liar, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
+    assert unverified == "Unverified, and scored by their likeliest class: LIAR-PLUS 90 of 1,283."
     assert liar.startswith("LIAR-PLUS stands in")
     assert rows == "Training rows: checker 2,000 of 9,000."
-    multifc, pairs, _ = caveats("cpu", ["multifc"], ["paws_val.csv"], training)
+    multifc, pairs, *_ = caveats(metrics | {"checker_corpora": ["multifc"]}, ["paws_val.csv"], training)
     assert ("stand in for WatClaimCheck" in multifc, "stand in for TaPaCo" in pairs) == (True, True)

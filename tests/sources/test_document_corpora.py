@@ -89,3 +89,13 @@ def test_xclaimcheck_with_a_domain_missing_is_refused(sample):
     shutil.rmtree(sample / "xclaimcheck" / "XClaimCheck_dataset" / "Domain_3")
     with pytest.raises(InputError, match="gives no split for"):
         read_xclaimcheck(sample / "xclaimcheck")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [("test.json", "[]", "holds no claims"), ("articles/90002_1.json", r'["\ud800"]', "90002_1.json, item 1: ")],
+)
+def test_a_watclaimcheck_file_without_claims_or_with_half_a_character_is_refused(sample, name, text, message):
+    (sample / "watclaimcheck" / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_watclaimcheck(sample / "watclaimcheck", {})

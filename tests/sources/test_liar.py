@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from claimline.errors import InputError
 from claimline.sources.catalogue import LIAR_FILES
+from claimline.sources.completeness import liar_shortfalls
 from claimline.sources.liar import read_liar
+from claimline.sources.settings import IngestSettings
 from programs import replace_in
 
 
@@ -71,14 +73,16 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(sample, separator, ending,
 def test_the_json_lines_release_is_repaired_too(sample):
     folder = sample / "liar_plus"
     (folder / "test2.tsv").unlink()
-    rows = [('"Opens.', None), ("Folded.", None), ('Closes."', "First."), ("Fourth.", "Second."), ("Fifth.", "Third.")]
+    claims = ['"Opens.', 'Folded ""in"".', 'Closes."""', '"Says ""fourth""."', "Fifth."]
+    rows = zip(claims, [None, None, "First.", "Second.", "Third."], strict=True)
     records = [
         {"json_file_id": f"{n}.json", "label": "true", "claim": claim, "topics": [], "justification": justification}
         for n, (claim, justification) in enumerate(rows)
     ]
     (folder / "test2.jsonl").write_text("\n".join(map(json.dumps, records)))
-    found = [[d.text for d in claim.documents] for claim in read_liar(folder, {}).claims if claim.split == "test"]
-    assert found == [["First."], ["Second."], ["Third."], [], []]
+    found = [claim for claim in read_liar(folder, {}).claims if claim.split == "test"]
+    assert [claim.claim for claim in found] == ["Opens.", 'Folded "in".', "Closes.", 'Says "fourth".', "Fifth."]
+    assert [[d.text for d in claim.documents] for claim in found] == [["First."], ["Second."], ["Third."], [], []]
 
 
 def test_an_unknown_rating_names_its_row_and_can_be_mapped(sample):
@@ -104,3 +108,14 @@ def test_a_damaged_file_is_refused(sample, damage, message):
     path.write_text(damage(path.read_text()))
     with pytest.raises(InputError, match=message):
         read_liar(path.parent, {})
+
+
+def test_a_spelling_or_a_rating_that_yaml_reads_as_no_text_still_maps():
+    assert IngestSettings(ratings={"correct": True, 0: False}).ratings == {"correct": "true", "0": "false"}
+
+
+def test_a_split_that_is_smaller_than_the_published_one_is_named():
+    splits = ["train"] * 10_269 + ["validation"] * 1_284 + ["test"] * 600
+    (said,) = liar_shortfalls(splits, "cpu")
+    assert said.startswith("LIAR-PLUS's test split has 600 of the published 1,283 claims.")
+    assert liar_shortfalls(splits, "sample") == []

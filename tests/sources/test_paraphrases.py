@@ -40,3 +40,10 @@ def test_a_truncated_file_is_refused_at_its_last_row(sample, name, row):
     path.write_bytes(path.read_bytes()[:-12])
     with pytest.raises(InputError, match=f"{name}, row {row}: "):
         read_paraphrases(path.parent)
+
+
+def test_a_files_name_may_be_in_any_case(sample):
+    folder = sample / "paraphrases"
+    expected = [pair.id for pair in read_paraphrases(folder)[0]]
+    (folder / "paws_val.csv").rename(folder / "PAWS.CSV")
+    assert [pair.id for pair in read_paraphrases(folder)[0]] == expected

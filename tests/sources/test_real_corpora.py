@@ -9,6 +9,7 @@ from claimline.flows.workspace import create_workspace
 from claimline.ratings import VERDICTS
 from claimline.sources.corpus import SourceClaim
 from claimline.sources.downloads import PUBLIC_FILES
+from claimline.sources.liar import read_liar
 from claimline.tasks.corpora import gate_alignment
 from claimline.tasks.stage import Stage
 from claimline.text.files import fixed_rows, read_text
@@ -54,3 +55,14 @@ def test_the_pinned_checksums_are_those_of_the_published_files(real_data):
     present = [item for item in PUBLIC_FILES if (real_data / item.corpus / item.file).exists()]
     assert len(present) >= 3
     assert [file_digest(real_data / item.corpus / item.file) for item in present] == [item.sha256 for item in present]
+
+
+def test_the_json_lines_release_gives_the_same_claims(real_data, tmp_path):
+    folder = real_data / "liar_plus"
+    later = sorted(folder.glob("**/*.jsonl"))
+    if not later:
+        pytest.skip("liar_plus holds none of the JSON Lines files")
+    for path in (*later, *(path for path in folder.glob("*.tsv") if path.stem not in {each.stem for each in later})):
+        (tmp_path / path.name).symlink_to(path)
+    ours, published = ([(c.id, c.claim) for c in read_liar(place, {}).claims] for place in (tmp_path, folder))
+    assert ours == published
