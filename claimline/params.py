@@ -1,5 +1,6 @@
 """The type of params.yaml, and the profiles. The defaults are the `sample` profile."""
 
+from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -16,6 +17,7 @@ from claimline.sources.settings import DocumentSettings, IngestSettings, SourceF
 
 FORMAT = 1
 
+_SAMPLE = "data/sample"
 _NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
 
 
@@ -55,7 +57,16 @@ class Params(Settings):
     @model_validator(mode="after")
     def _checker_has_its_arguments(self) -> Self:
         if self.train_checker.reads == "arguments" and self.argue.claims is not None:
-            raise ValueError("train_checker.reads is arguments, so argue.claims must be null")
+            raise ValueError("train_checker.reads is arguments, so argue.claims must be null. Change one of them")
+        return self
+
+    @model_validator(mode="after")
+    def _invented_data_is_labelled(self) -> Self:
+        if self.profile != "sample" and any(PurePath(folder).is_relative_to(_SAMPLE) for _, folder in self.sources):
+            raise ValueError(
+                f"profile is {self.profile}, but sources names the invented sample. "
+                f"Set profile back to sample, and make a workspace with `claimline init DIR --profile {self.profile}`"
+            )
         return self
 
 

@@ -62,7 +62,7 @@ def refresh(workspace: Path) -> Params:
     if not graph.is_file() or given != file_digest(ours):
         if graph.is_file() and file_digest(graph) not in (given, file_digest(ours)):
             kept = graph.replace(graph.with_name(f"dvc.yaml.{file_digest(graph)[:8]}.old"))
-            print(f"This Claimline has another graph. Your dvc.yaml is kept as {kept.name}.", file=sys.stderr)
+            print(f"dvc.yaml differed from this Claimline's graph. Yours is kept as {kept.name}.", file=sys.stderr)
         write_if_changed(graph, ours.read_bytes().decode())
         write_if_changed(record, file_digest(ours))
     write_fingerprints(workspace, read_yaml(ours)["stages"])

@@ -41,6 +41,8 @@ class Registry:
         database = Path(address.removeprefix(_SQLITE)).expanduser().resolve()
         if database.is_dir():
             database /= "mlflow.db"
+        if not database.is_file() and re.match(r"[^/]*:.*@", address):
+            raise InputError("The registry's address has no scheme. Begin it with one, such as https://.")
         if not database.is_file() and not (create and database.suffix and database.parent.is_dir()):
             raise InputError(
                 f"There is no registry at {database}.\n"
@@ -58,7 +60,10 @@ class Registry:
 
     @cached_property
     def client(self) -> MlflowClient:
-        return MlflowClient(self.uri, self.uri)
+        try:
+            return MlflowClient(self.uri, self.uri)
+        except ModuleNotFoundError as error:
+            raise ClaimlineError(f"The registry at {self} needs the driver {error.name}. Install it.") from None
 
     def experiment(self) -> str:
         if found := self.client.get_experiment_by_name(EXPERIMENT):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import mlflow
+from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, VERSION_FILE, Manifest
 from claimline.registry.connection import Registry
@@ -37,6 +38,7 @@ def publish(
         known = [each for each in versions_of(registry, name) if each.tags.get("digest") == manifest.digest]
         if known:
             versions[name] = str(known[0].version)
+            _refresh_figures(registry, known[0], manifest, data)
         else:
             tags = {f"run.{stage}": run for stage, run in runs.items() if stage.split("_")[-1] in manifest.folders}
             tags |= {f"component.{part}": number for part, number in versions.items() if name == CHAIN}
@@ -66,6 +68,28 @@ def _align_components(registry: Registry, champion: str) -> None:
             registry.client.set_registered_model_alias(name, CHAMPION, tags[f"component.{name}"])
 
 
+def _figure_tags(manifest: Manifest, data: Mapping[str, str]) -> dict[str, str]:
+    metrics = {f"metric.{name}": str(value) for name, value in manifest.metrics.items()}
+    return metrics | {f"data.{name}": md5 for name, md5 in data.items()}
+
+
+def _refresh_figures(registry: Registry, version: ModelVersion, manifest: Manifest, data: Mapping[str, str]) -> None:
+    """New test claims change a model's figures and leave the model as it was. The earlier run keeps the old ones."""
+    client, wanted = registry.client, _figure_tags(manifest, data)
+    held = {key: value for key, value in version.tags.items() if key.startswith(("metric.", "data."))}
+    if held == wanted:
+        return
+    run_id = client.create_run(registry.experiment(), run_name=f"evaluate {version.name}/{version.version}").info.run_id
+    for name, value in manifest.metrics.items():
+        client.log_metric(run_id, name, value)
+    log_data(registry, run_id, data)
+    client.set_terminated(run_id)
+    for key, text in ({"run.evaluate": run_id} | wanted).items():
+        client.set_model_version_tag(version.name, version.version, key, text)
+    for key in held.keys() - wanted.keys():
+        client.delete_model_version_tag(version.name, version.version, key)
+
+
 def _register(
     registry: Registry, bundle: Path, manifest: Manifest, data: Mapping[str, str], tags: dict[str, str]
 ) -> str:
@@ -90,9 +114,8 @@ def _register(
         log_data(registry, run_id, data)
     if not client.search_registered_models(f"name = '{manifest.name}'"):
         client.create_registered_model(manifest.name)
-    tags |= {"profile": manifest.profile, "format": str(manifest.format)}
-    tags |= {f"data.{name}": md5 for name, md5 in data.items()}
-    tags |= {f"metric.{name}": str(value) for name, value in manifest.metrics.items()}
+    tags |= {"profile": manifest.profile, "format": str(manifest.format), "run.evaluate": run_id}
+    tags |= _figure_tags(manifest, data)
     version = client.create_model_version(manifest.name, logged.model_uri, run_id, tags, model_id=logged.model_id)
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / VERSION_FILE).write_text(str(version.version))

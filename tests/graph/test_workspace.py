@@ -56,6 +56,7 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
         ("beams: 5", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 1"),
         ("beams: 5", "beams: [5", "not valid YAML"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
+        ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),
         ("format: 1", "format: 2", "has format 2, and this Claimline reads up to 1"),
         ("data/sample/liar_plus", "data/liar_plu", "LIAR-PLUS not found in"),
         ("data/sample/multifc", "data/multfc", "correct sources.multifc"),
@@ -139,3 +140,12 @@ def test_a_registry_that_is_down_is_named_without_its_password(cli, monkeypatch)
     assert done.code == 1
     assert done.err.startswith(f"The registry at http://{place} cannot be used: it does not answer")
     assert "hunter2" not in done.err
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [("ann:hunter2@127.0.0.1:1", "has no scheme"), ("mssql+pyodbc://ann:hunter2@127.0.0.1:1/a", "the driver pyodbc")],
+)
+def test_a_registry_without_a_scheme_or_a_driver_is_explained(cli, address, message):
+    said = cli("models", "--registry", address).err
+    assert (message in said, "hunter2" in said) == (True, False)
