@@ -1,26 +1,11 @@
 """Which part of a claim to rewrite ("Beware of deception", section 4)."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
-from claimline.editing.parsing import parse
+from claimline.editing.parsing import Span, segments
 from claimline.inference.encoder import Encoder
 from claimline.inference.nli import Nli
 from claimline.records import Stance
-
-Span = tuple[int, int]
-
-
-def segments(text: str) -> list[Span]:
-    """Each phrase from its first content word to its last, and each number on its own."""
-    spans = []
-    for phrase in parse(text):
-        if content := [word for word in phrase.words if word.is_content]:
-            spans.append((content[0].start, content[-1].end))
-        for is_number, run in groupby(phrase.words, key=lambda word: word.tag == "CD"):
-            if is_number and (words := list(run)):
-                spans.append((words[0].start, words[-1].end))
-    return list(dict.fromkeys(spans))
 
 
 def rank_segments(claims: Sequence[str], counters: Sequence[str], nli: Nli, encoder: Encoder) -> list[list[Span]]:

@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from textblob.en import parser
+
+Span = tuple[int, int]
 
 _TOKEN = re.compile(r"[$€£]?\d+(?:[.,]\d+)*%?(?![\w-])|(?:[A-Z]\.){2,}|\w+(?:['\u2019-]\w+)*|\S")
 _CONTENT_TAGS = ("NN", "JJ", "VB", "CD")
@@ -29,7 +32,7 @@ class Phrase:
     words: list[Word]
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.words[0].start, self.words[-1].end
 
 
@@ -44,3 +47,15 @@ def parse(text: str) -> list[Phrase]:
         else:
             phrases.append(Phrase(chunk.split("-")[-1], [word]))
     return phrases
+
+
+def segments(text: str) -> list[Span]:
+    """Each phrase from its first content word to its last, and each number on its own."""
+    spans = []
+    for phrase in parse(text):
+        if content := [word for word in phrase.words if word.is_content]:
+            spans.append((content[0].start, content[-1].end))
+        for is_number, run in groupby(phrase.words, key=lambda word: word.tag == "CD"):
+            if is_number and (words := list(run)):
+                spans.append((words[0].start, words[-1].end))
+    return list(dict.fromkeys(spans))

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from claimline.digests import fraction
-from claimline.editing.masking import segments
+from claimline.editing.parsing import segments
 from claimline.editing.settings import EditorSettings
 from claimline.inference.infiller import Gap, Infiller
 from claimline.inference.tuning import save_tuned, tune
