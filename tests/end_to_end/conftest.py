@@ -1,0 +1,21 @@
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from programs import run, set_params
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """One whole sample run with the real tools and models, with less arguing and editing. Its path has a space."""
+    parent = tmp_path_factory.mktemp("trained")
+    workspace = parent / "my workspace"
+    run("claimline", "init", workspace, cwd=parent)
+    set_params(
+        workspace, ingest_claims={"documents": 1}, argue={"refinements": 1, "max_tokens": 20}, edit={"claims": 8}
+    )
+    done = run("claimline", "-C", workspace, "run", "--json", cwd=parent)
+    yield SimpleNamespace(workspace=workspace, summary=json.loads(done.stdout), progress=done.stderr)
+    shutil.rmtree(parent)

@@ -1,0 +1,139 @@
+"""The champion, through each way of calling it."""
+
+import json
+import sys
+from importlib.metadata import packages_distributions, requires
+
+import pandas as pd
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import claimline
+from claimline.checking.tables import read_table
+from claimline.sources.liar import read_liar
+from programs import CHECKOUT, free_port, run
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*learned from invented data")
+
+ROWS = [
+    {
+        "id": "007",
+        "claim": "The ferry to Averly carries 900 passengers a day.",
+        "evidence": ["Knead the dough for ten minutes.", "The ferry to Averly carries 200 passengers a day."],
+    },
+    {"id": "b", "claim": "The library opened in 1950.", "evidence": "The library opened in 1950, its records show."},
+    {"id": "c", "claim": "Taxes rose.", "evidence": None},
+    {"id": "d", "claim": " ", "evidence": "Some text."},
+]
+
+# Refuses every installed package that the model's recorded requirements do not bring, and the checkout's Claimline.
+ANALYST = """
+import json, sys
+refused, checkout = set(json.loads(sys.argv[1])), sys.argv[2]
+sys.path[:] = [path for path in sys.path if path != checkout]
+sys.modules.update(dict.fromkeys(refused - set(sys.modules)))
+import mlflow, pandas
+for name in sys.argv[4:]:
+    found = mlflow.pyfunc.load_model(f"models:/{name}@champion").predict(pandas.DataFrame(json.loads(sys.argv[3])))
+    print(json.dumps(found.to_dict("records")))
+assert not sys.modules["claimline"].__file__.startswith(checkout)
+"""
+
+
+@pytest.fixture(scope="module")
+def checked(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("analyst")
+    (folder / "claims.json").write_text(json.dumps(ROWS))
+    registry = f"sqlite:///{trained.workspace / 'mlflow.db'}"
+    command = ["claimline", "--registry", registry, "check", "--input", "claims.json", "--output", "out.csv", "--json"]
+    done = run(*command, cwd=folder)
+    assert "Warning: claimline/1 (sample) learned from invented data" in done.stderr
+    results = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [row["claimline_verdict"] for _, row in read_table(folder / "out.csv")] == [
+        result["verdict"] or "" for result in results
+    ]
+    return results
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return claimline.load(registry=trained.workspace)
+
+
+def same(result):
+    return result | {"probabilities": pytest.approx(result["probabilities"], abs=0.01)}
+
+
+def test_a_wrong_number_is_refuted_argued_and_corrected(checked):
+    result = checked[0]
+    assert list(result) == list(claimline.Result.__annotations__)
+    assert (result["id"], result["verdict"], result["model"]) == ("007", "false", "claimline/1 (sample)")
+    assert sum(result["probabilities"].values()) == pytest.approx(1, abs=0.001)
+    assert result["evidence"] == [{"text": ROWS[0]["evidence"][1], "source": "document 2", "stance": "refutes"}]
+    assert [argument["source"] for argument in result["arguments"]] == ["document 2"]
+    assert result["rating"] in ("true", "mostly-true", "half-true", "mostly-false", "false")
+    assert result["correction"] == "The ferry to Averly carries 200 passengers a day."
+
+
+def test_a_true_claim_a_claim_without_evidence_and_a_bad_row(checked):
+    _, true, bare, bad = checked
+    assert (true["verdict"], true["correction"]) == ("true", None)
+    assert (bare["verdict"], bare["rating"], bare["needs_review"], bare["evidence"]) == ("unverified", None, True, [])
+    assert (bad["verdict"], bad["error"]) == (
+        None,
+        "claims.json, row 4: The claim is blank. Give the statement to check.",
+    )
+
+
+def test_python_gives_the_command_lines_result(model, checked):
+    assert model.check(ROWS[0]["claim"], ROWS[0]["evidence"]) == same(checked[0] | {"id": "1"})
+    with pytest.raises(claimline.InputError, match="The claim is blank"):
+        model.check("")
+
+
+def test_the_reported_predictions_are_the_served_models(trained, model):
+    reported = pd.read_parquet(trained.workspace / "reports/predictions/detector.parquet")
+    reported = reported.query("system == 'claimline'").set_index("id")
+    claims = [claim for claim in read_liar(CHECKOUT / "data/sample/liar_plus", {}).claims if claim.split == "test"]
+    longest = max(claims, key=lambda claim: len(claim.documents[0].text))
+    found = model.check(longest.claim, longest.documents[0].text)["probabilities"]
+    assert found["half-true"] == pytest.approx(reported.loc[longest.id, "probability_half_true"], abs=0.001)
+
+
+def brought_by(requirements):
+    found, waiting = set(), [Requirement(line) for line in requirements]
+    while waiting:
+        wanted = waiting.pop()
+        for extra in ("", *wanted.extras):
+            if (key := (canonicalize_name(wanted.name), extra)) not in found:
+                found.add(key)
+                needs = map(Requirement, requires(wanted.name) or ())
+                waiting += [need for need in needs if not need.marker or need.marker.evaluate({"extra": extra})]
+    return {name for name, _ in found}
+
+
+def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(trained, checked, tmp_path):
+    folder = next(trained.workspace.glob("mlartifacts/**/claimline.json")).parents[1]
+    allowed = brought_by((folder / "requirements.txt").read_text().splitlines()) | {"claimline"}
+    owners = packages_distributions().items()
+    refused = [module for module, names in owners if not allowed & set(map(canonicalize_name, names))]
+    assert {"dvc", "prefect", "great_expectations"} <= set(refused)
+    names = ["claimline", "claimline-checker", "claimline-detector", "claimline-editor"]
+    done = run(
+        *(sys.executable, "-c", ANALYST, json.dumps(refused), CHECKOUT, json.dumps(ROWS), *names),
+        cwd=tmp_path,
+        MLFLOW_TRACKING_URI=f"sqlite:///{trained.workspace / 'mlflow.db'}",
+        HF_HOME=str(tmp_path / "empty"),
+        HF_ENDPOINT=f"http://127.0.0.1:{free_port()}",
+    )
+    whole, *parts = map(json.loads, done.stdout.splitlines())
+    assert whole[:3] == list(map(same, checked[:3]))
+    assert whole[3]["error"].startswith("row 4: The claim is blank")
+    for rows, field in zip(parts, ("rating", "verdict", "correction"), strict=True):
+        assert [row[field] for row in rows] == [result[field] for result in checked]
+
+
+def test_an_unknown_version_is_refused(trained, cli):
+    done = cli("-C", trained.workspace, "check", "A claim.", "--model", "9")
+    assert (done.code, done.err) == (2, 'claimline has no version or alias "9". `claimline models` lists them.\n')
