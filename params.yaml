@@ -88,7 +88,7 @@ argue:
   # Claims that the LLM argues during a run; null for all. `check` argues every claim.
   claims: null
   # The most times that an argument is rewritten: T in MAGIC's Algorithm 1.
-  refinements: 2
+  refinements: 1
   # Who gives feedback. MAGIC asks the LLM, but a small one approves of nearly everything.
   judge: nli
   temperature: 0.7
@@ -127,7 +127,7 @@ tag_roles:
   pairs: null
 
 train_editor:
-  epochs: 2
+  epochs: 1
   learning_rate: 0.0003
   batch_size: 16
   seed: 0

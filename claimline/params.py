@@ -76,11 +76,10 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "sources": {name: f"data/sources/{name}" for name in SourceFolders.model_fields},
         "ingest_claims": {"documents": 5},
         "train_retriever": {"claims": 1500},
-        "argue": {"claims": 40},
+        "argue": {"claims": 20, "refinements": 2},
         "train_checker": {"reads": "passages"},
         "train_detector": {"claims": 6000, "epochs": 1},
-        "tag_roles": {"pairs": 2000},
-        "train_editor": {"epochs": 1},
+        "tag_roles": {"pairs": 1000},
         "edit": {"claims": 200},
     },
 }

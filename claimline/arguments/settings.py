@@ -10,7 +10,7 @@ Reads = Literal["arguments", "passages"]
 class ArgumentSettings(Settings):
     claims: int | None = Field(None, ge=1)
     """Claims that the LLM argues during a run; null for all. `check` argues every claim."""
-    refinements: int = Field(2, ge=0)
+    refinements: int = Field(1, ge=0)
     """The most times that an argument is rewritten: T in MAGIC's Algorithm 1."""
     judge: Literal["nli", "llm"] = "nli"
     """Who gives feedback. MAGIC asks the LLM, but a small one approves of nearly everything."""

@@ -9,7 +9,8 @@ from claimline.editing.parsing import parse
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text.casefold())
+    # LIAR-PLUS writes 2.5 as "2. 5".
+    return re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", re.sub(r"(?<=\d)\. (?=\d)", ".", text.casefold()))
 
 
 def is_grounded(candidate: str, claim: str, evidence: str) -> bool:

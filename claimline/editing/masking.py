@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimline.editing.parsing import Span, segments
+from claimline.editing.parsing import Span, parse, segments
 from claimline.inference.encoder import Encoder
 from claimline.inference.nli import Nli
 from claimline.records import Stance
@@ -16,7 +16,7 @@ def rank_segments(claims: Sequence[str], counters: Sequence[str], nli: Nli, enco
     found = [
         (row, (start, end), counter, claim[start:end])
         for row, (claim, counter) in enumerate(zip(claims, counters, strict=True))
-        for start, end in segments(claim)
+        for start, end in _parts(claim)
         if claim[start:end].casefold() not in counter.casefold()
     ]
     inferences = nli.infer([(counter, segment) for *_, counter, segment in found], "masking")
@@ -26,3 +26,9 @@ def rank_segments(claims: Sequence[str], counters: Sequence[str], nli: Nli, enco
         contradiction = inference.confidence if inference.stance is Stance.REFUTES else 0.0
         ranked[row].append((-contradiction, float(vector @ counter_vectors[row]), span))
     return [[span for *_, span in sorted(own)] for own in ranked]
+
+
+def _parts(claim: str) -> list[Span]:
+    """The phrases, and each adjective alone, since a half-truth often hangs on one."""
+    adjectives = [(word.start, word.end) for phrase in parse(claim) for word in phrase.words if word.tag == "JJ"]
+    return list(dict.fromkeys([*segments(claim), *adjectives]))

@@ -10,7 +10,7 @@ class RoleSettings(Settings):
 
 
 class EditorSettings(TuningSettings):
-    epochs: int = Field(2, ge=1)
+    epochs: int = Field(1, ge=1)
     learning_rate: float = Field(3e-4, gt=0)
 
 

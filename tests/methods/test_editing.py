@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimline.editing.counters import counters_of
 from claimline.editing.filtering import closest, is_grounded
 from claimline.editing.masking import rank_segments
 from claimline.editing.parsing import parse, segments
 from claimline.editing.roles import tag_roles
 from claimline.editing.training import masked_example
+from claimline.records import Case, Sentence
 
 WORDS = ["The", "city", "cut", "taxes", "by", "4,000", "$3.5", "12%", "was", "not", "U.S.", "isn't", ",", "é", "  "]
 texts = st.one_of(st.text(max_size=40), st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join))
@@ -70,3 +72,22 @@ def test_an_edit_must_take_something_new_from_the_evidence(candidate, grounded):
 def test_the_candidate_that_changes_least_wins():
     assert closest(["Taxes fell sharply overall.", "Taxes fell in May."], "Taxes rose in May.") == "Taxes fell in May."
     assert closest([], "Taxes rose.") is None
+
+
+def test_an_adjective_is_masked_on_its_own(nli, encoder):
+    claim = "The city built a free clinic."
+    (spans,) = rank_segments([claim], ["The city built a clinic, which charges for visits."], nli, encoder)
+    assert {claim[start:end] for start, end in spans} == {"free", "free clinic"}
+
+
+def test_a_decimal_that_the_corpus_split_is_nothing_new():
+    for number in ("2. 5", "2"):
+        assert not is_grounded(f"It cost ${number} million.", "It cost $2.5 million.", "It cost $2. 5 million.")
+
+
+def test_evidence_that_repeats_the_claim_is_no_counter(nli):
+    claim = "The ferry carries 900 passengers."
+    repeat = Sentence(0, 0, "a", "The mayor is sure that the ferry carries 900 passengers.", 0.9)
+    fact = Sentence(0, 1, "a", "The ferry carries only 200 passengers.", 0.8)
+    found, none = counters_of([Case(claim, [repeat, fact], True), Case(claim, [repeat], True)], nli)
+    assert (found.sentences, found.refutes, none) == ([fact], True, None)
