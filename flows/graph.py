@@ -76,9 +76,11 @@ def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterat
     if isinstance(change, str):
         yield change
         return
+    # DVC names a path from the current folder only when that is inside the workspace.
+    base = Path.cwd() if Path.cwd().is_relative_to(workspace) else workspace
     for kind, paths in change.items():
         for path, state in paths.items():
-            absolute = Path(path).absolute().resolve()
+            absolute = (base / path).resolve()
             own = absolute.relative_to(workspace) if absolute.is_relative_to(workspace) else absolute
             if isinstance(state, dict):
                 yield from (f"parameter {key} changed" for key in state)

@@ -49,11 +49,13 @@ def test_a_bad_source_stops_the_run_with_its_message_and_the_champion_stays(copy
     assert aliases_of(Registry.open(None, copy), "claimline") == {"champion": "1"}
 
 
-def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done(copy, cli):
+def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done_from_any_folder(copy, cli, monkeypatch):
     set_params(copy, tag_roles={"pairs": 10})
     run("dvc", "repro", "tag_roles", cwd=copy)
-    stages = json.loads(cli("-C", copy, "run", "train_editor", "--dry", "--json").out)["stages"]
-    assert [stage["reasons"] for stage in stages] == [[], [], ["input data/roles/pairs.parquet changed"]]
+    for folder in (copy.parent, copy, copy / "reports"):
+        monkeypatch.chdir(folder)
+        stages = json.loads(cli("-C", copy, "run", "train_editor", "--dry", "--json").out)["stages"]
+        assert [stage["reasons"] for stage in stages] == [[], [], ["input data/roles/pairs.parquet changed"]]
 
 
 def test_a_moved_workspace_loads_its_own_models(copy):
