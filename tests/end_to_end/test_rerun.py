@@ -88,7 +88,8 @@ def test_a_model_that_is_scored_again_shows_its_new_figures_and_keeps_its_old_ru
 def test_a_sample_model_never_displaces_a_real_one(copy):
     registry = Registry.open(None, copy)
     first = registry.client.get_model_version("claimline", 1)
-    registry.client.create_model_version("claimline", first.source, tags=first.tags | {"profile": "cpu", "digest": "x"})
+    source = registry.client.get_model_version_download_uri("claimline", 1)
+    registry.client.create_model_version("claimline", source, tags=first.tags | {"profile": "cpu", "digest": "x"})
     registry.client.set_registered_model_alias("claimline", "champion", 2)
     published = publish(registry, copy / "models" / "bundle", {}, {}, last_published=None)
     assert (published.version, published.champion) == (1, 2)

@@ -8,6 +8,7 @@ from contextlib import closing
 import pandas as pd
 import pytest
 from mlflow import MlflowClient
+from mlflow.artifacts import download_artifacts
 from mlflow.models import Model
 from sklearn.metrics import f1_score
 
@@ -47,7 +48,7 @@ def test_every_table_has_passed_a_gate(trained):
 def test_a_registered_model_has_its_signature_example_metrics_and_digests(trained, client, name):
     assert f"{name}/1" in trained.summary["published"]["registered"]
     version = client.get_model_version_by_alias(name, "champion")
-    model = Model.load(client.get_model_version_download_uri(name, version.version))
+    model = Model.load(download_artifacts(f"{client.get_model_version_download_uri(name, version.version)}/MLmodel"))
     assert model.signature.inputs.input_names() == ["claim", "evidence", "id"]
     assert model.saved_input_example_info["type"] == "dataframe"
     published = client.get_run(version.run_id)

@@ -3,7 +3,7 @@ import gzip
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from claimline.errors import InputError
@@ -18,6 +18,8 @@ cells = st.text(st.sampled_from(list('ab é,;|\t"\n0')), max_size=8)
     st.booleans(),
 )
 def test_a_table_reads_back_whatever_its_separator_and_title(rows, separator, titled):
+    # Such a row can read as two rows with a stray quote each, which is refused as ambiguous.
+    assume(separator != "\t" or not any({"\t", "\n"} <= set("".join(row)) for row in rows))
     text = io.StringIO()
     title = [["Claims of May"], []] * titled
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*title, ["Claim ", "note"], *rows])
