@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when it is called."""
 
+import io
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ from claimline.errors import ClaimlineError, explained
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     quieten_libraries()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with warnings.catch_warnings(), explained():

@@ -26,6 +26,8 @@ Text = Annotated[str, Field(max_length=1 << 30)]
 MAX_FILE_BYTES = 1 << 30
 _SEPARATORS = "\t,;|"
 _TITLE_ROWS = 20
+_JSON_FORM = "A .json file holds one value, with no comments; one object a line is .jsonl."
+_LINES_FORM = "A .jsonl file holds one whole object a line, with no comments; one list of objects is .json."
 _DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -62,12 +64,12 @@ def read_text(path: Path) -> str:
     return text
 
 
-def parse_json(text: str, shape: TypeAdapter[T], where: str) -> T:
+def _parse_json(text: str, shape: TypeAdapter[T], where: str, form: str) -> T:
     try:
         return shape.validate_python(json.loads(text))
     except json.JSONDecodeError as error:
         cause = f"not valid JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1:,})"
-        raise InputError(f"{where}: {cause}. If the file is cut short, replace it with a whole copy.") from None
+        raise InputError(f"{where}: {cause}. {form} If the file is cut short, replace it with a whole copy.") from None
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f", item {part + 1}" if isinstance(part, int) else f", {part}" for part in first["loc"])
@@ -75,13 +77,13 @@ def parse_json(text: str, shape: TypeAdapter[T], where: str) -> T:
 
 
 def read_json(path: Path, shape: type[T]) -> T:
-    return parse_json(read_text(path), TypeAdapter(shape), str(path))
+    return _parse_json(read_text(path), TypeAdapter(shape), str(path), _JSON_FORM)
 
 
 def read_json_lines(path: Path, shape: type[T]) -> list[tuple[int, T]]:
     adapter = TypeAdapter(shape)
     lines = enumerate(read_text(path).split("\n"), 1)
-    return [(row, parse_json(line, adapter, f"{path}, row {row}")) for row, line in lines if line.strip()]
+    return [(row, _parse_json(line, adapter, f"{path}, row {row}", _LINES_FORM)) for row, line in lines if line.strip()]
 
 
 def fixed_rows(text: str, name: str, *, width: int, quoted: bool = True) -> list[Row]:

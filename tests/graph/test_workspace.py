@@ -24,6 +24,11 @@ def test_init_fills_the_current_folder_in_place(cli, tmp_path, monkeypatch):
     assert load_params(Path("params.yaml")) == Params()
 
 
+def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
+    done = run("claimline", "init", "Zoë", cwd=tmp_path, PYTHONIOENCODING="ascii")
+    assert done.stdout.startswith(r"Made the workspace Zo\xeb ")
+
+
 def test_init_reads_corpora_where_they_are(cli, sample, tmp_path):
     shutil.rmtree(sample / "watclaimcheck")
     made = json.loads(cli("init", tmp_path / "new", "--data", sample, "--json").out)

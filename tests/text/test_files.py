@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from claimline.errors import InputError
-from claimline.text.files import MAX_FILE_BYTES, fixed_rows, headed_rows, read_json, read_text
+from claimline.text.files import MAX_FILE_BYTES, fixed_rows, headed_rows, read_json, read_json_lines, read_text
 
 cells = st.text(st.sampled_from(list('ab é,;|\t"\n0')), max_size=8)
 
@@ -61,6 +61,15 @@ def test_bad_json_is_located(tmp_path, text, message):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(InputError, match=message):
         read_json(tmp_path / "a.json", list[int])
+
+
+def test_json_and_json_lines_under_each_others_name_are_told_apart(tmp_path):
+    (tmp_path / "a.jsonl").write_text('[\n{"a": 1}\n]')
+    with pytest.raises(InputError, match=r"row 1: .*one list of objects is \.json\."):
+        read_json_lines(tmp_path / "a.jsonl", dict)
+    (tmp_path / "a.json").write_text('{"a": 1}\n{"a": 2}')
+    with pytest.raises(InputError, match=r"one object a line is \.jsonl\."):
+        read_json(tmp_path / "a.json", list[dict])
 
 
 def test_an_open_quote_is_located():
