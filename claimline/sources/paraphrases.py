@@ -77,7 +77,7 @@ def _paws(path: Path) -> _Found:
     header, rows = headed_rows(read_text(path), str(path), required=_PAWS_COLUMNS)
     for row, cells in rows:
         record = dict(zip(map(column_name, header), cells, strict=False))
-        label = record.get("label", "").strip()
+        label = record.get("label", "").strip().removesuffix(".0")
         if len(cells) != len(header) or label not in ("0", "1"):
             raise InputError(
                 f"{path}, row {row}: expected {len(header)} columns with a label of 0 or 1. "
@@ -87,7 +87,7 @@ def _paws(path: Path) -> _Found:
 
 
 def _untokenised(text: str) -> str:
-    text = text.replace("`` ", '"').replace(" ''", '"').replace("( ", "(")
+    text = " ".join(text.split()).replace("`` ", '"').replace(" ''", '"').replace("( ", "(")
     return re.sub(r" (?=[.,;:!?)%]|'s\b|n't\b)", "", text)
 
 

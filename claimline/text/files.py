@@ -90,16 +90,16 @@ def fixed_rows(text: str, name: str, *, width: int, quoted: bool = True) -> list
     """The rows of a table that has no header and `width` columns."""
     quoting = {} if quoted else {"quoting": csv.QUOTE_NONE}
     dialects = [{"delimiter": separator, **quoting} for separator in _SEPARATORS]
-    fitting = (dialect for dialect in dialects if width in map(len, _first_rows(text, dialect)))
+    fitting = (dialect for dialect in dialects if any(_fits(cells, width) for cells in _first_rows(text, dialect)))
     rows = _rows(text, name, next(fitting, dialects[0]))
     titles = next((index for index, (_, cells) in enumerate(rows) if _filled(cells) > 1), 0)
     for row, cells in rows[titles:]:
-        if len(cells) != width:
+        if not _fits(cells, width):
             raise InputError(
                 f"{name}, row {row}: found {len(cells)} columns, expected {width}. "
                 "The file is cut short or in another format: replace it with the published one."
             )
-    return rows[titles:]
+    return [(row, cells[:width]) for row, cells in rows[titles:]]
 
 
 def headed_rows(text: str, name: str, *, required: Sequence[str]) -> tuple[list[str], list[Row]]:
@@ -134,6 +134,11 @@ def column_name(cell: str) -> str:
 
 def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def _fits(cells: list[str], width: int) -> bool:
+    """A spreadsheet may save empty columns after the last."""
+    return len(cells) >= width and not _filled(cells[width:])
 
 
 def _swallows_rows(cells: list[str], width: int) -> bool:

@@ -26,6 +26,14 @@ def test_paws_pairs_lose_their_tokenising_and_their_non_paraphrases(sample):
     }
 
 
+def test_paws_may_have_stray_spaces_and_labels_saved_as_floats(tmp_path):
+    rows = "sentence1,sentence2,label\nIt\xa0rains\xa0. ,Rain  falls .,1.0\nIt rains .,It is dry .,0.0\n"
+    (tmp_path / "paws.csv").write_text(rows, encoding="utf-8")
+    assert [(pair.original, pair.paraphrase) for pair in read_paraphrases(tmp_path)[0]] == [
+        ("It rains.", "Rain falls.")
+    ]
+
+
 def test_tapaco_pairs_the_english_sentences_of_a_set(tmp_path):
     with zipfile.ZipFile(tmp_path / "tapaco_v1.0.zip", "w") as archive:
         archive.writestr("tapaco_v1.0/de.txt", "1\t9\tEs regnet.\t\t\n1\t8\tRegen.\t\t\n")

@@ -32,6 +32,13 @@ def test_rows_keep_their_numbers_past_a_title_and_empty_rows():
     assert fixed_rows("Title\n\na\tb\n\t\nc\td\n", "table", width=2) == [(3, ["a", "b"]), (5, ["c", "d"])]
 
 
+@pytest.mark.parametrize("separator", ",\t")
+def test_columns_past_the_last_are_ignored_only_when_empty(separator):
+    assert fixed_rows("a,b,\nc,d,,\n".replace(",", separator), "table", width=2) == [(1, ["a", "b"]), (2, ["c", "d"])]
+    with pytest.raises(InputError, match="row 2: found 3 columns"):
+        fixed_rows("a,b,\nc,d,e\n".replace(",", separator), "table", width=2)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
