@@ -61,10 +61,6 @@ def between(column: str, low: float, high: float, meaning: str = "") -> Expectat
     return gxe.ExpectColumnValuesToBeBetween(column=column, min_value=low, max_value=high, description=meaning)
 
 
-def matches(column: str, pattern: str, meaning: str) -> Expectation:
-    return gxe.ExpectColumnValuesToMatchRegex(column=column, regex=pattern, description=meaning)
-
-
 def never_matches(column: str, pattern: str, meaning: str) -> Expectation:
     return gxe.ExpectColumnValuesToNotMatchRegex(column=column, regex=pattern, description=meaning)
 
