@@ -30,6 +30,7 @@ stages:
       - data/liar/claims.parquet
       - data/claims/claims.parquet
       - data/claims/listing.parquet
+    params: [assign_splits]
     outs: [data/splits, reports/gates/assign_splits.json]
 
   group_topics:
@@ -45,12 +46,12 @@ stages:
 
   # Evidence
   train_retriever:
-    desc: Learn to match a claim with its own review article.
+    desc: Learn to match a claim with its own review article, on each domain and on all.
     cmd: python -m claimline.tasks train_retriever
     deps:
       - .claimline/code/train_retriever
       - data/topics/reviews.parquet
-    params: [train_retriever, models.encoder, runtime]
+    params: [train_retriever, group_topics, models.encoder, models.claim_tower, models.sentence_tower, runtime]
     outs: [models/retriever, reports/gates/train_retriever.json]
 
   retrieve:
@@ -67,13 +68,13 @@ stages:
 
   # MAGIC
   argue:
-    desc: Write and refine one argument a document.
+    desc: Make one argument a document.
     cmd: python -m claimline.tasks argue
     deps:
       - .claimline/code/argue
       - data/topics/claims.parquet
-      - data/evidence/sentences.parquet
-    params: [argue, models.llm, models.nli, runtime]
+      - data/evidence
+    params: [argue, llm, models.llm, models.nli, runtime]
     outs: [data/arguments, reports/gates/argue.json]
 
   train_checker:
@@ -82,9 +83,8 @@ stages:
     deps:
       - .claimline/code/train_checker
       - data/topics/claims.parquet
-      - data/evidence/sentences.parquet
       - data/arguments/rounds.parquet
-    params: [train_checker, models.encoder, runtime]
+    params: [train_checker, models.encoder, models.checker, runtime]
     outs: [models/checker, reports/gates/train_checker.json]
 
   # Detection
@@ -154,7 +154,8 @@ stages:
     deps:
       - .claimline/code/evaluate
       - data/topics/claims.parquet
-      - data/evidence/sentences.parquet
+      - data/topics/classifier.parquet
+      - data/evidence
       - data/arguments/rounds.parquet
       - data/shortened/sentences.parquet
       - data/roles/pairs.parquet
@@ -163,7 +164,7 @@ stages:
       - models/checker
       - models/detector
       - models/editor
-    params: [evaluate, profile, models.encoder, runtime]
+    params: [evaluate, profile, argue.arguer, train_checker, models.encoder, models.checker, runtime]
     outs: [reports/predictions, reports/gates/evaluate.json]
     metrics: [reports/metrics.json]
 
@@ -177,5 +178,6 @@ stages:
       - models/detector
       - models/editor
       - reports/metrics.json
-    params: [bundle, profile, retrieve, argue, shorten, edit, models.encoder, models.nli, models.llm]
+    params: [bundle, profile, retrieve, argue, llm, train_checker, shorten, edit,
+             models.encoder, models.nli, models.llm, models.checker]
     outs: [models/bundle, reports/gates/bundle.json]

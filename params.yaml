@@ -10,19 +10,43 @@ sources:
   watclaimcheck: data/sample/watclaimcheck
   xclaimcheck: data/sample/xclaimcheck
   paraphrases: data/sample/paraphrases
+  politihop: data/sample/politihop
 
 # Pretrained models: owner/model@revision on the Hugging Face hub, or a folder.
 models:
   encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  claim_tower: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  sentence_tower: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   nli: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+  # With a server as the back end, the name under which it serves the model.
   llm: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+  checker: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
   detector: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
   editor: google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+  # This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments.
+  judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+  study_encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  study_seq2seq: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+  # A second LLM, for the table that compares it with the first.
+  larger_llm: null
 
 runtime:
   device: auto
   # `auto` trains in bfloat16 where the processor has it. Test splits and `check` always use float32.
   precision: auto
+
+# The back end of models.llm.
+llm:
+  # `transformers` runs in process. `vllm` calls a vLLM server, and `openai` any other with OpenAI's interface.
+  backend: transformers
+  # The server's address. Its key, if it needs one, goes in the variable CLAIMLINE_LLM_KEY.
+  url: http://127.0.0.1:8000/v1
+  # The most requests under way at once.
+  concurrency: 8
+  # Seconds that one request may take.
+  timeout: 120
+  # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
+  retries: 4
 
 ingest:
   # Further spellings of the six ratings, such as `largely true: mostly-true`.
@@ -32,8 +56,12 @@ ingest_claims:
   # Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out.
   documents: 10
 
+assign_splits:
+  # Keep the claims that XClaimCheck does not list, in their source's own split.
+  keep_unlisted: true
+
 group_topics:
-  # The topics of each domain.
+  # The topics of each domain. Define your own from XClaimCheck's 26 topics and from your sources' tags.
   domains:
     Public Policy and Finance:
     - Economy
@@ -68,15 +96,18 @@ group_topics:
     - Foreign Policy
 
 train_retriever:
+  epochs: 8
+  learning_rate: 0.0003
+  batch_size: 64
+  seed: 0
+  # `towers` tunes models.claim_tower and models.sentence_tower. `projection` learns a layer on models.encoder.
+  tunes: projection
   # Review articles to train on; null for all. A third as many validate.
   claims: null
   # Sentences taken from each review article, evenly spread.
   sentences: 6
-  epochs: 8
-  learning_rate: 0.0003
   # Sets the threshold: the share of validation claims that another claim's review may seem to bear on.
   false_match_rate: 0.1
-  seed: 0
 
 retrieve:
   # The most documents read for a claim: those with the most similar sentences.
@@ -85,25 +116,46 @@ retrieve:
   sentences: 12
 
 argue:
-  # Claims that the LLM argues during a run; null for all. `check` argues every claim.
-  claims: null
-  # The most times that an argument is rewritten: T in MAGIC's Algorithm 1.
-  refinements: 1
-  # Who gives feedback. MAGIC asks the LLM, but a small one approves of nearly everything.
-  judge: nli
-  temperature: 0.7
-  max_tokens: 40
-  # How much of a document's most similar text the LLM reads.
+  # `llm` writes MAGIC's arguments. `extractive` quotes each document's retrieved sentences, with their stance.
+  arguer: llm
+  # Documents argued for a claim, the most similar first; null for all.
+  documents: null
+  # How much of a document's most similar text an argument draws on.
   evidence_characters: 700
+  # extractive: NLI gives the stance of this many of a claim's documents, the most similar first; null for all.
+  stances: null
+  # llm: the most times that an argument is rewritten, T in MAGIC's Algorithm 1.
+  refinements: 10
+  # llm: who gives feedback. MAGIC asks the LLM itself, which a small one does poorly.
+  judge: nli
+  # llm: one sentence that is begun for the model, which a small one needs, or up to 50 words of its own.
+  form: sentence
+  temperature: 0.3
+  max_tokens: 36
 
 train_checker:
-  # `arguments` needs the LLM to argue every claim; `passages` reads each document's retrieved sentences.
-  reads: arguments
-  # Values of the logistic regression's C, among which validation chooses.
-  inverse_penalties:
-  - 0.03
-  - 0.3
-  - 3.0
+  epochs: 3
+  learning_rate: 1e-05
+  batch_size: 24
+  seed: 0
+  # `encoder` and `seq2seq` are MAGIC's, and tune models.checker as set above. `pooled` is linear, and tunes none.
+  kind: pooled
+  # pooled: the ridge penalties among which validation chooses.
+  penalties:
+  - 10
+  - 20
+  - 40
+  - 80
+  # pooled: read the claim through this many layers of models.checker, a causal language model; 0 for none.
+  wording_layers: 0
+  # encoder: MAGIC's majority vote over a claim's arguments, or weights that are learned on validation.
+  combine: vote
+  # encoder: the most tokens read of an argument and its claim.
+  max_tokens: 256
+  # encoder, seq2seq: weigh every rating alike in the loss.
+  balanced: true
+  # seq2seq: tune a LoRA adapter of this rank; null tunes every weight.
+  lora_rank: null
 
 shorten:
   # The most sentences that the detector reads: the two that NLI picks, then the most similar.
@@ -148,3 +200,48 @@ evaluate:
 bundle:
   # `needs_review` is set when the likeliest verdict's probability is under this.
   review_below: 0.6
+
+# This section and the rest are for `claimline run study`.
+study:
+  # Training claims taken from each domain; null for all. Every system gets the same ones.
+  train: null
+  validation: null
+  test: null
+  # Documents read for a claim: the first that bear on it; null for all.
+  documents: null
+
+study_judges:
+  # Arguments on which the NLI judge and the LLM's own are compared; null for all.
+  arguments: null
+
+study_encoder:
+  epochs: 3
+  learning_rate: 0.0001
+  batch_size: 8
+  seed: 0
+  max_tokens: 128
+  # Weigh every rating alike in the loss.
+  balanced: true
+
+study_seq2seq:
+  epochs: 3
+  learning_rate: 0.001
+  batch_size: 8
+  seed: 0
+  # Weigh every rating alike in the loss.
+  balanced: true
+  # Tune a LoRA adapter of this rank; null tunes every weight.
+  lora_rank: 8
+
+# The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead.
+larger_llm:
+  # `transformers` runs in process. `vllm` calls a vLLM server, and `openai` any other with OpenAI's interface.
+  backend: transformers
+  # The server's address. Its key, if it needs one, goes in the variable CLAIMLINE_LLM_KEY.
+  url: http://127.0.0.1:8000/v1
+  # The most requests under way at once.
+  concurrency: 8
+  # Seconds that one request may take.
+  timeout: 120
+  # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
+  retries: 4

@@ -1,46 +1,65 @@
-"""The type of params.yaml, and the profiles. The defaults are the `sample` profile."""
+"""The type of params.yaml. The defaults are the `sample` profile."""
 
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from claimline.arguments.settings import ArgumentSettings, CheckerSettings
+from claimline.arguments.checkers.settings import CheckerSettings
+from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.settings import ReviewSettings
 from claimline.detection.settings import DetectorSettings, ShorteningSettings
 from claimline.editing.settings import EditorSettings, EditSettings, RoleSettings
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
+from claimline.inference.llm_settings import LlmSettings
 from claimline.inference.settings import RuntimeSettings
+from claimline.profiles import PROFILES
 from claimline.settings import Settings
-from claimline.sources.settings import DocumentSettings, IngestSettings, SourceFolders, TopicSettings
+from claimline.sources.settings import DocumentSettings, IngestSettings, SourceFolders, SplitSettings, TopicSettings
+from claimline.study.settings import EncoderStudySettings, JudgeStudySettings, Seq2seqStudySettings, StudySettings
 
 FORMAT = 1
 
 _SAMPLE = "data/sample"
 _NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
 
 
 class PretrainedModels(Settings):
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    encoder: str = _ENCODER
+    claim_tower: str = _ENCODER
+    sentence_tower: str = _ENCODER
     nli: str = _NLI
-    llm: str = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
+    llm: str = _LLM
+    """With a server as the back end, the name under which it serves the model."""
+    checker: str = _LLM
     detector: str = _NLI
     editor: str = "google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
+    judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+    """This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments."""
+    study_encoder: str = _ENCODER
+    study_seq2seq: str = "google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"
+    larger_llm: str | None = None
+    """A second LLM, for the table that compares it with the first."""
 
 
 class Params(Settings):
     format: int = FORMAT
     """The version of the workspace's layout. Leave it as it is."""
-    profile: Literal["sample", "cpu"] = "sample"
+    profile: Literal["sample", "cpu", "paper"] = "sample"
     """Labels the registered models, and gives the value of any parameter that is left out."""
     sources: SourceFolders = SourceFolders()
     """The folder of each corpus."""
     models: PretrainedModels = PretrainedModels()
     """Pretrained models: owner/model@revision on the Hugging Face hub, or a folder."""
     runtime: RuntimeSettings = RuntimeSettings()
+    llm: LlmSettings = LlmSettings()
+    """The back end of models.llm."""
     ingest: IngestSettings = IngestSettings()
     ingest_claims: DocumentSettings = DocumentSettings()
+    assign_splits: SplitSettings = SplitSettings()
     group_topics: TopicSettings = TopicSettings()
     train_retriever: RetrieverSettings = RetrieverSettings()
     retrieve: RetrievalSettings = RetrievalSettings()
@@ -53,12 +72,13 @@ class Params(Settings):
     edit: EditSettings = EditSettings()
     evaluate: EvaluationSettings = EvaluationSettings()
     bundle: ReviewSettings = ReviewSettings()
-
-    @model_validator(mode="after")
-    def _checker_has_its_arguments(self) -> Self:
-        if self.train_checker.reads == "arguments" and self.argue.claims is not None:
-            raise ValueError("train_checker.reads is arguments, so argue.claims must be null. Change one of them")
-        return self
+    study: StudySettings = StudySettings()
+    """This section and the rest are for `claimline run study`."""
+    study_judges: JudgeStudySettings = JudgeStudySettings()
+    study_encoder: EncoderStudySettings = EncoderStudySettings()
+    study_seq2seq: Seq2seqStudySettings = Seq2seqStudySettings()
+    larger_llm: LlmSettings = LlmSettings()
+    """The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead."""
 
     @model_validator(mode="after")
     def _invented_data_is_labelled(self) -> Self:
@@ -68,21 +88,6 @@ class Params(Settings):
                 f"Set profile back to sample, and make a workspace with `claimline init DIR --profile {self.profile}`"
             )
         return self
-
-
-PROFILES: dict[str, dict[str, dict[str, Any]]] = {
-    "sample": {},
-    "cpu": {
-        "sources": {name: f"data/sources/{name}" for name in SourceFolders.model_fields},
-        "ingest_claims": {"documents": 5},
-        "train_retriever": {"claims": 1500},
-        "argue": {"claims": 20, "refinements": 2},
-        "train_checker": {"reads": "passages"},
-        "train_detector": {"claims": 6000, "epochs": 1},
-        "tag_roles": {"pairs": 1000},
-        "edit": {"claims": 200},
-    },
-}
 
 
 def profile_values(profile: str) -> dict[str, Any]:

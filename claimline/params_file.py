@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML, CommentedMap
 
 from claimline.errors import InputError
-from claimline.params import FORMAT, PROFILES, Params, profile_values
+from claimline.params import FORMAT, Params, profile_values
+from claimline.profiles import PROFILES
 from claimline.text.yaml import read_yaml, validated
 from claimline.writing import write_if_changed
 

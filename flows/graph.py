@@ -13,7 +13,7 @@ from dvc.exceptions import DvcException
 from dvc.repo import Repo
 
 from claimline.errors import ClaimlineError, InputError
-from claimline.tasks.code import STORE
+from claimline.tasks.code import STORE, STUDY, graph_file, in_study
 from claimline.text.yaml import read_yaml
 
 
@@ -27,22 +27,25 @@ class Node:
 
 
 def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
-    """The targets and all that they need, or every stage, in the order of dvc.yaml as far as the edges allow."""
+    """The targets and all that they need, or all of dvc.yaml, in the files' order as far as the edges allow."""
     with _repo(workspace) as repo:
-        stages = {stage.name: stage for stage in repo.index.stages if stage.path == str(workspace / "dvc.yaml")}
+        named = ((getattr(stage, "name", ""), stage) for stage in repo.index.stages)
+        stages = {name: stage for name, stage in named if stage.path == str(workspace / graph_file(name))}
         edges = [(parent.name, child.name) for child, parent in repo.index.graph.edges if child in stages.values()]
     graph = nx.DiGraph()
     graph.add_nodes_from(stages)
     graph.add_edges_from(edges)
+    groups = {STUDY: [name for name in stages if in_study(name)]}
     for target in targets:
-        if target not in stages:
-            close = get_close_matches(target, stages, n=1)
+        if target not in (known := [*stages, *groups]):
+            close = get_close_matches(target, known, n=1)
             remedy = f"Did you mean {close[0]}?" if close else f"The stages are {', '.join(stages)}."
             raise InputError(f"There is no stage named {target}. {remedy}")
-    wanted = {name for target in targets or stages for name in (target, *nx.ancestors(graph, target))}
+    ends = [name for target in targets for name in groups.get(target, [target])] or set(stages) - set(groups[STUDY])
+    wanted = {name for end in ends for name in (end, *nx.ancestors(graph, end))}
     return [
         Node(name, stages[name].desc or "", list(graph.predecessors(name)), _pretrained(stages[name]))
-        for name in nx.lexicographical_topological_sort(graph, key=list(stages).index)
+        for name in nx.lexicographical_topological_sort(graph, key=sorted(stages, key=in_study).index)
         if name in wanted
     ]
 
@@ -50,21 +53,22 @@ def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
 def reasons_to_run(workspace: Path, name: str) -> list[str]:
     """Why the stage is stale, given its inputs as they are now. DVC says nothing of stale parents."""
     with _repo(workspace) as repo:
-        status = repo.status(targets=[f"{workspace / 'dvc.yaml'}:{name}"])
+        status = repo.status(targets=[f"{workspace / graph_file(name)}:{name}"])
     changes = [change for own in status.values() for change in own]
-    if changes and name not in _locked(workspace):
+    if changes and not _locked(workspace, name):
         return ["it has not run yet"]
     return [reason for change in changes for reason in _reasons(change, workspace)]
 
 
 def input_digests(workspace: Path, name: str) -> dict[str, str]:
     """DVC's md5 of each input of the stage's last run, by its path."""
-    deps = _locked(workspace)[name]["deps"]
+    deps = _locked(workspace, name)["deps"]
     return {dep["path"]: dep["md5"].removesuffix(".dir") for dep in deps if not Path(dep["path"]).is_relative_to(STORE)}
 
 
-def _locked(workspace: Path) -> dict[str, Any]:
-    return read_yaml(workspace / "dvc.lock")["stages"] if (workspace / "dvc.lock").is_file() else {}
+def _locked(workspace: Path, name: str) -> dict[str, Any]:
+    lock = workspace / graph_file(name).with_suffix(".lock")
+    return read_yaml(lock)["stages"].get(name, {}) if lock.is_file() else {}
 
 
 def _pretrained(stage: Any) -> list[str]:

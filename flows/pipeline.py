@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import pandas as pd
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.orchestration import get_client
@@ -17,6 +18,7 @@ from claimline.evaluation.report import render_report
 from claimline.flows.graph import input_digests, reasons_to_run
 from claimline.flows.planning import Plan, Step
 from claimline.flows.repro import reproduce
+from claimline.protocol import departures
 from claimline.registry.connection import Registry
 from claimline.registry.publishing import Publication, publish
 from claimline.registry.tracking import log_training
@@ -74,7 +76,14 @@ class Run:
     def report(self) -> None:
         assert self.publication is not None
         reports = self.plan.workspace / "reports"
-        write_if_changed(reports / "index.html", render_report(reports, self.publication.model))
+        write_if_changed(reports / "index.html", render_report(reports, self.publication.model, self.departures()))
+
+    def departures(self) -> list[str]:
+        """From MAGIC's protocol. Empty if the run stops short of the checker's claims."""
+        if not any(step.node.name == "group_topics" for step in self.plan.steps):
+            return []
+        claims = pd.read_parquet(self.plan.workspace / "data/topics/claims.parquet", columns=["corpus", "for_checker"])
+        return departures(self.plan.params, sorted(set(claims.loc[claims["for_checker"], "corpus"])))
 
 
 def run_pipeline(plan: Plan, registry: Registry) -> Run:

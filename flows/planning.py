@@ -8,8 +8,10 @@ from claimline.errors import InputError
 from claimline.flows.graph import Node, read_graph, reasons_to_run
 from claimline.flows.workspace import refresh, source_folders
 from claimline.inference.hub import fetch
+from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.params import Params
 from claimline.sources.presence import require_sources
+from claimline.tasks.code import in_study
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,28 @@ def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
 
 
 def fetch_models(plan: Plan) -> None:
-    """Before any stage, so that a model which cannot be had does not end a run after an hour."""
-    for role in dict.fromkeys(role for step in plan.steps if step.may_run for role in step.node.pretrained):
-        fetch(getattr(plan.params.models, role), f"models.{role}", plan.workspace)
+    """Before any stage, so that a model or a server which cannot be had does not end a run after an hour."""
+    params = plan.params
+    uses = [(step.node.name, role) for step in plan.steps if step.may_run for role in step.node.pretrained]
+    for role in dict.fromkeys(role for stage, role in uses if _is_used(params, stage, role)):
+        name, backend = getattr(params.models, role), getattr(params, role, None)
+        if isinstance(backend, LlmSettings) and backend.served:
+            from claimline.inference.runtime import Runtime
+            from claimline.inference.served_llm import ServedLlm
+
+            ServedLlm(name, backend, Runtime(), key_variable_of(role)).require_server()
+        else:
+            fetch(name, f"models.{role}", plan.workspace)
+
+
+def _is_used(params: Params, stage: str, role: str) -> bool:
+    """A stage depends on every model that some setting would make it use."""
+    towers, checker = params.train_retriever.tunes == "towers", params.train_checker
+    used = {
+        "claim_tower": towers,
+        "sentence_tower": towers,
+        "llm": params.argue.arguer == "llm" or in_study(stage),
+        "larger_llm": params.models.larger_llm is not None and stage in ("study_argue", "study_baselines"),
+        "checker": checker.kind != "pooled" or checker.wording_layers > 0,
+    }
+    return used.get(role, True)

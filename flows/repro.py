@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from claimline.errors import ClaimlineError, InputError
-from claimline.tasks.code import FAILURE_VARIABLE, STORE
+from claimline.tasks.code import FAILURE_VARIABLE, STORE, graph_file
 
 
 def reproduce(workspace: Path, name: str) -> None:
@@ -18,7 +18,8 @@ def reproduce(workspace: Path, name: str) -> None:
     failure.unlink(missing_ok=True)
     # dvc.yaml says `python`, which must be the one that has Claimline, even if its environment is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
-    command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--quiet", "--single-item", name]
+    target = f"{graph_file(name).as_posix()}:{name}"
+    command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--quiet", "--single-item", target]
     environment = os.environ | {"PATH": path, FAILURE_VARIABLE: str(failure)}
     # DVC runs a stage in $SHELL, and some shells read start-up files that reorder PATH.
     environment.pop("SHELL", None)
@@ -35,7 +36,7 @@ def reproduce(workspace: Path, name: str) -> None:
     if process.returncode:
         raise ClaimlineError(
             f"{name} stopped without a message. It may have run out of memory or disk space.\n"
-            f"Run again to resume, or run `dvc repro --single-item {name}` in {workspace} for DVC's own account."
+            f"Run again to resume, or run `dvc repro --single-item {target}` in {workspace} for DVC's own account."
         )
 
 

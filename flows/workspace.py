@@ -16,7 +16,7 @@ from claimline.params import Params, profile_values
 from claimline.params_file import load_params, render_params
 from claimline.sources.catalogue import SOURCES
 from claimline.sources.presence import require_sources
-from claimline.tasks.code import STORE, write_fingerprints
+from claimline.tasks.code import GRAPHS, STORE, write_fingerprints
 from claimline.text.yaml import read_yaml
 from claimline.writing import replacing, write_if_changed
 
@@ -41,7 +41,10 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
         if not data.is_dir():
             raise InputError(f"{data} is not a folder. --data names one that holds {', '.join(SOURCES)}.")
         require_sources({name: data / name for name in SOURCES})
-        values["sources"] |= {name: str(data.resolve() / name) for name in SOURCES if (data / name).is_dir()}
+        # The paper's protocol knows only WatClaimCheck, so there MultiFC stands in and is not added.
+        spare = {"multifc"} if profile == "paper" and SOURCES["watclaimcheck"].is_in(data / "watclaimcheck") else set()
+        found = (name for name in SOURCES if (data / name).is_dir() and name not in spare)
+        values["sources"] |= {name: str(data.resolve() / name) for name in found}
     params = Params.model_validate(values)
     with _filling(folder) as partial:
         for name, text in (_FILES | {"params.yaml": render_params(params)}).items():
@@ -57,15 +60,9 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
 def refresh(workspace: Path) -> Params:
     """Check and complete the parameters, take up a new graph, and record the code's fingerprints."""
     params = load_params(workspace / "params.yaml")
-    graph, ours, record = workspace / "dvc.yaml", _TEMPLATE / "dvc.yaml", workspace / STORE / "graph"
-    given = record.read_text() if record.is_file() else None
-    if not graph.is_file() or given != file_digest(ours):
-        if graph.is_file() and file_digest(graph) not in (given, file_digest(ours)):
-            kept = graph.replace(graph.with_name(f"dvc.yaml.{file_digest(graph)[:8]}.old"))
-            print(f"dvc.yaml differed from this Claimline's graph. Yours is kept as {kept.name}.", file=sys.stderr)
-        write_if_changed(graph, ours.read_bytes().decode())
-        write_if_changed(record, file_digest(ours))
-    write_fingerprints(workspace, read_yaml(ours)["stages"])
+    for name in GRAPHS:
+        _take_up(workspace, name)
+        write_fingerprints(workspace, read_yaml(_TEMPLATE / name)["stages"])
     return params
 
 
@@ -86,6 +83,21 @@ def exclusive(workspace: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _take_up(workspace: Path, name: Path) -> None:
+    graph, ours, record = (
+        workspace / name,
+        _TEMPLATE / name,
+        workspace / STORE / "-".join(["graph", *name.parent.parts]),
+    )
+    given = record.read_text() if record.is_file() else None
+    if not graph.is_file() or given != file_digest(ours):
+        if graph.is_file() and file_digest(graph) not in (given, file_digest(ours)):
+            kept = graph.replace(graph.with_name(f"dvc.yaml.{file_digest(graph)[:8]}.old"))
+            print(f"{name} differed from this Claimline's graph. Yours is kept as {kept.name}.", file=sys.stderr)
+        write_if_changed(graph, ours.read_bytes().decode())
+        write_if_changed(record, file_digest(ours))
 
 
 @contextmanager

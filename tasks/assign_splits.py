@@ -3,18 +3,20 @@ import pandas as pd
 from claimline import gates
 from claimline.records import SPLITS
 from claimline.sources.corpus import Dropped
+from claimline.sources.settings import SplitSettings
 from claimline.sources.splits import join_listing, mark_shared
 from claimline.tasks.stage import Stage
 
 
 def run(stage: Stage) -> None:
-    claims, others = stage.read("data/liar/claims.parquet"), stage.read("data/claims/claims.parquet")
+    claims = stage.read("data/liar/claims.parquet").assign(listed=False)
+    others, keep = stage.read("data/claims/claims.parquet"), stage.settings(SplitSettings).keep_unlisted
     whole = gates.covers("split", SPLITS, "there are training, validation and test claims")
     stage.gate("LIAR-PLUS", claims, whole)
     dropped: list[Dropped] = []
     if not others.empty:
-        listed, dropped = join_listing(others, stage.read("data/claims/listing.parquet"))
-        stage.gate("the claims that XClaimCheck lists", listed, whole)
-        claims = pd.concat([claims, listed], ignore_index=True)
+        joined, dropped = join_listing(others, stage.read("data/claims/listing.parquet"), keep_unlisted=keep)
+        stage.gate("the claims that XClaimCheck lists", joined[joined["listed"]], whole)
+        claims = pd.concat([claims, joined], ignore_index=True)
     stage.write("data/splits/claims.parquet", mark_shared(claims), gates.unique("id"), gates.filled("key"))
     stage.write_dropped("data/splits", dropped)

@@ -5,24 +5,31 @@ import warnings
 import pandas as pd
 
 from claimline import gates
+from claimline.arguments.checkers.kinds import keeps_base
+from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.chain import Chain
 from claimline.checking.manifest import CHAIN
 from claimline.checking.settings import ReviewSettings
 from claimline.detection.settings import ShorteningSettings
+from claimline.domains import ALL_DOMAINS
 from claimline.editing.settings import EditSettings
+from claimline.evaluation.controls import OURS
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.files import copy_model
+from claimline.inference.llm_settings import LlmSettings
 from claimline.ratings import RATINGS, VERDICTS
 from claimline.registry.bundling import copy_code, write_manifests
 from claimline.registry.signature import EXAMPLE
 from claimline.settings import Settings
+from claimline.tasks.checkers import checker_folder
 from claimline.tasks.models import pretrained
 from claimline.tasks.stage import Stage
 
 _SECTIONS: dict[str, type[Settings]] = {
     "retrieve": RetrievalSettings,
     "argue": ArgumentSettings,
+    "train_checker": CheckerSettings,
     "shorten": ShorteningSettings,
     "edit": EditSettings,
     "bundle": ReviewSettings,
@@ -31,15 +38,26 @@ _SECTIONS: dict[str, type[Settings]] = {
 
 def run(stage: Stage) -> None:
     folder = stage.folder("models/bundle")
-    for role in ("encoder", "nli", "llm"):
-        copy_model(pretrained(stage, role), folder / role)
+    settings = {name: stage.settings(shape, name) for name, shape in _SECTIONS.items()}
+    roles = {"encoder": "encoder", "nli": "nli"}
+    if stage.settings(ArgumentSettings, "argue").arguer == "llm":
+        settings["llm"] = llm = stage.settings(LlmSettings, "llm")
+        roles |= {} if llm.served else {"llm": "llm"}
+    if keeps_base(stage.settings(CheckerSettings, "train_checker")):
+        roles["checker_base"] = "checker"
+    for name, role in roles.items():
+        copy_model(pretrained(stage, role), folder / name)
+    served = {"retriever": f"models/retriever/{ALL_DOMAINS}", "checker": checker_folder(ALL_DOMAINS, OURS)}
     for part in ("retriever", "checker", "detector", "editor"):
-        shutil.copytree(stage.input(f"models/{part}"), folder / part)
+        shutil.copytree(stage.input(served.get(part, f"models/{part}")), folder / part)
+    for part in served:
+        for record in ("training.json", "trained_on.parquet"):
+            shutil.copy(stage.input(f"models/{part}/{record}"), folder / part)
     copy_code(folder / "code")
     # `claims` sizes a run's subsample, and has no bearing on a result.
-    settings = {name: stage.settings(shape, name).model_dump(exclude={"claims"}) for name, shape in _SECTIONS.items()}
+    values = {name: own.model_dump(exclude={"claims"}) for name, own in settings.items()}
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
-    write_manifests(folder, stage.value("profile"), settings, metrics)
+    write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
 
     with warnings.catch_warnings(action="ignore"):
         chain = Chain(folder / f"{CHAIN}.json", "unregistered")

@@ -9,10 +9,25 @@ from claimline.writing import write_if_changed
 STORE = Path(".claimline")
 FAILURE_VARIABLE = "CLAIMLINE_FAILURE_FILE"
 """Names the file in which a stage leaves its error for the flow, since DVC passes on neither message nor exit code."""
+STUDY = "study"
+"""The folder of the second graph, and the first word of each of its stages."""
+GRAPHS = (Path("dvc.yaml"), Path(STUDY, "dvc.yaml"))
+
+
+def in_study(stage: str) -> bool:
+    return stage.startswith(f"{STUDY}_")
+
+
+def graph_file(stage: str) -> Path:
+    return GRAPHS[in_study(stage)]
+
+
+def gate_record(stage: str) -> str:
+    return f"reports/{STUDY}/gates/{stage}.json" if in_study(stage) else f"reports/gates/{stage}.json"
 
 
 def module_of(stage: str) -> str:
-    return f"claimline.tasks.{stage}"
+    return f"claimline.tasks.{stage.replace('_', '.', 1) if in_study(stage) else stage}"
 
 
 def write_fingerprints(workspace: Path, stages: Iterable[str]) -> None:

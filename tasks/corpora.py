@@ -1,5 +1,7 @@
 """The tables and gates that every corpus of claims gets."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from claimline import gates
@@ -9,7 +11,8 @@ from claimline.sources.alignment import MIN_ALIGNMENT, alignment
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.tasks.stage import Stage
 
-_COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects"]
+_COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "evidence_found"]
+_DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}
 
 _MIN_EVIDENCE_FOUND = 0.8
 
@@ -23,29 +26,33 @@ ALIGNED = (
 )
 
 
-def write_corpus(stage: Stage, folder: str, corpus: Corpus, *document_gates: gates.Expectation) -> None:
-    claims = pd.DataFrame([[getattr(claim, name) for name in _COLUMNS] for claim in corpus.claims], columns=_COLUMNS)
-    claims = claims.assign(
-        rating=claims["source_rating"].map(RATING_OF), verdict=claims["source_rating"].map(VERDICT_OF)
-    )
+def write_corpus(stage: Stage, folder: str, parts: Iterable[Corpus], *document_gates: gates.Expectation) -> None:
+    """Only one part's documents are held at a time."""
+    rows, dropped = [], []
+    with stage.writing(f"{folder}/documents.parquet", _DOCUMENT, gates.filled("text"), *document_gates) as append:
+        for part in parts:
+            rows += [[getattr(claim, name) for name in _COLUMNS] for claim in part.claims]
+            dropped += part.dropped
+            documents = [
+                (claim.id, at, each.source, each.text)
+                for claim in part.claims
+                for at, each in enumerate(claim.documents)
+            ]
+            append(pd.DataFrame(documents, columns=list(_DOCUMENT)))
+            gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
+    claims = pd.DataFrame(rows, columns=_COLUMNS)
+    for (name, file), own in claims.groupby(["corpus", "file"], sort=False):
+        stage.gate(f"the claims of {name}/{file}", own, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND))
+    ratings = claims["source_rating"]
     stage.write(
         f"{folder}/claims.parquet",
-        claims,
+        claims.drop(columns="evidence_found").assign(rating=ratings.map(RATING_OF), verdict=ratings.map(VERDICT_OF)),
         gates.unique("id"),
         gates.filled("claim"),
         gates.among("source_rating", SOURCE_RATINGS),
         gates.among("split", SPLITS),
     )
-    found = claims.assign(evidence_found=[claim.evidence_found for claim in corpus.claims])
-    for (name, file), own in found.groupby(["corpus", "file"], sort=False):
-        stage.gate(f"the claims of {name}/{file}", own, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND))
-    rows = [
-        (claim.id, at, each.source, each.text) for claim in corpus.claims for at, each in enumerate(claim.documents)
-    ]
-    documents = pd.DataFrame(rows, columns=["id", "document", "source", "text"])
-    stage.write(f"{folder}/documents.parquet", documents, gates.filled("text"), *document_gates)
-    gate_alignment(stage, "documents", [(claim, " ".join(d.text for d in claim.documents)) for claim in corpus.claims])
-    stage.write_dropped(folder, corpus.dropped)
+    stage.write_dropped(folder, dropped)
 
 
 def gate_alignment(stage: Stage, name: str, attached: list[tuple[SourceClaim, str]]) -> None:

@@ -1,34 +1,60 @@
 """Give each claim its topics and domains, and say which models it serves."""
 
+import numpy as np
+import pandas as pd
+
 from claimline import gates
 from claimline.records import SPLITS
 from claimline.sources.corpus import Dropped
 from claimline.sources.settings import TopicSettings
-from claimline.sources.topics import domains_of, require_known_topics, topics_of
+from claimline.sources.topic_classifier import TopicClassifier
+from claimline.sources.topics import domains_of, require_known_topics, topics_of, vocabulary
 from claimline.tasks.stage import Stage
+
+_ORIGINS = ("xclaimcheck", "source", "classifier")
 
 
 def run(stage: Stage) -> None:
     domains = stage.settings(TopicSettings).domains
     claims = stage.read("data/splits/claims.parquet")
     require_known_topics({subject for subjects in claims["subjects"] for subject in subjects}, domains)
-    claims["topics"] = [topics_of(subjects, domains) for subjects in claims["subjects"]]
+    known = vocabulary(domains)
+    claims["topics"] = [topics_of(subjects, known) for subjects in claims["subjects"]]
+    claims["topics_from"] = np.select([claims["listed"], claims["subjects"].map(len) > 0], _ORIGINS[:2], _ORIGINS[2])
+    guessed = claims["topics_from"] == "classifier"
+    _classify(stage, claims, guessed)
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
+
     is_liar = claims["corpus"] == "liar_plus"
     stand_in = is_liar.all()
     claims["for_checker"] = (stand_in | ~is_liar) & claims["domains"].map(bool)
     claims["for_detector"] = is_liar | ((claims["split"] == "test") & claims["unseen"])
     used = claims["for_checker"] | claims["for_detector"]
-    stage.write("data/topics/claims.parquet", claims[used], gates.unique("id"))
+    stage.write("data/topics/claims.parquet", claims[used], gates.unique("id"), gates.among("topics_from", _ORIGINS))
     stage.write_dropped("data/topics", [Dropped(own, "claim", "in no domain") for own in claims.loc[~used, "id"]])
 
-    usable = claims[claims["for_checker"] & claims["fit_own"]]
+    usable = claims[claims["for_checker"] & claims["fit_own"] & ~guessed]
     for split in SPLITS:
         meaning = f"every domain under group_topics.domains has {split} claims"
         rows = usable[usable["split"] == split].explode("domains")
         stage.gate(f"the checker's {split} claims", rows, gates.covers("domains", domains, meaning))
 
     texts = stage.read("data/liar/documents.parquet" if stand_in else "data/claims/reviews.parquet")
-    learnable = claims[claims["for_checker"] & claims["fit_shared"] & (claims["split"] != "test")]
-    reviews = learnable[["id", "key", "claim", "split", "topics"]].merge(texts[["id", "text"]], on="id")
+    learnable = usable[usable["fit_shared"] & (usable["split"] != "test")]
+    reviews = learnable[["id", "key", "claim", "split", "topics", "domains"]].merge(texts[["id", "text"]], on="id")
     stage.write("data/topics/reviews.parquet", reviews, gates.unique("id"), gates.filled("text"))
+
+
+def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:
+    tagged = claims[claims["topics"].map(bool) & claims["fit_shared"]]
+    training, validation = (tagged[tagged["split"] == split] for split in ("train", "validation"))
+    for name, rows in {"training": training, "validation": validation}.items():
+        stage.gate(f"the tagged {name} claims", rows, gates.rows_at_least(1, f"some {name} claim has a known topic"))
+    classifier = TopicClassifier(list(training["claim"]), list(training["topics"]))
+    guesses = iter(classifier.topics_of(list(claims.loc[untagged, "claim"])))
+    claims["topics"] = [
+        next(guesses) if own else topics for topics, own in zip(claims["topics"], untagged, strict=True)
+    ]
+    pairs = zip(classifier.topics_of(list(validation["claim"])), validation["topics"], strict=True)
+    hits = validation[["id"]].assign(right=[guess[0] in topics for guess, topics in pairs])
+    stage.write("data/topics/classifier.parquet", hits, gates.unique("id"))

@@ -9,6 +9,7 @@ from claimline.tasks.stage import Stage
 
 def run(stage: Stage) -> None:
     corpus = read_liar(stage.source("liar_plus"), stage.settings(IngestSettings, "ingest").ratings)
-    write_corpus(stage, "data/liar", corpus)
+    # No leak gates: the evidence of LIAR-PLUS is the fact-checker's own text.
+    write_corpus(stage, "data/liar", [corpus])
     for shortfall in liar_shortfalls((claim.split for claim in corpus.claims), stage.value("profile")):
         print(f"Warning: {shortfall}", file=sys.stderr)

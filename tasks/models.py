@@ -1,6 +1,9 @@
 """A stage's access to models."""
 
+from collections.abc import Iterator
 from pathlib import Path
+
+import pandas as pd
 
 from claimline.inference.hub import fetch
 from claimline.inference.runtime import Runtime
@@ -16,3 +19,10 @@ def pretrained(stage: Stage, role: str) -> Path:
 def runtime_for(stage: Stage, split: str) -> Runtime:
     """Test rows are computed as `check` computes them, so that a reported figure is the served model's."""
     return Runtime.choose(stage.settings(RuntimeSettings, "runtime"), exact=split == "test", store=STORE)
+
+
+def by_runtime(stage: Stage, claims: pd.DataFrame) -> Iterator[tuple[Runtime, pd.DataFrame]]:
+    """Test rows apart from the others, where the two are computed differently."""
+    exact, fast = runtime_for(stage, "test"), runtime_for(stage, "train")
+    apart = (claims["split"] != "test") & (fast != exact)
+    yield from ((runtime, rows) for runtime, rows in ((exact, claims[~apart]), (fast, claims[apart])) if len(rows))

@@ -21,29 +21,33 @@ def subsample_of(table: pd.DataFrame, size: int | None) -> pd.DataFrame:
 def read_cases(stage: Stage, path: str, serving: str) -> pd.DataFrame:
     """The claims that serve the checker or the detector, each with a `case` made of its sentences in `path`."""
     claims = stage.read("data/topics/claims.parquet")
-    claims = claims[claims[f"for_{serving}"]]
-    table = stage.read(path)
+    return with_cases(claims[claims[f"for_{serving}"]], stage.read(path))
+
+
+def with_cases(claims: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     table = table[table["id"].isin(claims["id"])]
     sentences = defaultdict(list)
-    for claim_id, *values in table[["id", *_SENTENCE]].itertuples(index=False):
+    for claim_id, *values in zip(*(table[name].tolist() for name in ("id", *_SENTENCE)), strict=True):
         sentences[claim_id].append(Sentence(*values))
     bearing = set(table.loc[table["bears"], "id"])
     pairs = zip(claims["id"], claims["claim"], strict=True)
     return claims.assign(case=[Case(claim, sentences[own], own in bearing) for own, claim in pairs])
 
 
-def write_cases(stage: Stage, path: str, cases: Mapping[str, Case], *expectations: gates.Expectation) -> None:
+def sentence_table(cases: Mapping[str, Case]) -> pd.DataFrame:
     rows = [
-        (claim_id, *(getattr(sentence, name) for name in _SENTENCE), case.bears)
+        (claim_id, *(getattr(sentence, name) for name in _SENTENCE), case.bears, len(case.sentences))
         for claim_id, case in cases.items()
         for sentence in case.sentences
     ]
-    table = pd.DataFrame(rows, columns=["id", *_SENTENCE, "bears"])
-    table["sentences"] = table.groupby("id")["id"].transform("size")
+    return pd.DataFrame(rows, columns=["id", *_SENTENCE, "bears", "sentences"])
+
+
+def write_sentences(stage: Stage, path: str, table: pd.DataFrame, *expectations: gates.Expectation) -> None:
     stage.write(
         path,
         table,
-        gates.unique("id", "document", "position"),
+        gates.unique(*(["train_domain"] if "train_domain" in table else []), "id", "document", "position"),
         gates.filled("text"),
         gates.covers("bears", [True], "evidence bears on some claim"),
         *expectations,

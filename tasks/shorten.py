@@ -4,7 +4,7 @@ from claimline.detection.shortening import shorten
 from claimline.inference.nli import Nli
 from claimline.records import Case
 from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.rows import read_cases, write_cases
+from claimline.tasks.rows import read_cases, sentence_table, write_sentences
 from claimline.tasks.stage import Stage
 
 
@@ -14,4 +14,5 @@ def run(stage: Stage) -> None:
     for split, rows in read_cases(stage, "data/evidence/sentences.parquet", "detector").groupby("split"):
         nli = Nli(pretrained(stage, "nli"), runtime_for(stage, split))
         cases.update(zip(rows["id"], shorten(list(rows["case"]), nli, settings), strict=True))
-    write_cases(stage, "data/shortened/sentences.parquet", cases, gates.between("sentences", 1, settings.sentences))
+    short = gates.between("sentences", 1, settings.sentences)
+    write_sentences(stage, "data/shortened/sentences.parquet", sentence_table(cases), short)

@@ -2,16 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from claimline import gates
 from claimline.sources.corpus import Dropped
-from claimline.tasks.code import STORE
+from claimline.tasks.code import STORE, gate_record, graph_file
 from claimline.text.yaml import Shape, read_yaml, validated
 from claimline.writing import remove
 
@@ -21,10 +24,10 @@ _PARAMS = Path("params.yaml")
 class Stage:
     def __init__(self, name: str) -> None:
         self.name = name
-        self._declared = read_yaml(Path("dvc.yaml"))["stages"][name]
+        self._declared = read_yaml(graph_file(name))["stages"][name]
         self._params = read_yaml(_PARAMS)
         self._staging = STORE / "staging" / name
-        self._outcomes: list[gates.Outcome] = []
+        self._outcomes: dict[tuple[str, str], gates.Outcome] = {}
         self._dropped: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
@@ -33,8 +36,8 @@ class Stage:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if failure is None:
-            record = {"expectations": list(map(asdict, self._outcomes)), "dropped": self._dropped}
-            self.write_json(f"reports/gates/{self.name}.json", record)
+            record = {"expectations": list(map(asdict, self._outcomes.values())), "dropped": self._dropped}
+            self.write_json(gate_record(self.name), record)
             for entry in (*self._declared["outs"], *self._declared.get("metrics", ())):
                 output = Path(entry if isinstance(entry, str) else next(iter(entry)))
                 remove(output)
@@ -63,20 +66,45 @@ class Stage:
     def read(self, path: str) -> pd.DataFrame:
         return pd.read_parquet(self.input(path))
 
+    def read_parts(self, path: str) -> Iterator[pd.DataFrame]:
+        """A table in the parts in which it was written."""
+        with pq.ParquetFile(self.input(path)) as file:
+            yield from (file.read_row_group(number).to_pandas() for number in range(file.num_row_groups))
+
     def folder(self, path: str) -> Path:
         """Where to write the output folder `path`."""
         (self._staging / path).mkdir(parents=True, exist_ok=True)
         return self._staging / path
 
     def gate(self, name: str, table: pd.DataFrame, *expectations: gates.Expectation) -> None:
+        """A table that is gated in parts is recorded once, with all its rows."""
         outcomes = gates.validate(name, table, expectations)
         gates.require(outcomes)
-        self._outcomes += outcomes
+        for outcome in outcomes:
+            earlier = self._outcomes.get((name, outcome.meaning))
+            self._outcomes[name, outcome.meaning] = replace(
+                outcome, rows=outcome.rows + (earlier.rows if earlier else 0)
+            )
 
     def write(self, path: str, table: pd.DataFrame, first: gates.Expectation, *others: gates.Expectation) -> None:
         """No table is written without a gate."""
         self.gate(path, table, first, *others)
         table.to_parquet(self._file(path), index=False)
+
+    @contextmanager
+    def writing(
+        self, path: str, columns: dict[str, str], first: gates.Expectation, *others: gates.Expectation
+    ) -> Iterator[Callable[[pd.DataFrame], None]]:
+        """Write a table that is too large for memory, a part at a time. `columns` gives each one's Arrow type."""
+        schema = pa.schema(columns.items())
+        with pq.ParquetWriter(self._file(path), schema) as writer:
+
+            def append(part: pd.DataFrame) -> None:
+                self.gate(path, part, *(each.copy() for each in (first, *others)))
+                if len(part):
+                    writer.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
+
+            yield append
 
     def write_dropped(self, folder: str, dropped: Sequence[Dropped]) -> None:
         self._dropped.update(each.reason for each in dropped)
@@ -84,7 +112,10 @@ class Stage:
         self.write(f"{folder}/dropped.parquet", table, gates.filled("id"), gates.filled("reason"))
 
     def write_json(self, path: str, content: object) -> None:
-        self._file(path).write_text(json.dumps(content, indent=2, allow_nan=False) + "\n", encoding="utf-8")
+        self.write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
+
+    def write_text(self, path: str, text: str) -> None:
+        self._file(path).write_text(text, encoding="utf-8")
 
     def _file(self, path: str) -> Path:
         return self.folder(str(PurePosixPath(path).parent)) / PurePosixPath(path).name

@@ -1,59 +1,50 @@
-import pandas as pd
+"""For each domain and for all: the checker, and as its control the same checker on claims alone."""
+
+from sklearn.metrics import f1_score
 
 from claimline import gates
-from claimline.arguments.checker import ALL_DOMAINS, Checker, features
-from claimline.arguments.domains import in_domain
-from claimline.arguments.settings import CheckerSettings
-from claimline.arguments.training import Example, train_head
-from claimline.inference.encoder import Encoder
-from claimline.ratings import RATINGS
-from claimline.tasks.models import pretrained, runtime_for
+from claimline.arguments.checkers.briefs import Brief
+from claimline.domains import ALL_DOMAINS, folder_of
+from claimline.evaluation.controls import CLAIM_ONLY, OURS
+from claimline.progress import progress_bar
+from claimline.tasks.checkers import checker_folder, checker_kind, examples_of, gate_learnable
+from claimline.tasks.rounds import with_briefs
 from claimline.tasks.rows import keys_of, to_learn_from
 from claimline.tasks.stage import Stage
-from claimline.tasks.statements import read_statements
 from claimline.tasks.training import record_training
+from claimline.tasks.views import views_of
 
 
 def run(stage: Stage) -> None:
-    settings = stage.settings(CheckerSettings)
-    encoder = Encoder(pretrained(stage, "encoder"), runtime_for(stage, "train"))
-    claims = read_statements(stage, settings.reads)
-    training, validation = (_embedded(encoder, to_learn_from(claims, split)) for split in ("train", "validation"))
-    domains = [ALL_DOMAINS, *sorted(set(training["domains"].explode()))]
-    variety = pd.DataFrame([(own, training["rating"][in_domain(training, own)].nunique()) for own in domains])
-    enough = gates.between("ratings", 2, len(RATINGS), "each domain has training claims of two ratings or more")
-    stage.gate("the domains", variety.set_axis(["id", "ratings"], axis=1), enough)
+    kind = checker_kind(stage, "train")
+    views = with_briefs(views_of(stage), stage.read("data/arguments/rounds.parquet"))
+    gate_learnable(stage, views)
+    losses = {}
+    with progress_bar("training the checkers", 2 * len(views)) as bar:
+        for system, rows in {OURS: views, CLAIM_ONLY: views.assign(brief=views["claim"].map(Brief))}.items():
+            for domain, view in rows.groupby("train_domain", sort=False):
+                folder, name = stage.folder(checker_folder(str(domain), system)), f"{system} {folder_of(str(domain))}"
+                examples = examples_of(view, "train"), examples_of(view, "validation")
+                losses[system, domain] = kind.train(*examples, folder, f"checker {name}")
+                bar.update(len(view))
 
-    trained = {
-        domain: train_head(_examples(training, domain), _examples(validation, domain), settings.inverse_penalties)
-        for domain in domains
-    }
-    folder = stage.folder("models/checker")
-    Checker(settings.reads, {domain: head for domain, (head, _) in trained.items()}).save(folder)
-
-    rated = Checker.load(folder).heads[ALL_DOMAINS].rate(list(validation["features"]))
+    served = views[views["train_domain"] == ALL_DOMAINS]
+    training, validation = (to_learn_from(served, split) for split in ("train", "validation"))
+    rated = kind.load(stage.folder(checker_folder(ALL_DOMAINS, OURS))).rate(list(validation["brief"]))
     stage.gate(
         "the checker's predictions",
         validation[["id"]].assign(total=[sum(each.probabilities.values()) for each in rated]),
         gates.between("total", 0.999, 1.001, "the reloaded checker gives probabilities that sum to 1"),
     )
+    score = f1_score(validation["rating"], [each.rating for each in rated], average="macro")
     record_training(
         stage,
         "models/checker",
-        settings,
-        base_model=stage.value("models.encoder"),
+        kind.settings,
+        base_model=stage.value("models.encoder" if kind.settings.kind == "pooled" else "models.checker"),
         rows=len(training),
         rows_available=len(training),
         keys=keys_of(training, validation),
-        metrics={"validation_macro_f1": trained[ALL_DOMAINS][1]},
+        metrics={"validation_macro_f1": float(score)},
+        losses=losses[OURS, ALL_DOMAINS],
     )
-
-
-def _embedded(encoder: Encoder, claims: pd.DataFrame) -> pd.DataFrame:
-    rows = features(encoder, list(claims["claim"]), list(claims["statements"]))
-    return claims.assign(features=pd.Series(dict(zip(claims.index, rows, strict=True)), dtype=object))
-
-
-def _examples(claims: pd.DataFrame, domain: str) -> list[Example]:
-    own = claims[in_domain(claims, domain)]
-    return list(zip(own["features"], own["rating"], strict=True))

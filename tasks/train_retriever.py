@@ -1,11 +1,15 @@
 import pandas as pd
 
 from claimline import gates
+from claimline.domains import ALL_DOMAINS, folder_of, in_domain
 from claimline.evidence.retrieval import Retriever
+from claimline.evidence.reviews import Review
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
-from claimline.evidence.training import Review, train_retriever
+from claimline.evidence.training import train_projection, train_towers
 from claimline.inference.encoder import Encoder
+from claimline.inference.tower import Tower
 from claimline.records import Document
+from claimline.sources.settings import TopicSettings
 from claimline.tasks.models import pretrained, runtime_for
 from claimline.tasks.rows import keys_of, subsample_of
 from claimline.tasks.stage import Stage
@@ -15,7 +19,7 @@ _PROBES = 20
 
 
 def run(stage: Stage) -> None:
-    settings = stage.settings(RetrieverSettings)
+    settings, runtime = stage.settings(RetrieverSettings), runtime_for(stage, "train")
     reviews = stage.read("data/topics/reviews.parquet")
     available = reviews[reviews["split"] == "train"]
     training = subsample_of(available, settings.claims)
@@ -25,27 +29,33 @@ def run(stage: Stage) -> None:
     for name, rows in {"training": training, "validation": validation}.items():
         stage.gate(f"the {name} reviews", rows, gates.rows_at_least(2, "at least two claims have a review article"))
 
-    encoder, folder = (
-        Encoder(pretrained(stage, "encoder"), runtime_for(stage, "train")),
-        stage.folder("models/retriever"),
-    )
-    retriever, metrics = train_retriever(encoder, _reviews(training), _reviews(validation), settings)
-    retriever.save(folder)
+    encoder, metrics = Encoder(pretrained(stage, "encoder"), runtime), {}
+    roles = ["claim_tower", "sentence_tower"] if settings.tunes == "towers" else []
+    towers = [Tower(pretrained(stage, role), runtime) for role in roles]
+    for domain in (ALL_DOMAINS, *stage.settings(TopicSettings, "group_topics").domains):
+        own = [_reviews(rows[in_domain(rows, domain)]) for rows in (training, validation)]
+        folder = stage.folder(f"models/retriever/{folder_of(domain)}")
+        if towers:
+            metrics[domain] = train_towers(towers, own[0], own[1], settings, folder)
+        else:
+            metrics[domain] = train_projection(encoder, own[0], own[1], settings, folder)
+    stage.write_json("models/retriever/domains.json", metrics)
 
     probes = validation.head(_PROBES)
     documents = [[Document("review", text)] for text in probes["text"]]
-    cases = Retriever.load(folder, encoder).retrieve(list(probes["claim"]), documents, RetrievalSettings())
+    served = Retriever.load(stage.folder(f"models/retriever/{ALL_DOMAINS}"), encoder)
+    cases = served.retrieve(list(probes["claim"]), documents, RetrievalSettings())
     finds = gates.covers("bears", [True], "the reloaded retriever finds a claim's own review")
     stage.gate("the retriever's predictions", probes.assign(bears=[case.bears for case in cases]), finds)
     record_training(
         stage,
         "models/retriever",
         settings,
-        base_model=stage.value("models.encoder"),
+        base_model=", ".join(stage.value(f"models.{role}") for role in roles or ["encoder"]),
         rows=len(training),
         rows_available=len(available),
         keys=keys_of(training, validation),
-        metrics=metrics,
+        metrics=metrics[ALL_DOMAINS],
     )
 
 

@@ -12,7 +12,8 @@ from claimline.environment import quieten_libraries
 from claimline.flows.workspace import create_workspace
 from claimline.inference.hub import fetch
 from claimline.params import PretrainedModels
-from programs import CHECKOUT
+from claimline.tasks.code import module_of
+from programs import CHECKOUT, llm_server
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -21,6 +22,16 @@ settings.load_profile("quick")
 for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "PREFECT_API_URL"):
     os.environ.pop(name, None)
 quieten_libraries()
+# Workers share the cores, and thread pools that compete for them are several times slower than one thread each.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker trains the sample workspace, and runs every test that needs it."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("trained" if "trained" in item.fixturenames else "others"))
 
 
 @pytest.fixture
@@ -54,7 +65,7 @@ def run_stages():
     def run(*names):
         for name in names:
             with Stage(name) as stage:
-                import_module(f"claimline.tasks.{name}").run(stage)
+                import_module(module_of(name)).run(stage)
 
     return run
 
@@ -95,7 +106,14 @@ def nli(pretrained):
 
 @pytest.fixture(scope="session")
 def llm(pretrained):
-    from claimline.inference.llm import Llm
+    from claimline.inference.local_llm import LocalLlm
     from claimline.inference.runtime import Runtime
 
-    return Llm(pretrained("llm"), Runtime())
+    return LocalLlm(pretrained("llm"), Runtime())
+
+
+@pytest.fixture(scope="session")
+def served(pretrained, tmp_path_factory):
+    """A real server with OpenAI's interface, far lighter than vLLM's."""
+    with llm_server(pretrained("llm"), tmp_path_factory.mktemp("server") / "log") as url:
+        yield SimpleNamespace(url=url, model=str(pretrained("llm")))

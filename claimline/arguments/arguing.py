@@ -1,77 +1,51 @@
 """MAGIC's multi-argument generation with self-refinement (Kao and Yen, 2024, Algorithm 1)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from claimline.arguments import prompts
-from claimline.arguments.judges import Feedback, Judge, llm_judge, nli_judge
+from claimline.arguments.argument import Argument, Round, to_argue
+from claimline.arguments.extracting import extract
+from claimline.arguments.judges import Judge, llm_judge, nli_judge
 from claimline.arguments.settings import ArgumentSettings
 from claimline.inference.llm import Llm, Prompt
 from claimline.inference.nli import Nli
-from claimline.records import Case, Sentence, joined, most_similar, passages
+from claimline.records import Case, most_similar
+
+_SENTENCE_WORDS = 8
+_EMPTY = Round("", "You wrote nothing.", aligned=False, dropped=True)
 
 
-@dataclass
-class Argument:
-    claim: str
-    document: int
-    source: str
-    evidence: str
-    rounds: list[tuple[str, Feedback]] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return self.rounds[-1][0]
-
-    @property
-    def aligned(self) -> bool:
-        return self.rounds[-1][1].aligned
-
-    @property
-    def dropped(self) -> bool:
-        return prompts.calls_evidence_unrelated(self.text)
-
-
-def argue(cases: Sequence[Case], llm: Llm, nli: Nli, settings: ArgumentSettings) -> list[list[Argument]]:
-    """One argument for each document that bears on its claim."""
-    arguments = [
-        [
-            Argument(case.claim, passage[0].document, passage[0].source, excerpt(passage, settings.evidence_characters))
-            for passage in (passages(case.sentences) if case.bears else [])
-        ]
-        for case in cases
-    ]
-    judge = nli_judge(nli) if settings.judge == "nli" else llm_judge(llm)
-    refine([argument for own in arguments for argument in own], llm, judge, settings)
+def argue(cases: Sequence[Case], llm: Llm | None, nli: Nli, settings: ArgumentSettings) -> list[list[Argument]]:
+    """One argument for each document that bears on its claim. The extractive arguer needs no LLM."""
+    arguments = [to_argue(case, settings) for case in cases]
+    if settings.arguer == "extractive":
+        extract(arguments, nli, settings.stances)
+    else:
+        assert llm is not None
+        judge = nli_judge(nli) if settings.judge == "nli" else llm_judge(llm)
+        refine([argument for own in arguments for argument in own], llm, judge, settings)
     return arguments
 
 
 def refine(arguments: list[Argument], llm: Llm, judge: Judge, settings: ArgumentSettings) -> None:
     """Write each argument, and rewrite it until the judge finds it aligned. A round is one batch of the open ones."""
     for attempt in range(settings.refinements + 1):
-        asked = [_prompt(argument, attempt) for argument in arguments]
+        asked = [_prompt(argument, attempt, settings) for argument in arguments]
         label = f"refining, round {attempt}" if attempt else "arguing"
         replies = llm.reply(asked, max_tokens=settings.max_tokens, temperature=settings.temperature, label=label)
-        texts = list(map(prompts.argument_in, replies))
-        feedback = judge([(text, argument.evidence) for text, argument in zip(texts, arguments, strict=True)])
-        for argument, text, judged in zip(arguments, texts, feedback, strict=True):
-            argument.rounds.append((text, judged))
-        arguments = [argument for argument in arguments if not (argument.aligned or argument.dropped)]
+        texts = [prompts.argument_in(reply, prompt) for reply, prompt in zip(replies, asked, strict=True)]
+        feedback = iter(judge([(text, each.evidence) for text, each in zip(texts, arguments, strict=True) if text]))
+        for argument, text in zip(arguments, texts, strict=True):
+            argument.rounds.append(Round(text, *next(feedback), prompts.calls_unrelated(text)) if text else _EMPTY)
+        arguments = [each for each in arguments if each.last is _EMPTY or not (each.last.aligned or each.last.dropped)]
 
 
-def excerpt(passage: list[Sentence], characters: int) -> str:
-    """The most similar sentences that fit, in reading order."""
-    kept: list[Sentence] = []
-    room = characters + 1
-    for sentence in most_similar(passage, len(passage)):
-        room -= len(sentence.text) + 1
-        if kept and room < 0:
-            break
-        kept.append(sentence)
-    return joined(kept)[:characters]
-
-
-def _prompt(argument: Argument, attempt: int) -> Prompt:
+def _prompt(argument: Argument, attempt: int, settings: ArgumentSettings) -> Prompt:
+    evidence = argument.evidence[: settings.evidence_characters]
     if not attempt:
-        return prompts.generation(argument.claim, argument.evidence)
-    return prompts.refinement(argument.claim, argument.evidence, argument.rounds[-1][1].text, attempt)
+        return prompts.generation(argument.claim, evidence, settings.form)
+    if settings.form == "free":
+        return prompts.refinement(argument.claim, evidence, argument.last.feedback, attempt)
+    whole = [each for each in argument.excerpt if len(each.text.split()) >= _SENTENCE_WORDS] or argument.excerpt
+    sentence = most_similar(whole, len(whole))[(attempt - 1) % len(whole)]
+    return prompts.narrow_refinement(argument.claim, sentence.text, argument.last.feedback, attempt)

@@ -1,23 +1,21 @@
 """Feedback on whether an argument holds to its evidence. A judge never sees the claim."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from claimline.arguments import prompts
 from claimline.inference.llm import Llm
-from claimline.inference.nli import Nli
+from claimline.inference.nli import Inference, Nli
 from claimline.records import Stance
 
-_FEEDBACK_TOKENS = 32
-_FEEDBACK = {
-    Stance.SUPPORTS: "The evidence supports it.",
-    Stance.NEUTRAL: "It says more than the evidence does. Keep to the evidence's own words.",
-    Stance.REFUTES: "It contradicts the evidence. Keep to the evidence's own words.",
-}
+_FEEDBACK_TOKENS = 24
+_ENTAILED_FROM = 0.8
+_FEWEST_WORDS = 4
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
-@dataclass(frozen=True)
-class Feedback:
+class Feedback(NamedTuple):
     text: str
     aligned: bool
 
@@ -28,8 +26,9 @@ Judge = Callable[[Sequence[tuple[str, str]]], list[Feedback]]
 
 def nli_judge(nli: Nli) -> Judge:
     def judge(pairs: Sequence[tuple[str, str]]) -> list[Feedback]:
-        found = nli.infer([(evidence, prompts.assertion_in(argument)) for argument, evidence in pairs], "judging")
-        return [Feedback(_FEEDBACK[each.stance], each.stance is Stance.SUPPORTS) for each in found]
+        faults = [_plain_fault(*pair) for pair in pairs]
+        found = iter(infer_support(nli, [pair for pair, fault in zip(pairs, faults, strict=True) if not fault]))
+        return [Feedback(fault, False) if fault else _feedback(next(found)) for fault in faults]
 
     return judge
 
@@ -41,3 +40,24 @@ def llm_judge(llm: Llm) -> Judge:
         return [Feedback(reply.strip() or "No feedback.", prompts.approves(reply)) for reply in replies]
 
     return judge
+
+
+def infer_support(nli: Nli, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+    return nli.infer([(evidence, prompts.assertion_in(argument)) for argument, evidence in pairs], "judging")
+
+
+def _plain_fault(argument: str, evidence: str) -> str | None:
+    """What a small NLI model lets through."""
+    if len(prompts.assertion_in(argument).split()) < _FEWEST_WORDS:
+        return "It is not a whole statement."
+    if set(_NUMBER.findall(argument.replace(",", ""))) - set(_NUMBER.findall(evidence.replace(",", ""))):
+        return "It has a number that the evidence does not."
+    return None
+
+
+def _feedback(inference: Inference) -> Feedback:
+    if inference.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM:
+        return Feedback("The evidence supports it.", True)
+    if inference.stance is Stance.REFUTES:
+        return Feedback("It contradicts the evidence.", False)
+    return Feedback("It says more than the evidence does.", False)

@@ -5,18 +5,28 @@ import re
 from claimline.inference.llm import Prompt
 from claimline.text.sentences import split_sentences
 
+MAX_WORDS = 50
 OPENING = "The evidence shows that"
 
-_TASK = "In one sentence, say what the evidence shows about the claim. Use only facts from the evidence."
+_SENTENCE_TASK = "In one sentence, say what the evidence shows about the claim. Use only facts from the evidence."
+_FREE_TASK = (
+    f"In at most {MAX_WORDS} words, argue from this evidence alone how far the claim is true. "
+    "If the evidence is unrelated to the claim, say so."
+)
 _CALLS_UNRELATED = re.compile(
-    r"\b(?:evidence|claim|document|it|this) (?:\w+ )?(?:is|are|seems) "
-    r"(?:\w+ly )?(?:unrelated|irrelevant|not (?:\w+ly )?(?:related|relevant))\b",
+    r"\b(?:evidence|claim|document|text|it|this) (?:\w+ )?(?:(?:is|are|seems) "
+    r"(?:\w+ly )?(?:unrelated|irrelevant|not (?:\w+ly )?(?:related|relevant))|has nothing to do with)\b",
     re.IGNORECASE,
 )
+# A small model says what it has read, then adds a clause of its own invention.
+_AFTERTHOUGHT = re.compile(r", (?:but|which|while|indicating|suggesting|making|stating|meaning|contradicting)\b")
+_ENDED = re.compile(r"""[.!?]["'”)]*$""")
 
 
-def generation(claim: str, evidence: str) -> Prompt:
-    return Prompt(f"Claim: {claim}\n\nEvidence: {evidence}\n\n{_TASK}", OPENING)
+def generation(claim: str, evidence: str, form: str) -> Prompt:
+    if form == "free":
+        return Prompt(f"Claim: {claim}\n\nEvidence: {evidence}\n\n{_FREE_TASK}")
+    return Prompt(f"Claim: {claim}\n\nEvidence: {evidence}\n\n{_SENTENCE_TASK}", OPENING)
 
 
 def feedback(argument: str, evidence: str) -> Prompt:
@@ -25,14 +35,34 @@ def feedback(argument: str, evidence: str) -> Prompt:
 
 
 def refinement(claim: str, evidence: str, complaint: str, attempt: int) -> Prompt:
-    request = f"Claim: {claim}\n\nFeedback on your last answer: {complaint}\n\nEvidence: {evidence}\n\n{_TASK}"
-    return Prompt(request, OPENING, attempt)
+    request = f"Claim: {claim}\n\nEvidence: {evidence}\n\nFeedback on your last answer: {complaint}"
+    return Prompt(f"{request}\n\nWrite a better one. {_FREE_TASK}", attempt=attempt)
 
 
-def argument_in(reply: str) -> str:
-    """The reply's first sentence, with an ellipsis if the token limit cut it."""
-    first = split_sentences(f"{OPENING} {reply.strip()}")[0]
-    return first if re.search(r"""[.!?]["'”)]*$""", first) else f"{first.rstrip(',;:')} …"
+def narrow_refinement(claim: str, sentence: str, complaint: str, attempt: int) -> Prompt:
+    """Asked the same again, a small model restates the claim again. So it gets an easier task."""
+    task = f"Put the claim aside, and shorten this sentence of the evidence:\n{sentence}"
+    return Prompt(
+        f"Claim: {claim}\n\nFeedback on your last answer: {complaint}\n\n{task}", "Shortened sentence:", attempt
+    )
+
+
+def argument_in(reply: str, prompt: Prompt) -> str:
+    """The whole sentences that fit, or an ellipsis where the first was cut. Blank if the reply holds no word."""
+    if not any(map(str.isalnum, reply)):
+        return ""
+    first, *others = split_sentences(f"{OPENING} {reply.strip()}" if prompt.opening == OPENING else reply)
+    if prompt.opening:
+        others, clauses = [], _AFTERTHOUGHT.split(first)
+        first = f"{clauses[0]}." if len(clauses) > 1 else first
+    words = first.split()
+    if len(words) > MAX_WORDS or not _ENDED.search(first):
+        return f"{' '.join(words[:MAX_WORDS]).rstrip(',;:')} …"
+    for sentence in others:
+        if len(words) + len(sentence.split()) > MAX_WORDS or not _ENDED.search(sentence):
+            break
+        words += sentence.split()
+    return " ".join(words)
 
 
 def assertion_in(argument: str) -> str:
@@ -43,5 +73,5 @@ def approves(reply: str) -> bool:
     return re.match(r"\W*yes\b", reply, re.IGNORECASE) is not None
 
 
-def calls_evidence_unrelated(argument: str) -> bool:
+def calls_unrelated(argument: str) -> bool:
     return _CALLS_UNRELATED.search(argument) is not None

@@ -1,11 +1,15 @@
 """The path from claims and documents to every field of a result: the same calls that the stages make."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from claimline.arguments.arguing import Argument, argue
-from claimline.arguments.checker import ALL_DOMAINS, Checker, features, statements
+from claimline.arguments.arguing import argue
+from claimline.arguments.argument import Argument
+from claimline.arguments.checkers.briefs import Brief, Checker
+from claimline.arguments.checkers.kinds import CheckerKind
+from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.manifest import Manifest
 from claimline.checking.results import Argued, Evidence
@@ -15,11 +19,14 @@ from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import judge_sentences, shorten
 from claimline.editing.correcting import Corrector
 from claimline.editing.settings import EditSettings
+from claimline.errors import InputError
 from claimline.evidence.retrieval import Retriever
 from claimline.evidence.settings import RetrievalSettings
+from claimline.inference.backends import open_llm
 from claimline.inference.encoder import Encoder
 from claimline.inference.infiller import Infiller
 from claimline.inference.llm import Llm
+from claimline.inference.llm_settings import URL_VARIABLE, LlmSettings
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
 from claimline.records import Case, Document
@@ -32,14 +39,26 @@ class Parts:
         self.folder, self.settings = folder, manifest.settings
         self.encoder = Encoder(folder / "encoder", runtime)
         self.nli = Nli(folder / "nli", runtime)
-        self.llm = Llm(folder / "llm", runtime)
         self.detector = Detector(folder / "detector", runtime)
         self.editor = Infiller(folder / "editor", runtime)
         self.retriever = Retriever.load(folder / "retriever", self.encoder)
+        self.llm = self._open_llm(manifest, runtime) if "llm" in self.settings else None
 
     @cached_property
     def checker(self) -> Checker:
-        return Checker.load(self.folder / "checker")
+        settings = CheckerSettings(**self.settings["train_checker"])
+        return CheckerKind(settings, self.encoder, lambda: self.folder / "checker_base").load(self.folder / "checker")
+
+    def _open_llm(self, manifest: Manifest, runtime: Runtime) -> Llm:
+        """A model that calls a server finds out now whether it is there."""
+        settings = LlmSettings(**self.settings["llm"])
+        if not settings.served:
+            return open_llm("", settings, runtime, lambda: self.folder / "llm")
+        try:
+            settings = LlmSettings(**self.settings["llm"] | {"url": os.environ.get(URL_VARIABLE) or settings.url})
+        except ValueError:
+            raise InputError(f"{URL_VARIABLE} must be an address such as {settings.url}, with no password.") from None
+        return open_llm(manifest.servers["llm"]["model"], settings, runtime, lambda: self.folder / "llm")
 
 
 class Findings:
@@ -73,19 +92,14 @@ class Findings:
     @property
     def arguments(self) -> list[list[Argued]]:
         return [
-            [Argued(text=each.text, source=each.source, aligned=each.aligned) for each in own]
+            [Argued(text=each.shown, source=each.nearest.source, aligned=each.last.aligned) for each in own]
             for own in self._arguments
         ]
 
     @property
     def rating(self) -> list[str | None]:
-        checker = self._parts.checker
-        said = [
-            statements(case, [each.text for each in self._arguments[row]] if checker.reads == "arguments" else None)
-            for row, case in enumerate(self._cases)
-        ]
-        rows = features(self._parts.encoder, [case.claim for case in self._cases], said)
-        rated = checker.heads[ALL_DOMAINS].rate(rows)
+        briefs = [Brief.of(case.claim, own) for case, own in zip(self._cases, self._arguments, strict=True)]
+        rated = self._parts.checker.rate(briefs)
         return [each.rating if case.bears else None for case, each in zip(self._cases, rated, strict=True)]
 
     @property
@@ -107,4 +121,4 @@ class Findings:
     def _arguments(self) -> list[list[Argument]]:
         parts = self._parts
         argued = argue(self._cases, parts.llm, parts.nli, ArgumentSettings(**parts.settings["argue"]))
-        return [[argument for argument in own if not argument.dropped] for own in argued]
+        return [[argument for argument in own if not argument.last.dropped] for own in argued]

@@ -26,6 +26,8 @@ class Manifest(BaseModel):
     settings: dict[str, dict[str, Any]]
     metrics: dict[str, float]
     requirements: list[str]
+    servers: dict[str, dict[str, str]] = {}
+    """The servers that the model calls, each with its `backend`, `model` and `url`."""
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

@@ -54,11 +54,11 @@ def _parser() -> ArgumentParser:
 
     init = command("init", "make a workspace")
     init.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
-    init.add_argument("--profile", choices=["sample", "cpu"], help="default: sample, or cpu with --data")
+    init.add_argument("--profile", choices=["sample", "cpu", "paper"], help="default: sample, or cpu with --data")
     init.add_argument("--data", metavar="PATH", type=Path, help="holds a folder a corpus; cpu downloads without it")
 
     run = command("run", "bring the models and the report up to date")
-    run.add_argument("targets", metavar="TARGET", nargs="*", help="only these stages and what they need")
+    run.add_argument("targets", metavar="TARGET", nargs="*", help="only these stages and what they need, or study")
     run.add_argument("--dry", action="store_true", help="say what would run, and why")
 
     check = command("check", "check a claim, or a file of claims")
@@ -70,6 +70,10 @@ def _parser() -> ArgumentParser:
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
 
     command("models", "list the registered versions")
+
+    vllm = command("vllm", "serve the workspace's LLM with vLLM, which is installed apart on first use")
+    vllm.add_argument("--python", metavar="PATH", type=Path, help="a Python that already has vLLM")
+    vllm.add_argument("vllm_options", metavar="OPTION", nargs="*", help="after --, options for vLLM itself")
     return parser
 
 

@@ -9,6 +9,7 @@ from claimline.evaluation.headlines import headlines, shown
 from claimline.flows.planning import Plan, fetch_models, make_plan
 from claimline.flows.server import configure_prefect
 from claimline.flows.workspace import exclusive
+from claimline.study.tables import tables_of
 
 if TYPE_CHECKING:
     from claimline.flows.pipeline import Run
@@ -51,6 +52,8 @@ def _print_run(run: "Run", options: Namespace) -> None:
     workspace, published = run.plan.workspace, run.publication
     names = [step.node.name for step in run.plan.steps]
     metrics = json.loads((workspace / "reports" / "metrics.json").read_bytes()) if published else None
+    study = json.loads((workspace / "reports/study/metrics.json").read_bytes()) if "study_tables" in names else None
+    departures = run.departures()
     if options.json:
         stages = [
             {
@@ -61,12 +64,28 @@ def _print_run(run: "Run", options: Namespace) -> None:
             for name in names
         ]
         summary = {"headlines": list(map(asdict, headlines(metrics))), "caveats": metrics["caveats"]} if metrics else {}
-        print_json({"stages": stages, "published": published and asdict(published), **summary})
+        print_json(
+            {
+                "stages": stages,
+                "published": published and asdict(published),
+                **summary,
+                "departures": departures,
+                "study": study,
+            }
+        )
         return
     if run.seconds:
         print_table(["ran", "time"], [[name, _duration(seconds)] for name, seconds in run.seconds.items()])
     if fresh := len(names) - len(run.seconds):
         print(f"{fresh} of {len(names)} stages were up to date.")
+    if departures:
+        print("\nDepartures from MAGIC's protocol:", *departures, sep="\n  ")
+    if study:
+        for table in tables_of(study):
+            print(f"\n{table.title}")
+            print_table(table.header, table.rows)
+        print("", *study["caveats"], f"Report: {options.workspace / 'reports' / 'study' / 'index.html'}", sep="\n")
+        return
     if published is None or metrics is None:
         print(f"\nNothing is published from named stages. Next: {command_line(options.workspace, 'run')}")
         return

@@ -1,7 +1,7 @@
 """Figures with percentile intervals. Every system is scored on the same resamples, so differences are paired."""
 
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -40,6 +40,13 @@ class Bootstrap:
         support = counts @ gold + counts @ predicted
         f1 = _ratio(2 * counts @ (gold & predicted), support)
         return _ratio(np.nansum(f1, axis=1), (support > 0).sum(axis=1))
+
+    def by_cell(self, rows: pd.DataFrame) -> dict[Any, Scores]:
+        """Macro-F1 by training domain and test domain."""
+        return {place: self.macro_f1(cell) for place, cell in rows.groupby(["train_domain", "test_domain"])}
+
+    def mean_over_cells(self, rows: pd.DataFrame) -> Scores:
+        return mean_of(self.by_cell(rows).values())
 
     def _counts(self, rows: pd.DataFrame) -> NDArray[np.float64]:
         return self.counts[:, self.ids.get_indexer(pd.Index(rows["id"]))]

@@ -1,13 +1,12 @@
 """What must be said wherever a run's figures appear."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from claimline.evaluation.headlines import CORPUS_TITLES
 
 
-def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], training: Mapping[str, Any]) -> list[str]:
-    profile, checker_corpora = metrics["profile"], metrics["checker_corpora"]
+def evidence_caveats(profile: str, checker_corpora: Collection[str]) -> list[str]:
     said = []
     if profile == "sample":
         said.append("The sample is invented, model-written data. Its figures show only that the pipeline runs.")
@@ -16,12 +15,18 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
     if "liar_plus" in checker_corpora:
         said.append(
             "LIAR-PLUS stands in for a corpus with documents: the checker reads the fact-checker's own justification, "
-            "whose tone gives the rating away in part."
+            "whose tone gives the rating away in part. It is exempt from the leak guards."
         )
+    return said
+
+
+def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], training: Mapping[str, Any]) -> list[str]:
+    profile = metrics["profile"]
+    said = evidence_caveats(profile, metrics["checker_corpora"])
     if profile != "sample" and not any(name.startswith("tapaco") for name in paraphrase_files):
         said.append("The editor's paraphrase pairs stand in for TaPaCo.")
-    if training["checker"]["parameters"]["reads"] == "passages":
-        said.append("The checker reads retrieved passages, not the LLM's arguments.")
+    if metrics["arguments"]["arguer"] == "extractive":
+        said.append("The arguments are quoted from the documents, not written by an LLM.")
     unverified = ", ".join(
         f"{CORPUS_TITLES[corpus]} {own['unverified']:,} of {own['claims']:,}"
         for corpus, own in metrics["detector"].items()

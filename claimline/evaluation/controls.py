@@ -3,28 +3,29 @@
 from dataclasses import replace
 
 import pandas as pd
+from scipy.sparse import hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 from claimline.digests import subsample
 from claimline.records import Case, joined
 
 OURS = "claimline"
+CLAIM_ONLY = "claim-only"
 SHUFFLED = "shuffled-claims"
 
 
 def control_predictions(training: pd.DataFrame, test: pd.DataFrame, target: str) -> dict[str, list[str]]:
     """Both tables hold a `case` a row. The TF-IDF models read the text that our model reads."""
+    sides = []
+    for text_of in (lambda case: case.claim, lambda case: joined(case.sentences) or "nothing"):
+        words = TfidfVectorizer(ngram_range=(1, 2), max_features=50_000, sublinear_tf=True)
+        sides.append((words.fit_transform(map(text_of, training["case"])), words.transform(map(text_of, test["case"]))))
+    both = tuple(hstack(pair, format="csr") for pair in zip(*sides, strict=True))
     predictions = {"majority": [training[target].mode()[0]] * len(test)}
-    sides = {"tfidf-claim-only": lambda case: case.claim, "tfidf-evidence-only": lambda case: joined(case.sentences)}
-    for system, text_of in sides.items():
-        model = make_pipeline(
-            TfidfVectorizer(ngram_range=(1, 2), max_features=50_000, sublinear_tf=True),
-            LogisticRegression(class_weight="balanced", max_iter=1000),
-        )
-        model.fit(map(text_of, training["case"]), training[target])
-        predictions[system] = list(model.predict(map(text_of, test["case"])))
+    for system, (known, new) in {"tfidf-claim-only": sides[0], "tfidf-evidence-only": sides[1], "tfidf": both}.items():
+        model = LogisticRegression(class_weight="balanced", max_iter=1000).fit(known, training[target])
+        predictions[system] = list(model.predict(new))
     return predictions
 
 

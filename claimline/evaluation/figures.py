@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sacrebleu import sentence_bleu
 
-from claimline.arguments.checker import ALL_DOMAINS
-from claimline.evaluation.bootstrap import Bootstrap, Scores, figure, mean_of
+from claimline.domains import ALL_DOMAINS
+from claimline.evaluation.bootstrap import Bootstrap, Figure, Scores, figure
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.ratings import RATINGS, VERDICTS
+from claimline.ratings import RATINGS, SOURCE_RATINGS, VERDICTS
 
 Figures = dict[str, Any]
 
@@ -22,21 +23,42 @@ def detector_figures(predictions: pd.DataFrame, settings: EvaluationSettings) ->
 
 def checker_figures(predictions: pd.DataFrame, settings: EvaluationSettings) -> Figures:
     served = predictions["train_domain"] == ALL_DOMAINS
-    cells = predictions[~served]
+    whole = {"all_domains": _classifier(predictions[served], RATINGS, settings)}
+    return whole | cross_domain_figures(predictions[~served], settings)
+
+
+def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings) -> Figures:
+    """MAGIC's tables, for every system: means over the cells, the matrix, and the share of each rating got right."""
+    bootstrap = Bootstrap(cells["id"], settings)
     inside = cells["train_domain"] == cells["test_domain"]
-    bootstrap = Bootstrap(predictions["id"], settings)
 
-    def mean_over_cells(rows: pd.DataFrame) -> Scores:
-        return mean_of(bootstrap.macro_f1(cell) for _, cell in rows.groupby(["train_domain", "test_domain"]))
+    def right(rows: pd.DataFrame) -> Figure | None:
+        return figure(bootstrap.mean(rows, rows["gold"] == rows["predicted"]))
 
-    figures = {"all_domains": _classifier(predictions[served], RATINGS, settings)}
-    parts = {"in_domain": inside, "out_of_domain": ~inside, "strictly_out_of_domain": ~cells["in_train_domain"]}
-    for name, part in parts.items():
-        figures[name] = {"claims": cells.loc[part, "id"].nunique(), "systems": _compare(cells[part], mean_over_cells)}
-    matrix: dict[str, Figures] = {domain: {} for domain in cells["train_domain"].unique()}
-    for (train, test), cell in cells[cells["system"] == OURS].groupby(["train_domain", "test_domain"]):
-        matrix[str(train)][str(test)] = {"claims": len(cell), "macro_f1": figure(bootstrap.macro_f1(cell))}
-    return figures | {"matrix": matrix}
+    parts = {"all_cells": inside | ~inside, "in_domain": inside, "out_of_domain": ~inside}
+    figures: Figures = {
+        name: {
+            "claims": cells.loc[part, "id"].nunique(),
+            "systems": _compare(cells[part], bootstrap.mean_over_cells),
+        }
+        for name, part in (parts | {"strictly_out_of_domain": ~cells["in_train_domain"]}).items()
+    }
+    figures |= {"matrix": {}, "by_rating": {}}
+    for system, rows in cells.groupby("system", sort=False):
+        scores, sizes = bootstrap.by_cell(rows), rows.groupby(["train_domain", "test_domain"]).size()
+        figures["all_cells"]["systems"][system]["deviation"] = round(float(np.std([s[0] for s in scores.values()])), 4)
+        matrix = figures["matrix"].setdefault(system, {})
+        for (train, test), own in scores.items():
+            matrix.setdefault(train, {})[test] = {"claims": int(sizes[train, test]), "macro_f1": figure(own)}
+        figures["by_rating"][system] = {
+            rating: {
+                "claims": (rated := rows[rows["source_rating"] == rating])["id"].nunique(),
+                "in_domain": right(rated[inside[rated.index]]),
+                "out_of_domain": right(rated[~inside[rated.index]]),
+            }
+            for rating in reversed(SOURCE_RATINGS)
+        }
+    return figures
 
 
 def editor_figures(predictions: pd.DataFrame, settings: EvaluationSettings) -> Figures:
@@ -65,6 +87,14 @@ def argument_figures(rounds: pd.DataFrame, settings: EvaluationSettings) -> Figu
         "aligned_at_first": figure(bootstrap.mean(first, first["aligned"])),
         "aligned_at_last": figure(bootstrap.mean(last, last["aligned"])),
         "dropped": figure(bootstrap.mean(last, last["dropped"])),
+    }
+
+
+def topic_figures(claims: pd.DataFrame, guesses: pd.DataFrame, settings: EvaluationSettings) -> Figures:
+    right = figure(Bootstrap(guesses["id"], settings).mean(guesses, guesses["right"]))
+    return {
+        "from": claims["topics_from"].value_counts().to_dict(),
+        "classifier": {"validation_claims": len(guesses), "likeliest_is_right": right},
     }
 
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from claimline.arguments.checker import ALL_DOMAINS, Checker, Statement, features
-from claimline.arguments.domains import in_domain
+from claimline.arguments.checkers.briefs import Brief, Checker, Rated
 from claimline.detection.detector import Detector
-from claimline.evaluation.controls import OURS, SHUFFLED, control_predictions, with_shuffled_claims
-from claimline.inference.encoder import Encoder
+from claimline.domains import ALL_DOMAINS, in_domain
+from claimline.evaluation.controls import CLAIM_ONLY, OURS, SHUFFLED, control_predictions, with_shuffled_claims
 from claimline.records import Case, joined
 
 
@@ -26,24 +25,34 @@ def detector_predictions(detector: Detector, training: pd.DataFrame, test: pd.Da
     return _ordered(tables, "id", "system", "corpus", "gold", "predicted")
 
 
-def checker_predictions(checker: Checker, encoder: Encoder, training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-    """A domain's head is scored once for each domain of a claim; the served head once a claim."""
-    said: list[list[Statement]] = list(test["statements"])
-    claims = {OURS: list(test["claim"]), SHUFFLED: [case.claim for case in with_shuffled_claims(test)]}
-    inputs = {system: features(encoder, own, said) for system, own in claims.items()}
-    tables = []
-    for domain, head in checker.heads.items():
-        inside = in_domain(test, domain)
-        base = _base(test, "rating").assign(train_domain=domain, in_train_domain=inside)
-        base["test_domain"] = ALL_DOMAINS if domain == ALL_DOMAINS else test["domains"]
-        for system, rows in inputs.items():
-            rated = head.rate(rows)
-            probabilities = _columns([each.probabilities for each in rated])
-            tables.append(base.assign(system=system, predicted=[each.rating for each in rated], **probabilities))
-        for system, predicted in control_predictions(training[in_domain(training, domain)], test, "rating").items():
-            tables.append(base.assign(system=system, predicted=predicted))
-    ordered = _ordered(tables, "id", "system", "train_domain", "test_domain", "gold", "predicted")
+def rating_rows(claims: pd.DataFrame, system: str, found: Sequence[Rated] | Sequence[str]) -> pd.DataFrame:
+    """`claims` are of one `train_domain`. Its model is scored once for each domain of a claim; the served one once."""
+    domain = claims["train_domain"].iloc[0]
+    rows = _base(claims, "rating").assign(
+        system=system,
+        train_domain=domain,
+        test_domain=ALL_DOMAINS if domain == ALL_DOMAINS else claims["domains"],
+        in_train_domain=in_domain(claims, domain),
+        predicted=[each if isinstance(each, str) else each.rating for each in found],
+        **_columns([each.probabilities for each in found if isinstance(each, Rated)]),
+    )
+    ordered = _ordered([rows], "id", "system", "train_domain", "test_domain", "gold", "predicted")
     return ordered.explode("test_domain", ignore_index=True)
+
+
+def checker_predictions(ours: Checker, claim_only: Checker, training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    """Of the checker of one training domain, and of its controls."""
+    briefs = list(test["brief"])
+    swapped = [
+        Brief(case.claim, brief.statements) for case, brief in zip(with_shuffled_claims(test), briefs, strict=True)
+    ]
+    found: dict[str, Sequence[Rated] | Sequence[str]] = {
+        OURS: ours.rate(briefs),
+        CLAIM_ONLY: claim_only.rate([Brief(brief.claim) for brief in briefs]),
+        SHUFFLED: ours.rate(swapped),
+        **control_predictions(training, test, "rating"),
+    }
+    return pd.concat([rating_rows(test, system, own) for system, own in found.items()], ignore_index=True)
 
 
 def editor_predictions(detector: Detector, edited: pd.DataFrame) -> pd.DataFrame:

@@ -1,25 +1,37 @@
 """reports/index.html: one file, with no script and nothing fetched."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from claimline.evaluation.headlines import CORPUS_TITLES, headlines, shown
+from claimline.fingerprints import PACKAGE
 
 _EXAMPLES = 12
 
 
-def render_report(reports: Path, model: str) -> str:
+def template(name: str) -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"shown": shown, "count": "{:,}".format}
+    return environment.get_template(name)
+
+
+def render_report(reports: Path, model: str, departures: Sequence[str] = ()) -> str:
     metrics = json.loads((reports / "metrics.json").read_bytes())
     edits = pd.read_parquet(reports / "predictions" / "editor.parquet")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"shown": shown, "count": "{:,}".format}
-    template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    return template.render(
+    return template("evaluation/report.html").render(
         **metrics,
         model=model,
+        departures=departures,
         titles=CORPUS_TITLES,
         headlines=headlines(metrics),
         examples=edits[(edits["system"] == "claimline") & edits["edited"].notna()].head(_EXAMPLES).to_dict("records"),

@@ -8,9 +8,11 @@ import numpy as np
 
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.encoder import Encoder, Vectors, normalised
-from claimline.progress import progress_bar
+from claimline.inference.tower import Tower
 from claimline.records import Case, Document, Sentence, in_reading_order, most_similar, passages
 from claimline.text.sentences import split_sentences
+
+TOWERS = ("claims", "sentences")
 
 _FILE = "projection.npz"
 _CLAIMS_AT_ONCE = 200
@@ -18,50 +20,59 @@ _CLAIMS_AT_ONCE = 200
 
 @dataclass(frozen=True)
 class Retriever:
-    """A frozen encoder under one learned projection, which claims and sentences share."""
+    """A dual encoder: two tuned towers, or one frozen encoder under a learned projection."""
 
-    encoder: Encoder
+    claims: Encoder
+    sentences: Encoder
     projection: Vectors
     threshold: float
 
     @classmethod
     def load(cls, folder: Path, encoder: Encoder) -> "Retriever":
+        claims, sentences = (
+            Tower(folder / own, encoder.runtime) if (folder / own).is_dir() else encoder for own in TOWERS
+        )
         with np.load(folder / _FILE) as saved:
-            return cls(encoder, saved["projection"], float(saved["threshold"]))
+            return cls(claims, sentences, saved["projection"], float(saved["threshold"]))
 
     def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         np.savez(folder / _FILE, projection=self.projection, threshold=self.threshold)
+
+    def similarities(self, claims: Sequence[str], sentences: Sequence[Sequence[str]]) -> list[Vectors]:
+        """Of each claim to each of its sentences."""
+        queries = normalised(self.claims.embed(claims) @ self.projection)
+        found = normalised(self.sentences.embed([text for own in sentences for text in own]) @ self.projection)
+        parts = np.split(found, np.cumsum([len(own) for own in sentences])[:-1])
+        return [part @ query for part, query in zip(parts, queries, strict=False)]
 
     def retrieve(
         self,
         claims: Sequence[str],
         documents: Sequence[Sequence[Document]],
         settings: RetrievalSettings,
-        label: str = "",
     ) -> list[Case]:
         cases = []
-        with progress_bar(
-            f"retrieving {label} ({len(claims):,})", len(claims), show=self.encoder.runtime.shows_progress
-        ) as bar:
-            for start in range(0, len(claims), _CLAIMS_AT_ONCE):
-                part = slice(start, start + _CLAIMS_AT_ONCE)
-                for claim, sentences in zip(claims[part], self._score(claims[part], documents[part]), strict=True):
-                    cases.append(select(claim, sentences, self.threshold, settings))
-                    bar.update()
+        for start in range(0, len(claims), _CLAIMS_AT_ONCE):
+            part = slice(start, start + _CLAIMS_AT_ONCE)
+            for claim, sentences in zip(claims[part], self._score(claims[part], documents[part]), strict=True):
+                cases.append(select(claim, sentences, self.threshold, settings))
         return cases
 
     def _score(self, claims: Sequence[str], documents: Sequence[Sequence[Document]]) -> list[list[Sentence]]:
         places = [
-            (row, number, position, document.source, text)
-            for row, own in enumerate(documents)
-            for number, document in enumerate(own)
-            for position, text in enumerate(split_sentences(document.text))
+            [
+                (number, position, document.source, text)
+                for number, document in enumerate(own)
+                for position, text in enumerate(split_sentences(document.text))
+            ]
+            for own in documents
         ]
-        vectors = normalised(self.encoder.embed([*claims, *(place[-1] for place in places)]) @ self.projection)
-        scored: list[list[Sentence]] = [[] for _ in claims]
-        for (row, number, position, source, text), vector in zip(places, vectors[len(claims) :], strict=True):
-            scored[row].append(Sentence(number, position, source, text, float(vector @ vectors[row])))
-        return scored
+        found = self.similarities(claims, [[place[-1] for place in own] for own in places])
+        return [
+            [Sentence(*place, value) for place, value in zip(own, values.tolist(), strict=True)]
+            for own, values in zip(places, found, strict=True)
+        ]
 
 
 def select(claim: str, sentences: list[Sentence], threshold: float, settings: RetrievalSettings) -> Case:

@@ -1,86 +1,83 @@
 """Train the retriever as MAGIC does: a claim against its own review article and one of the same topic."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy, normalize
 
-from claimline.evidence.retrieval import Retriever
+from claimline.evidence.retrieval import TOWERS, Retriever
+from claimline.evidence.reviews import TEMPERATURE, Embedded, Review, rivals_of
 from claimline.evidence.settings import RetrieverSettings
-from claimline.inference.encoder import Encoder, Vectors, normalised
-from claimline.text.sentences import split_sentences
+from claimline.inference.encoder import Encoder, Vectors
+from claimline.inference.files import copy_model
+from claimline.inference.tower import Tower
+from claimline.inference.tuning import save_tuned, tune
+from claimline.writing import remove
 
-_BATCH = 64
-_TEMPERATURE = 0.05
-
-
-@dataclass(frozen=True)
-class Review:
-    claim: str
-    topics: Sequence[str]
-    text: str
+Metrics = dict[str, float]
+Reviews = Sequence[Review]
 
 
-@dataclass(frozen=True)
-class _Embedded:
-    claims: Vectors
-    sentences: Vectors
-    """By review, sentence and dimension."""
-    rivals: list[NDArray[np.intp]]
-    """For each review, the others that share a topic with it, or all others if none does."""
-
-    def best_similarities(self, projection: Vectors) -> Vectors:
-        """Of each claim (row) to the nearest sentence of each review (column)."""
-        sentences = normalised(self.sentences @ projection)
-        return np.stack([(sentences @ claim).max(axis=1) for claim in normalised(self.claims @ projection)])
-
-    def reciprocal_rank(self, projection: Vectors) -> float:
-        rows = enumerate(self.best_similarities(projection))
-        return float(np.mean([1 / (1 + np.sum(row[self.rivals[own]] >= row[own])) for own, row in rows]))
-
-
-def train_retriever(
-    encoder: Encoder, training: Sequence[Review], validation: Sequence[Review], settings: RetrieverSettings
-) -> tuple[Retriever, dict[str, float]]:
-    """Keeps the epoch that ranks validation reviews best, which is the untuned encoder unless one beats it."""
-    learned, held = _embed(encoder, training, settings), _embed(encoder, validation, settings)
+def train_projection(
+    encoder: Encoder, training: Reviews, validation: Reviews, settings: RetrieverSettings, folder: Path
+) -> Metrics:
+    """Saves the epoch that ranks validation reviews best, which is the untuned encoder unless one beats it."""
+    if min(len(training), len(validation)) < 2:
+        return _save_untried(encoder, folder)
+    learned, held = (Embedded.of(own, encoder, encoder, settings.sentences) for own in (training, validation))
     projections = _fit(learned, settings)
     ranks = [held.reciprocal_rank(projection) for projection in projections]
-    epoch = int(np.argmax(ranks))
-    similarities = held.best_similarities(projections[epoch])
-    own = np.eye(len(validation), dtype=bool)
+    return _save(encoder, held, projections[int(np.argmax(ranks))], ranks, settings, folder)
+
+
+def train_towers(
+    bases: Sequence[Tower], training: Reviews, validation: Reviews, settings: RetrieverSettings, folder: Path
+) -> Metrics:
+    """Saves the tuned towers if they rank validation reviews better than the untuned ones, and else those."""
+
+    def save_bases() -> None:
+        for base, side in zip(bases, TOWERS, strict=True):
+            remove(folder / side)
+            copy_model(base.folder, folder / side)
+
+    if min(len(training), len(validation)) < 2:
+        save_bases()
+        return _save_untried(bases[0], folder)
+    _tune_towers(bases, training, settings, folder)
+    tuned = [Tower(folder / side, bases[0].runtime) for side in TOWERS]
+    held = [Embedded.of(validation, claims, sentences, settings.sentences) for claims, sentences in (bases, tuned)]
+    plain = np.eye(held[0].claims.shape[1], dtype=np.float32)
+    ranks = [each.reciprocal_rank(plain) for each in held]
+    if ranks[1] <= ranks[0]:
+        save_bases()
+    return _save(bases[0], held[int(np.argmax(ranks))], plain, ranks, settings, folder)
+
+
+def _save(
+    encoder: Encoder, held: Embedded, projection: Vectors, ranks: list[float], settings: RetrieverSettings, folder: Path
+) -> Metrics:
+    similarities = held.best_similarities(projection)
+    own = np.eye(len(similarities), dtype=bool)
     threshold = float(np.quantile(similarities[~own], 1 - settings.false_match_rate))
-    metrics = {
-        "validation_reciprocal_rank": ranks[epoch],
+    Retriever(encoder, encoder, projection, threshold).save(folder)
+    return {
+        "validation_reciprocal_rank": max(ranks),
         "validation_reciprocal_rank_untuned": ranks[0],
         "validation_own_review_found": float(np.mean(similarities[own] >= threshold)),
-        "epoch_kept": epoch,
+        "tuned_kept": float(max(ranks) > ranks[0]),
         "threshold": threshold,
     }
-    return Retriever(encoder, projections[epoch], threshold), metrics
 
 
-def _embed(encoder: Encoder, reviews: Sequence[Review], settings: RetrieverSettings) -> _Embedded:
-    texts = []
-    for review in reviews:
-        sentences = split_sentences(review.text) or [review.text]
-        texts += [sentences[int(at)] for at in np.linspace(0, len(sentences), settings.sentences, endpoint=False)]
-    vectors = encoder.embed([*(review.claim for review in reviews), *texts], "embedding review articles")
-    topics = sorted({topic for review in reviews for topic in review.topics})
-    member = np.array([[topic in review.topics for topic in topics] for review in reviews], dtype=bool)
-    rivals = []
-    for own in range(len(reviews)):
-        others = np.arange(len(reviews)) != own
-        alike = member[:, member[own]].any(axis=1) & others
-        rivals.append(np.flatnonzero(alike if alike.any() else others))
-    count = len(reviews)
-    return _Embedded(vectors[:count], vectors[count:].reshape(count, settings.sentences, -1), rivals)
+def _save_untried(encoder: Encoder, folder: Path) -> Metrics:
+    """With too few reviews to learn or to choose, nothing is tuned and every document passes."""
+    Retriever(encoder, encoder, np.eye(encoder.embed([]).shape[1], dtype=np.float32), -1.0).save(folder)
+    return {"tuned_kept": 0.0, "threshold": -1.0}
 
 
-def _fit(reviews: _Embedded, settings: RetrieverSettings) -> list[Vectors]:
+def _fit(reviews: Embedded, settings: RetrieverSettings) -> list[Vectors]:
     """The projection before training and after each epoch."""
     random = np.random.default_rng(settings.seed)
     claims, sentences = torch.from_numpy(reviews.claims), torch.from_numpy(reviews.sentences)
@@ -88,14 +85,51 @@ def _fit(reviews: _Embedded, settings: RetrieverSettings) -> list[Vectors]:
     optimizer = torch.optim.Adam([projection], lr=settings.learning_rate)
     projections = [projection.detach().numpy().copy()]
     for _ in range(settings.epochs):
-        for rows in np.array_split(random.permutation(len(claims)), max(1, len(claims) // _BATCH)):
+        for rows in np.array_split(random.permutation(len(claims)), max(1, len(claims) // settings.batch_size)):
             articles = np.concatenate([rows, [random.choice(reviews.rivals[row]) for row in rows]])
             queries = normalize(claims[rows] @ projection, dim=-1)
-            scores = (normalize(sentences[articles] @ projection, dim=-1) @ queries.T).amax(1).T / _TEMPERATURE
-            # One row's rival may be another row's own review, which is then no negative for that row.
-            repeated = torch.from_numpy((rows[:, None] == articles) & ~np.eye(len(rows), len(articles), dtype=bool))
+            scores = (normalize(sentences[articles] @ projection, dim=-1) @ queries.T).amax(1).T
             optimizer.zero_grad()
-            cross_entropy(scores.masked_fill(repeated, -torch.inf), torch.arange(len(rows))).backward()
+            _contrast(scores, articles.tolist()).backward()
             optimizer.step()
         projections.append(projection.detach().numpy().copy())
     return projections
+
+
+def _tune_towers(bases: Sequence[Tower], reviews: Reviews, settings: RetrieverSettings, folder: Path) -> None:
+    networks = torch.nn.ModuleList(base.load_network(torch.float32) for base in bases)
+
+    def loss_of(batch: list[tuple[str, str, str]]) -> torch.Tensor:
+        claims, own, rivals = zip(*batch, strict=True)
+        articles = [*own, *rivals]
+        scores = bases[0].vectors(networks[0], claims) @ bases[1].vectors(networks[1], articles).T
+        return _contrast(scores.float(), articles)
+
+    random = np.random.default_rng(settings.seed)
+    openings = [review.text[: 8 * Tower.max_tokens] for review in reviews]
+    pairs = zip(reviews, openings, rivals_of(reviews), strict=True)
+    examples = [(review.claim, own, openings[random.choice(rivals)]) for review, own, rivals in pairs]
+    tune(
+        bases[0],
+        networks,
+        examples,
+        loss_of,
+        _Keyed(**dict(settings), other=bases[1].identity),
+        name=f"retriever {folder.name}",
+    )
+    for base, network, side in zip(bases, networks, TOWERS, strict=True):
+        save_tuned(base, network, folder / side)
+
+
+class _Keyed(RetrieverSettings):
+    """A checkpoint is known by its settings and one base model, and here there are two."""
+
+    other: str
+
+
+def _contrast(scores: torch.Tensor, articles: Sequence[object]) -> torch.Tensor:
+    """Row i's own review is column i. Another row's rival may be that same review, and is then no negative."""
+    own = range(len(scores))
+    repeated = [[column != row and article == articles[row] for column, article in enumerate(articles)] for row in own]
+    masked = (scores / TEMPERATURE).masked_fill(torch.tensor(repeated, device=scores.device), -torch.inf)
+    return cross_entropy(masked, torch.arange(len(scores), device=scores.device))

@@ -8,6 +8,7 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.utils import disable_progress_bars
 
 from claimline.errors import ClaimlineError, InputError
+from claimline.inference.conversion import OLD_WEIGHTS, as_safetensors
 from claimline.inference.files import PATTERNS, holds_model
 
 
@@ -19,26 +20,27 @@ def fetch(name: str, parameter: str, workspace: Path) -> Path:
         if name.startswith((".", "/", "~")):
             raise InputError(f"{folder} is not a folder. Put the model there, or {remedy}")
         folder = _from_hub(name, remedy)
-    if not holds_model(folder):
-        raise InputError(f"{name} lacks config.json, a tokenizer or safetensors weights. Add them, or {remedy}")
+    if not holds_model(folder := as_safetensors(folder)):
+        raise InputError(f"{name} lacks config.json, a tokenizer or weights. Add them, or {remedy}")
     return folder
 
 
 def _from_hub(name: str, remedy: str) -> Path:
     repository, _, revision = name.partition("@")
 
-    def snapshot(*, local: bool) -> Path:
-        patterns = {"allow_patterns": list(PATTERNS), "ignore_patterns": ["*/*"]}
+    def snapshot(*more: str, local: bool) -> Path:
+        patterns = {"allow_patterns": [*PATTERNS, *more], "ignore_patterns": ["*/*"]}
         return Path(snapshot_download(repository, revision=revision or None, local_files_only=local, **patterns))  # type: ignore[call-overload]
 
     with suppress(OSError, ValueError):
-        if holds_model(folder := snapshot(local=True)):
+        if holds_model(folder := as_safetensors(snapshot(local=True))):
             return folder
     print(f"Downloading {repository}", file=sys.stderr)
     if not sys.stderr.isatty():
         disable_progress_bars()
     try:
-        return snapshot(local=False)
+        folder = snapshot(local=False)
+        return folder if any(folder.glob("*.safetensors")) else snapshot(OLD_WEIGHTS, local=False)
     except Exception as error:  # noqa: BLE001 - the hub's client lets its HTTP library's errors through
         status = getattr(
             getattr(error, "response", None) or getattr(error.__cause__, "response", None), "status_code", 0

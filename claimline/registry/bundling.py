@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import claimline
-from claimline.arguments.checker import Checker
 from claimline.checking.manifest import CHAIN, FORMAT, Manifest
 from claimline.digests import digest, folder_digest
 from claimline.evaluation.headlines import headlines
@@ -22,6 +21,8 @@ REQUIREMENTS = (
     "pandas",
     "pydantic",
     "safetensors",
+    "scikit-learn",
+    "scipy",
     "textblob",
     "tokenizers",
     "torch",
@@ -40,43 +41,45 @@ class _Needs:
 
 
 _RETRIEVING = _Needs(("encoder", "retriever"), ("retrieve",))
-_ARGUING = _Needs(("llm", "nli"), ("argue",))
-_RATING = _RETRIEVING | _Needs(("checker",))
+_RATING = _RETRIEVING | _Needs(("llm", "nli", "checker", "checker_base"), ("argue", "llm", "train_checker"))
 _DETECTING = _RETRIEVING | _Needs(("nli", "detector"), ("shorten",))
 _REVIEWING = _Needs(settings=("bundle",))
 _CORRECTING = _DETECTING | _Needs(("editor",), ("edit",))
 
 
 def write_manifests(
-    folder: Path, profile: str, settings: Mapping[str, dict[str, Any]], metrics: Mapping[str, Any]
+    folder: Path, profile: str, settings: Mapping[str, dict[str, Any]], metrics: Mapping[str, Any], llm: str
 ) -> None:
     """Describe each model by what it uses alone, so that a new editor makes no new checker or detector."""
-    argued = Checker.load(folder / "checker").reads == "arguments"
     models = {
         CHAIN: (
             ["verdict", "probabilities", "rating", "needs_review", "evidence", "arguments", "correction"],
-            _RATING | _ARGUING | _CORRECTING | _REVIEWING,
+            _RATING | _CORRECTING | _REVIEWING,
         ),
-        f"{CHAIN}-checker": (["rating", "arguments"], _RATING | _ARGUING) if argued else (["rating"], _RATING),
+        f"{CHAIN}-checker": (["rating", "arguments"], _RATING),
         f"{CHAIN}-detector": (["verdict", "probabilities", "needs_review", "evidence"], _DETECTING | _REVIEWING),
         f"{CHAIN}-editor": (["verdict", "correction"], _CORRECTING),
     }
-    digests = {name: folder_digest(folder / name) for name in models[CHAIN][1].folders}
-    # Without a local suffix such as +cpu, which no public index serves.
-    requirements = [f"{name}=={version(name).split('+')[0]}" for name in REQUIREMENTS]
+    digests = {name: folder_digest(folder / name) for name in models[CHAIN][1].folders if (folder / name).is_dir()}
     for name, (fields, needs) in models.items():
-        weights = {part: digests[part] for part in needs.folders}
-        used = {section: settings[section] for section in needs.settings}
+        weights = {part: digests[part] for part in needs.folders if part in digests}
+        used = {section: settings[section] for section in needs.settings if section in settings}
+        servers = {}
+        if used.get("llm", {}).get("backend", "transformers") != "transformers":
+            servers["llm"] = {"backend": used["llm"]["backend"], "model": llm, "url": used["llm"]["url"]}
+        extras = ["openai"] * bool(servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
         own = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
         manifest = Manifest(
             name=name,
             profile=profile,
-            digest=digest(FORMAT, name, profile, weights, used, fingerprint(pyfunc.__name__)),
+            digest=digest(FORMAT, name, profile, weights, used, servers, fingerprint(pyfunc.__name__)),
             fields=fields,
             folders=list(weights),
             settings=used,
             metrics={line.key: line.figure["value"] for line in own if line.figure},
-            requirements=requirements,
+            # Without a local suffix such as +cpu, which no public index serves.
+            requirements=[f"{each}=={version(each).split('+')[0]}" for each in (*REQUIREMENTS, *extras)],
+            servers=servers,
         )
         (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 

@@ -108,7 +108,7 @@ def _register(
             pip_requirements=manifest.requirements,
             signature=signature(manifest.fields),
             input_example=input_example(),
-            metadata={"claimline_format": manifest.format, "profile": manifest.profile},
+            metadata={"claimline_format": manifest.format, "profile": manifest.profile, "servers": manifest.servers},
         )
         mlflow.log_metrics(manifest.metrics, model_id=logged.model_id)
         log_data(registry, run_id, data)

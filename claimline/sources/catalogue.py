@@ -48,6 +48,11 @@ SOURCES = {
         ("*.json", "articles"),
         "Ask the authors for train.json, valid.json, test.json and articles/ at https://github.com/nxii/WatClaimCheck",
     ),
+    "politihop": Source(
+        "PolitiHop",
+        ("*.tsv", "*.tsv.gz", "*.csv"),
+        "Take politihop_train.tsv and politihop_valid.tsv from https://github.com/copenlu/politihop",
+    ),
 }
 
 DOCUMENT_CORPORA = ("watclaimcheck", "multifc")

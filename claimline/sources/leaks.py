@@ -11,6 +11,25 @@ QUOTED_RATING = (
     r"|\b(?:mostly|half|barely)[- ](?:true|false)\b"
     r"|\b(?:rate[sd]?|rating|ruled)\b[^.]{0,40}\b(?:true|false)\b"
 )
+MAX_REVIEW_SHARE = 0.5
+
+_PHRASE_WORDS = 6
+_FEWEST_PHRASES = 10
+_QUOTATION = re.compile(r'"[^"]{1,1500}"|“[^“”]{1,1500}”')
+
+
+class ReviewWording:
+    """The fact-checker's own words. Partner newspapers reprint a review at addresses that do not give it away."""
+
+    def __init__(self, review: str, claim: str) -> None:
+        # A source that the review quotes, and a page that repeats the claim, are fair evidence.
+        self._quoted = _phrases(claim).union(*map(_phrases, _QUOTATION.findall(review)))
+        self._own = _phrases(review) - self._quoted
+
+    def share_of(self, document: str) -> float:
+        """How much of the document is the review, or of the review is in the document, whichever is more."""
+        phrases = _phrases(document)
+        return len(phrases & self._own) / max(_FEWEST_PHRASES, min(len(phrases), len(self._own)))
 
 
 def leak_in(url: str, text: str) -> str | None:
@@ -19,3 +38,8 @@ def leak_in(url: str, text: str) -> str | None:
     if re.search(QUOTED_RATING, text):
         return "quotes a fact-checker or a rating"
     return None
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    runs = (re.findall(r"\w+", part) for part in text.casefold().split("..."))
+    return {phrase for words in runs for phrase in zip(*(words[at:] for at in range(_PHRASE_WORDS)), strict=False)}

@@ -7,26 +7,28 @@ from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
 from claimline.errors import InputError
-from claimline.records import Document
 from claimline.sources.catalogue import files_like
 from claimline.sources.corpus import Corpus, SourceClaim
-from claimline.sources.leaks import leak_in
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
+from claimline.sources.screening import Page, attach_documents
 from claimline.text.files import decode, fixed_rows, reading
 
 _SPLIT_FILES = {"train": "train.tsv", "validation": "dev.tsv"}
 _POLITIFACT_ID = re.compile(r"pomt-\d+")
+_TAG_SEPARATOR = re.compile(r"""[][,'"]""")
 _LEADING_DATE = re.compile(r"^[A-Z][a-z]{2} \d{1,2}, \d{4} \.\.\. ")
 
 
-def read_multifc(folder: Path, spellings: Mapping[str, str]) -> Corpus:
+def read_multifc(folder: Path, spellings: Mapping[str, str], documents: int) -> Corpus:
     place, files = _release_files(folder)
     corpus = Corpus()
     for split, name in _SPLIT_FILES.items():
         if not files.get(name, "").strip():
             raise InputError(f"{place / name} is missing or empty. Replace it with the one of the MultiFC release.")
         for row, cells in fixed_rows(files[name], str(place / name), width=13, quoted=False):
-            claim_id, text, label, url, review = ("" if cell == "None" else cell.strip() for cell in cells[:5])
+            claim_id, text, label, url, review, categories, _, _, tags, *_ = (
+                "" if cell == "None" else cell.strip() for cell in cells
+            )
             if not _POLITIFACT_ID.fullmatch(claim_id):
                 corpus.drop(claim_id or f"{name}:{row}", "rated by another site than PolitiFact")
             elif is_flip(label):
@@ -34,24 +36,24 @@ def read_multifc(folder: Path, spellings: Mapping[str, str]) -> Corpus:
             else:
                 rating = parse_rating(label, f"{place / name}, row {row}", spellings)
                 claim = SourceClaim(claim_id, "multifc", text, rating, split, name, row, url=url, review=review)
-                _add_snippets(corpus, claim, files.get(claim_id, ""), place / "snippets" / claim_id)
+                claim.subjects = [tag for part in _TAG_SEPARATOR.split(f"{categories},{tags}") if (tag := part.strip())]
+                pages = _snippets(corpus, claim, files.get(claim_id, ""), place / "snippets" / claim_id)
+                attach_documents(corpus, claim, pages, documents)
                 corpus.add(claim)
     if not any(claim.documents for claim in corpus.claims):
         raise InputError(f"{place}: no PolitiFact claim has snippets. Put the release's snippets/ beside train.tsv.")
     return corpus
 
 
-def _add_snippets(corpus: Corpus, claim: SourceClaim, text: str, path: Path) -> None:
+def _snippets(corpus: Corpus, claim: SourceClaim, text: str, path: Path) -> list[Page]:
     rows = fixed_rows(text, str(path), width=4, quoted=False)
     if not rows:
         claim.evidence_found = False
         corpus.drop(claim.id, "the snippet file is missing or empty", part="snippets")
-    for _, (_, title, snippet, url) in rows:
-        snippet = _LEADING_DATE.sub("", " ".join(snippet.split()))
-        if reason := leak_in(url, f"{title} {snippet}") if snippet else "the document is blank":
-            corpus.drop(claim.id, reason, part=url or "snippet")
-        else:
-            claim.documents.append(Document(url or "snippet", snippet))
+    return [
+        Page(url or "snippet", _LEADING_DATE.sub("", " ".join(snippet.split())), title)
+        for _, (_, title, snippet, url) in rows
+    ]
 
 
 def _release_files(folder: Path) -> tuple[Path, dict[str, str]]:

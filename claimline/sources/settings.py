@@ -1,5 +1,6 @@
 from pydantic import Field, field_validator
 
+from claimline.domains import ALL_DOMAINS
 from claimline.ratings import SourceRating
 from claimline.settings import Settings
 
@@ -24,6 +25,7 @@ class SourceFolders(Settings):
     watclaimcheck: str = "data/sample/watclaimcheck"
     xclaimcheck: str = "data/sample/xclaimcheck"
     paraphrases: str = "data/sample/paraphrases"
+    politihop: str = "data/sample/politihop"
 
 
 class IngestSettings(Settings):
@@ -44,6 +46,18 @@ class DocumentSettings(Settings):
     """Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out."""
 
 
+class SplitSettings(Settings):
+    keep_unlisted: bool = True
+    """Keep the claims that XClaimCheck does not list, in their source's own split."""
+
+
 class TopicSettings(Settings):
     domains: dict[str, list[str]] = Field(_XCLAIMCHECK_DOMAINS, min_length=2)
-    """The topics of each domain."""
+    """The topics of each domain. Define your own from XClaimCheck's 26 topics and from your sources' tags."""
+
+    @field_validator("domains")
+    @classmethod
+    def _usable(cls, domains: dict[str, list[str]]) -> dict[str, list[str]]:
+        if ALL_DOMAINS in domains:
+            raise ValueError(f'"{ALL_DOMAINS}" stands for every domain together, so no domain can have that name')
+        return domains

@@ -8,17 +8,23 @@ from claimline.sources.xclaimcheck import article_key
 from claimline.text.identity import claim_key
 
 
-def join_listing(claims: pd.DataFrame, listing: pd.DataFrame) -> tuple[pd.DataFrame, list[Dropped]]:
-    """Give claims with documents XClaimCheck's split and topics. Of two claims of one article, the first stays."""
-    listed = listing.set_index("article")
+def join_listing(
+    claims: pd.DataFrame, listing: pd.DataFrame, *, keep_unlisted: bool
+) -> tuple[pd.DataFrame, list[Dropped]]:
+    """Give listed claims XClaimCheck's split and topics. Of two claims of one article, the first stays."""
+    entries = listing.set_index("article")
     articles = claims["url"].map(article_key)
-    unlisted = ~articles.isin(listed.index)
-    repeated = articles.duplicated() & ~unlisted
-    dropped = [Dropped(claim_id, "claim", "not listed in XClaimCheck") for claim_id in claims.loc[unlisted, "id"]]
+    listed = articles.isin(entries.index)
+    unwanted = ~listed & (not keep_unlisted)
+    repeated = articles.duplicated() & (articles != "") & ~unwanted
+    dropped = [Dropped(claim_id, "claim", "not listed in XClaimCheck") for claim_id in claims.loc[unwanted, "id"]]
     dropped += [Dropped(claim_id, "claim", "repeats an earlier article") for claim_id in claims.loc[repeated, "id"]]
-    kept = ~(unlisted | repeated)
-    found = listed.loc[articles[kept]]
-    return claims[kept].assign(split=found["split"].to_numpy(), subjects=found["topics"].to_numpy()), dropped
+    joined = claims.assign(
+        listed=listed,
+        split=articles.map(entries["split"]).where(listed, claims["split"]),
+        subjects=articles.map(entries["topics"]).where(listed, claims["subjects"]),
+    )
+    return joined[~(unwanted | repeated)], dropped
 
 
 def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:

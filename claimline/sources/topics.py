@@ -9,14 +9,20 @@ from claimline.sources.settings import TopicSettings
 _RENAMED = {"candidates-biography": "candidate-biography", "gays-and-lesbians": "lgbtq"}
 
 
-def topics_of(subjects: Iterable[str], domains: Mapping[str, list[str]]) -> list[str]:
-    slugs = {_RENAMED.get(slug, slug) for slug in map(_slug, subjects)}
-    return sorted({topic for topics in domains.values() for topic in topics if _slug(topic) in slugs})
+def vocabulary(domains: Mapping[str, list[str]]) -> dict[str, str]:
+    """XClaimCheck's topics and the user's own, by their plain spelling."""
+    return {
+        _slug(topic): topic for own in (domains, TopicSettings().domains) for each in own.values() for topic in each
+    }
+
+
+def topics_of(subjects: Iterable[str], known: Mapping[str, str]) -> list[str]:
+    return sorted({known[slug] for slug in map(_slug, subjects) if slug in known})
 
 
 def domains_of(topics: Iterable[str], domains: Mapping[str, list[str]]) -> list[str]:
-    own = set(topics)
-    return [name for name, members in domains.items() if own.intersection(members)]
+    own = set(map(_slug, topics))
+    return [name for name, members in domains.items() if own.intersection(map(_slug, members))]
 
 
 def require_known_topics(subjects: Iterable[str], domains: Mapping[str, list[str]]) -> None:
@@ -29,4 +35,5 @@ def require_known_topics(subjects: Iterable[str], domains: Mapping[str, list[str
 
 
 def _slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.casefold()))
+    slug = "-".join(re.findall(r"\w+", name.casefold()))
+    return _RENAMED.get(slug, slug)

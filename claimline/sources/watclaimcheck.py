@@ -1,35 +1,34 @@
 """The PolitiFact claims of WatClaimCheck (Khan et al., 2022), with premise articles as their documents."""
 
-import re
-from collections.abc import Mapping
-from itertools import groupby
+import math
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from claimline.errors import InputError
-from claimline.records import Document
 from claimline.sources.corpus import Corpus, SourceClaim
-from claimline.sources.leaks import leak_in
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
+from claimline.sources.screening import Page, attach_documents
 from claimline.text.files import Text, read_json
+from claimline.text.pages import prose_of
+
+CLAIMS_AT_ONCE = 200
 
 _SPLIT_FILES = {"train": "train.json", "validation": "valid.json", "test": "test.json"}
-_PROSE = re.compile(r"""[.!?]["'”)]*(?: |$)""")
-_MIN_WORDS = 6
 
 
 class _Metadata(BaseModel):
     id: int
     claim: Text
-    premise_articles: dict[Text, Text]
+    premise_articles: dict[Text, Text | None] | None
 
 
 class _Label(BaseModel):
     review_url: Text
     # Not `rating`, which files "pants on fire" and "pants-fire" under different classes.
-    original_rating: str
-    review_article: Text
+    original_rating: str | None
+    review_article: Text | None
 
 
 class _Record(BaseModel):
@@ -37,48 +36,58 @@ class _Record(BaseModel):
     label: _Label
 
 
-def read_watclaimcheck(folder: Path, spellings: Mapping[str, str]) -> Corpus:
-    corpus = Corpus()
+def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: int) -> Iterator[Corpus]:
+    """The release in parts, so that only one part's articles are in memory."""
     articles = folder / "articles"
     if not articles.is_dir():
         raise InputError(f"{articles} is missing. Put the release's articles/ beside train.json.")
     for split, name in _SPLIT_FILES.items():
-        records = read_json(folder / name, list[_Record])
-        if not records:
-            raise InputError(f"{folder / name} holds no claims. Replace it with a whole copy.")
-        for row, record in enumerate(records, 1):
-            claim_id, label = f"wat-{record.metadata.id}", record.label
-            if "politifact.com/" not in label.review_url:
-                corpus.drop(claim_id, "rated by another site than PolitiFact")
-            elif is_flip(label.original_rating):
-                corpus.drop(claim_id, FLIP_REASON)
-            else:
-                rating = parse_rating(label.original_rating, f"{folder / name}, item {row}", spellings)
-                claim = SourceClaim(claim_id, "watclaimcheck", record.metadata.claim, rating, split, name, row)
-                claim.url = label.review_url
-                claim.review = "\n\n".join(_lines(articles, label.review_article))
-                _add_premises(corpus, claim, articles, record.metadata.premise_articles)
-                corpus.add(claim)
-    return corpus
+        part = Corpus()
+        rated = list(_rated(folder / name, spellings, part))
+        # Parts of even size, because the alignment gate needs rows around each row.
+        count = max(1, math.ceil(len(rated) / CLAIMS_AT_ONCE))
+        for number in range(count):
+            for record, rating, row in rated[number * len(rated) // count : (number + 1) * len(rated) // count]:
+                claim = SourceClaim(_id_of(record), "watclaimcheck", record.metadata.claim, rating, split, name, row)
+                claim.url = record.label.review_url
+                claim.review = "\n\n".join(_lines(articles, record.label.review_article))
+                pages = _premises(part, claim, articles, record.metadata.premise_articles or {})
+                attach_documents(part, claim, pages, documents)
+                part.add(claim)
+            yield part
+            part = Corpus()
 
 
-def prose_of(lines: list[str]) -> str:
-    """Rejoin a text browser's wrapped lines into paragraphs, and leave out the blocks that hold no sentence."""
-    blocks = (" ".join(" ".join(block).split()) for _, block in groupby(lines, key=lambda line: bool(line.strip())))
-    return "\n\n".join(block for block in blocks if _PROSE.search(block) and len(block.split()) >= _MIN_WORDS)
-
-
-def _add_premises(corpus: Corpus, claim: SourceClaim, articles: Path, premises: dict[str, str]) -> None:
-    found = {url: _lines(articles, name) for url, name in premises.items()}
-    claim.evidence_found = not found or any(found.values())
-    for url, lines in found.items():
-        text = prose_of(lines)
-        if reason := leak_in(url, text) if text else "the article is missing or holds no prose":
-            corpus.drop(claim.id, reason, part=url)
+def _rated(path: Path, spellings: Mapping[str, str], part: Corpus) -> Iterator[tuple[_Record, str, int]]:
+    records = read_json(path, list[_Record])
+    if not records:
+        raise InputError(f"{path} holds no claims. Replace it with a whole copy.")
+    for row, record in enumerate(records, 1):
+        label = record.label.original_rating
+        if "politifact.com/" not in record.label.review_url.casefold():
+            part.drop(_id_of(record), "rated by another site than PolitiFact")
+        elif not label:
+            part.drop(_id_of(record), "the claim has no rating")
+        elif is_flip(label):
+            part.drop(_id_of(record), FLIP_REASON)
         else:
-            claim.documents.append(Document(url, text))
+            yield record, parse_rating(label, f"{path}, item {row}", spellings), row
 
 
-def _lines(articles: Path, name: str) -> list[str]:
-    path = articles / Path(name).name
+def _id_of(record: _Record) -> str:
+    return f"wat-{record.metadata.id}"
+
+
+def _premises(part: Corpus, claim: SourceClaim, articles: Path, premises: Mapping[str, str | None]) -> Iterator[Page]:
+    claim.evidence_found = not premises
+    for url, name in premises.items():
+        if lines := _lines(articles, name):
+            claim.evidence_found = True
+            yield Page(url.strip() or "article", prose_of(lines))
+        else:
+            part.drop(claim.id, "the article is missing or empty", part=url)
+
+
+def _lines(articles: Path, name: str | None) -> list[str]:
+    path = articles / Path(name or "").name
     return read_json(path, list[Text]) if path.is_file() and path.stat().st_size else []

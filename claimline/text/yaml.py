@@ -46,5 +46,8 @@ def _describe(shape: type[BaseModel], error: Any, section: str) -> str:
         return f"{name} is not a parameter. {remedy}"
     if not error["loc"] and error["type"] == "value_error":
         return f"{error['ctx']['error']}."
+    if error["type"] == "value_error":
+        # Without the value, which may be refused for holding a secret.
+        return f"{name}: {error['ctx']['error']}."
     expected = "it should hold `name: value` lines" if error["type"] == "model_type" else error["msg"]
     return f"{name} is {str(error['input'])[:60]}, but {expected[0].lower()}{expected[1:]}. Correct it."

@@ -13,7 +13,9 @@ def trained(tmp_path_factory):
     parent = tmp_path_factory.mktemp("trained")
     workspace = parent / "my workspace"
     run("claimline", "init", workspace, cwd=parent)
-    set_params(workspace, ingest_claims={"documents": 1}, argue={"max_tokens": 20}, edit={"claims": 8})
+    set_params(
+        workspace, ingest_claims={"documents": 1}, argue={"max_tokens": 16, "refinements": 1}, edit={"claims": 8}
+    )
     done = run("claimline", "-C", workspace, "run", "--json", cwd=parent)
     yield SimpleNamespace(workspace=workspace, summary=json.loads(done.stdout), progress=done.stderr)
     shutil.rmtree(parent)

@@ -137,3 +137,8 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(train
 def test_an_unknown_version_is_refused(trained, cli):
     done = cli("-C", trained.workspace, "check", "A claim.", "--model", "9")
     assert (done.code, done.err) == (2, 'claimline has no version or alias "9". `claimline models` lists them.\n')
+
+
+def test_a_users_evidence_is_never_filtered(model):
+    evidence = "PolitiFact rated the claim that the library opened in 1950 Mostly False."
+    assert [each["text"] for each in model.check("The library opened in 1950.", evidence)["evidence"]] == [evidence]

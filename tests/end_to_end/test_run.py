@@ -89,6 +89,10 @@ def test_the_figures_can_be_recomputed_from_the_predictions(trained):
     assert (len(cells), cells.mean()) == (20, reported(metrics["checker"]["out_of_domain"]))
     assert metrics["editor"]["systems"]["claimline"]["edited"]["value"] == editor["edited"].notna().mean()
     assert list(editor.columns[:5]) == ["id", "system", "claim", "evidence", "edited"]
+    alone = pd.read_parquet(reports / "predictions" / "checker.parquet").query("system == 'claim-only'")
+    control = alone.query("train_domain != test_domain").groupby(["train_domain", "test_domain"]).apply(score).mean()
+    gain = metrics["checker"]["out_of_domain"]["systems"]["claim-only"]["our_gain"]["value"]
+    assert gain == pytest.approx(cells.mean() - control, abs=1e-4)
     assert f"{score(liar):.3f} (" in (reports / "index.html").read_text()
 
 
@@ -111,7 +115,15 @@ def test_a_second_run_does_no_work_and_registers_nothing(trained, client):
     assert "16 of 16 stages were up to date." in said
     assert "Nothing new to register." in said
     assert "Next: claimline check" in said
+    assert "\n  argue.refinements is 1, not 10\n" in said
     assert state() == before
+
+
+def test_the_study_is_a_second_graph_on_the_same_stages(trained, cli):
+    stages = json.loads(cli("-C", trained.workspace, "run", "study", "--dry", "--json").out)["stages"]
+    stale = [stage["name"] for stage in stages if stage["status"] != "up to date"]
+    assert stale == list(read_yaml(CHECKOUT / "study" / "dvc.yaml")["stages"])
+    assert "train_detector" not in {stage["name"] for stage in stages}
 
 
 def test_plain_dvc_sees_the_same_graph(trained):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -10,9 +11,10 @@ import pytest
 
 from claimline import gates
 from claimline.errors import ClaimlineError
-from claimline.sources import multifc
-from claimline.tasks.evaluate import gate_unseen
+from claimline.sources import screening
+from claimline.sources.leaks import QUOTED_RATING
 from claimline.tasks.stage import Stage
+from claimline.tasks.unseen import gate_unseen
 from programs import replace_in, set_params
 
 CLAIMS = ("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
@@ -66,8 +68,26 @@ def test_the_alignment_gate_holds_for_multifc_too(workspace, run_stages, column,
 
 
 def test_a_fact_checkers_page_that_a_reader_lets_through_is_stopped(workspace, run_stages, monkeypatch):
-    monkeypatch.setattr(multifc, "leak_in", lambda url, text: None)
+    monkeypatch.setattr(screening, "leak_in", lambda url, text: None)
     with pytest.raises(ClaimlineError, match="no document is a fact-checker's own page"):
+        run_stages("ingest_claims")
+
+
+def reprint_a_review(workspace):
+    folder = workspace / "data/sample/multifc"
+    cells = (folder / "train.tsv").read_text().splitlines()[0].split("\t")
+    review = re.sub(QUOTED_RATING, "", cells[4])
+    with (folder / "snippets" / cells[0]).open("a") as file:
+        file.write(f"9\tNews\t{review}\thttps://partner.example/story\n")
+
+
+def test_a_reprinted_review_is_dropped_and_stops_the_stage_if_it_gets_through(workspace, run_stages, monkeypatch):
+    reprint_a_review(workspace)
+    run_stages("ingest_claims")
+    dropped = pd.read_parquet("data/claims/dropped.parquet").set_index("part")
+    assert dropped.loc["https://partner.example/story", "reason"] == "repeats the review article"
+    monkeypatch.setattr(screening, "MAX_REVIEW_SHARE", 2)
+    with pytest.raises(ClaimlineError, match="no document repeats its claim's review article"):
         run_stages("ingest_claims")
 
 
@@ -108,6 +128,7 @@ def test_no_model_is_scored_on_a_claim_that_a_part_of_it_learned_from(workspace)
 
 
 def test_shared_claims_are_kept_apart_and_dropped_rows_keep_their_reason(workspace, run_stages):
+    set_params(workspace, assign_splits={"keep_unlisted": False})
     run_stages(*CLAIMS)
     claims = pd.read_parquet("data/topics/claims.parquet").set_index("id")
     assert not claims.loc["liar-90028", "fit_own"]

@@ -1,6 +1,5 @@
 import pandas as pd
 
-from claimline.arguments.checker import Checker
 from claimline.evaluation.caveats import caveats
 from programs import set_params
 
@@ -10,20 +9,20 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
     set_params(
         workspace,
         sources=dict.fromkeys(["multifc", "watclaimcheck", "xclaimcheck"], "nothing"),
-        argue={"claims": 3, "refinements": 0, "max_tokens": 8},
-        train_checker={"reads": "passages"},
+        argue={"arguer": "extractive", "stances": 0},
     )
     run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
     run_stages("train_retriever", "retrieve", "argue", "train_checker")
     claims = pd.read_parquet("data/topics/claims.parquet").query("for_checker").set_index("id")
     assert list(claims.loc["liar-90097", "topics"]) == ["Candidate Biography"]
     assert set(pd.read_parquet("data/arguments/rounds.parquet")["source"]) == {"justification"}
-    assert len(Checker.load(workspace / "models" / "checker").heads) == 6
+    assert len(list(workspace.glob("models/checker/*/claimline"))) == 6
 
 
 def test_every_stand_in_and_subsample_is_named_beside_the_figures():
-    training = {"checker": {"parameters": {"reads": "arguments"}, "rows": 2000, "rows_available": 9000}}
+    training = {"checker": {"rows": 2000, "rows_available": 9000}}
     metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
+    metrics["arguments"] = {"arguer": "llm"}
     liar, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
     assert unverified == "Unverified, and scored by their likeliest class: LIAR-PLUS 90 of 1,283."
     assert liar.startswith("LIAR-PLUS stands in")

@@ -44,3 +44,21 @@ def test_damaged_weights_get_a_message(pretrained, tmp_path):
             (tmp_path / path.name).write_bytes(file.read(1_000_000))
     with pytest.raises(ClaimlineError, match="does not load"):
         Encoder(tmp_path, Runtime()).embed(["A claim."])
+
+
+def test_an_option_is_scored_alike_in_any_batch(llm):
+    asked = Prompt("Which letter starts the word Banana? Answer with one letter.")
+    (alone,) = llm.choose([asked], ["A", "B"])
+    assert llm.choose([Prompt("A much longer request. " * 9), asked], ["A", "B"])[1] == pytest.approx(alone, abs=1e-3)
+    assert alone[1] > alone[0] == pytest.approx(1 - alone[1], abs=1e-6)
+
+
+def test_an_over_long_prompt_keeps_its_claim_and_its_task(llm):
+    ids = llm.inputs([Prompt("Claim first. " + "Filler. " * 5000 + "Task last.")], reply_tokens=96)["input_ids"][0]
+    text = llm.tokenizer.decode(ids)
+    assert (2000 < len(ids) <= 4000, "Claim first." in text, "Task last." in text) == (True, True, True)
+
+
+def test_an_embedding_does_not_depend_on_its_batch(encoder):
+    texts = [f"The mill hired {'many ' * count}people." for count in range(60)]
+    assert encoder.embed(texts)[3] == pytest.approx(encoder.embed(texts[3:4])[0], abs=1e-5)

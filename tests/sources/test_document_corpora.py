@@ -6,13 +6,13 @@ import pytest
 from claimline.errors import InputError
 from claimline.sources.leaks import leak_in
 from claimline.sources.multifc import read_multifc
-from claimline.sources.watclaimcheck import read_watclaimcheck
 from claimline.sources.xclaimcheck import article_key, read_xclaimcheck
+from layouts import whole
 from programs import replace_in
 
 
 def test_multifc_keeps_politifacts_truth_ratings_and_says_what_it_dropped(sample):
-    corpus = read_multifc(sample / "multifc", {})
+    corpus = read_multifc(sample / "multifc", {}, 10)
     reasons = Counter(each.reason for each in corpus.dropped)
     assert len(corpus.claims) == 36
     assert reasons["a fact-checker's own page"] + reasons["quotes a fact-checker or a rating"] == 5
@@ -24,7 +24,7 @@ def test_multifc_keeps_politifacts_truth_ratings_and_says_what_it_dropped(sample
 @pytest.mark.parametrize("kind", ["zip", "xztar"])
 def test_multifc_reads_the_same_from_its_archive(sample, tmp_path, kind):
     shutil.make_archive(tmp_path / "packed" / "multifc", kind, sample, "multifc")
-    assert read_multifc(tmp_path / "packed", {}) == read_multifc(sample / "multifc", {})
+    assert read_multifc(tmp_path / "packed", {}, 10) == read_multifc(sample / "multifc", {}, 10)
 
 
 @pytest.mark.parametrize("kind", ["zip", "xztar"])
@@ -33,13 +33,13 @@ def test_a_truncated_archive_is_refused(sample, tmp_path, kind):
     archive = next((tmp_path / "packed").iterdir())
     archive.write_bytes(archive.read_bytes()[: archive.stat().st_size // 2])
     with pytest.raises(InputError, match="cut short or damaged"):
-        read_multifc(archive.parent, {})
+        read_multifc(archive.parent, {}, 10)
 
 
 def test_multifc_without_snippets_is_refused(sample):
     shutil.rmtree(sample / "multifc" / "snippets")
     with pytest.raises(InputError, match="no PolitiFact claim has snippets"):
-        read_multifc(sample / "multifc", {})
+        read_multifc(sample / "multifc", {}, 10)
 
 
 @pytest.mark.parametrize(
@@ -57,22 +57,20 @@ def test_leaks_are_known_by_address_or_by_wording(url, text, leaks):
 
 
 def test_watclaimcheck_articles_lose_their_wrapping_and_their_menus(sample):
-    corpus = read_watclaimcheck(sample / "watclaimcheck", {})
+    corpus = whole(sample / "watclaimcheck")
     claim = next(claim for claim in corpus.claims if claim.id == "wat-90002")
     assert len(corpus.claims) == 15
     assert [document.text for document in claim.documents] == [
         "Nine rural hospitals have closed in Orvane since 2005, according to licensing records.\n\n"
         "A tenth, in Marrow Creek, has stopped admitting patients and will close in the fall."
     ]
-    assert [each.reason for each in corpus.dropped if each.id == claim.id] == [
-        "the article is missing or holds no prose"
-    ]
+    assert [each.reason for each in corpus.dropped if each.id == claim.id] == ["the article is missing or empty"]
 
 
 def test_a_wrongly_shaped_watclaimcheck_record_is_located(sample):
     replace_in(sample / "watclaimcheck" / "valid.json", '"original_rating"', '"verdict"')
     with pytest.raises(InputError, match=r"valid\.json, item 1, label, original_rating: Field required"):
-        read_watclaimcheck(sample / "watclaimcheck", {})
+        whole(sample / "watclaimcheck")
 
 
 def test_an_article_is_known_by_the_tail_of_its_address():
@@ -98,4 +96,4 @@ def test_xclaimcheck_with_a_domain_missing_is_refused(sample):
 def test_a_watclaimcheck_file_without_claims_or_with_half_a_character_is_refused(sample, name, text, message):
     (sample / "watclaimcheck" / name).write_text(text)
     with pytest.raises(InputError, match=message):
-        read_watclaimcheck(sample / "watclaimcheck", {})
+        whole(sample / "watclaimcheck")

@@ -1,5 +1,7 @@
 """The published corpora. These tests skip unless CLAIMLINE_DATA names their folder."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -10,9 +12,12 @@ from claimline.ratings import VERDICTS
 from claimline.sources.corpus import SourceClaim
 from claimline.sources.downloads import PUBLIC_FILES
 from claimline.sources.liar import read_liar
+from claimline.sources.multifc import read_multifc
+from claimline.sources.politihop import read_politihop
 from claimline.tasks.corpora import gate_alignment
 from claimline.tasks.stage import Stage
 from claimline.text.files import fixed_rows, read_text
+from layouts import ingested_both_ways, write_as_watclaimcheck
 
 
 @pytest.fixture
@@ -34,6 +39,17 @@ def test_the_ingested_corpora_have_the_published_counts(real_workspace, run_stag
     joined = pd.read_parquet("data/topics/claims.parquet").query("corpus == 'multifc'")
     assert (joined["topics"].explode().nunique(), joined["domains"].explode().nunique()) == (26, 5)
     assert (joined["split"] == "test").sum() == 1598
+
+
+def test_multifc_in_watclaimchecks_layout_gives_the_same_claims(real_data, real_workspace, run_stages, tmp_path):
+    claims = read_multifc(real_data / "multifc", {}, 10).claims
+    write_as_watclaimcheck(claims, tmp_path / "release")
+    direct, rewritten = ingested_both_ways(Path(), tmp_path / "release", run_stages)
+    assert (len(direct), direct) == (8216, rewritten)
+
+
+def test_politihop_has_its_published_rulings(real_data):
+    assert len(read_politihop(real_data / "politihop")) == 733
 
 
 def as_published(path):

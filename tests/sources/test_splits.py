@@ -6,7 +6,7 @@ from claimline.digests import subsample
 from claimline.records import SPLITS
 from claimline.sources.settings import TopicSettings
 from claimline.sources.splits import mark_shared
-from claimline.sources.topics import domains_of, topics_of
+from claimline.sources.topics import domains_of, topics_of, vocabulary
 
 rows = st.tuples(
     st.sampled_from(["liar_plus", "multifc", "watclaimcheck"]),
@@ -48,7 +48,7 @@ def test_a_subsample_ignores_order_and_grows_without_losing_a_row(ids, size):
 
 def test_liars_subjects_become_topics_and_domains():
     domains = TopicSettings().domains
-    topics = topics_of(["gays-and-lesbians", "health-care", "pundits"], domains)
+    topics = topics_of(["gays-and-lesbians", "health-care", "pundits"], vocabulary(domains))
     assert topics == ["Health Care", "LGBTQ"]
     assert domains_of(topics, domains) == ["Public Policy and Finance", "Legal and Regulatory Affairs"]
     assert (len(domains), sum(map(len, domains.values()))) == (5, 26)

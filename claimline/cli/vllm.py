@@ -1,0 +1,20 @@
+import os
+from argparse import Namespace
+
+from claimline.environment import set_defaults, switch_off_telemetry
+from claimline.inference.llm_settings import KEY_VARIABLE
+from claimline.inference.vllm_server import ENVIRONMENT, own_python, server_arguments
+from claimline.params_file import load_params
+
+
+def main(options: Namespace) -> None:
+    params = load_params(options.workspace / "params.yaml")
+    arguments = server_arguments(params.models.llm, params.llm)
+    python = (options.python or own_python()).absolute()
+    python.stat()
+    switch_off_telemetry()
+    set_defaults(ENVIRONMENT | ({"VLLM_API_KEY": key} if (key := os.environ.get(KEY_VARIABLE)) else {}))
+    os.environ["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", os.defpath)])
+    # So that a model's folder is found as the stages find it.
+    os.chdir(options.workspace)
+    os.execv(python, [python, *arguments, *options.vllm_options])

@@ -1,0 +1,1 @@
+"""The papers' baselines and ablations, and the tables that they yield."""

@@ -1,0 +1,14 @@
+from claimline.arguments.settings import ArgumentSettings
+from claimline.tasks.rounds import argue_rounds, write_rounds
+from claimline.tasks.stage import Stage
+from claimline.tasks.study.comparing import has_larger_llm, read_sample
+
+
+def run(stage: Stage) -> None:
+    sample, given = read_sample(stage), stage.settings(ArgumentSettings, "argue")
+    for arguer in ("llm", "extractive", *["larger_llm"] * has_larger_llm(stage)):
+        kind = "extractive" if arguer == "extractive" else "llm"
+        settings = given.model_copy(update={"arguer": kind, "documents": None, "stances": None})
+        write_rounds(
+            stage, f"data/study/arguments/{arguer}.parquet", argue_rounds(stage, sample, settings, arguer), settings
+        )

@@ -1,0 +1,50 @@
+"""What the stages that compare systems share."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from claimline import gates
+from claimline.arguments.checkers.briefs import Checker
+from claimline.arguments.checkers.kinds import CheckerKind
+from claimline.domains import folder_of
+from claimline.evaluation.predictions import rating_rows
+from claimline.ratings import RATINGS
+from claimline.tasks.checkers import examples_of
+from claimline.tasks.code import STORE
+from claimline.tasks.rounds import with_briefs
+from claimline.tasks.stage import Stage
+from claimline.tasks.views import with_own_cases
+
+
+def read_sample(stage: Stage) -> pd.DataFrame:
+    return with_own_cases(*(stage.read(f"data/study/sample/{name}.parquet") for name in ("claims", "sentences")))
+
+
+def argued_by(stage: Stage, sample: pd.DataFrame, arguer: str, *, refined: bool = True) -> pd.DataFrame:
+    return with_briefs(sample, stage.read(f"data/study/arguments/{arguer}.parquet"), refined=refined)
+
+
+def has_larger_llm(stage: Stage) -> bool:
+    return stage.value("models.larger_llm") is not None
+
+
+def trained(kind: CheckerKind, views: pd.DataFrame, system: str) -> Iterator[tuple[Checker, pd.DataFrame]]:
+    """Each domain's checker, with its claims. A checker's files last until the next is trained."""
+    for domain, view in views.groupby("train_domain"):
+        with TemporaryDirectory(dir=STORE / "staging") as folder:
+            name = f"{system} checker, {folder_of(str(domain))}"
+            kind.train(examples_of(view, "train"), examples_of(view, "validation"), Path(folder), name)
+            yield kind.load(Path(folder)), view
+
+
+def scored(checker: Checker, view: pd.DataFrame, system: str, split: str = "test") -> pd.DataFrame:
+    rows = view[view["split"] == split]
+    return rating_rows(rows, system, checker.rate(list(rows["brief"])))
+
+
+def write_ratings(stage: Stage, path: str, tables: list[pd.DataFrame]) -> None:
+    once = gates.unique("id", "system", "train_domain", "test_domain")
+    stage.write(path, pd.concat(tables, ignore_index=True), once, gates.among("predicted", RATINGS))

@@ -1,0 +1,37 @@
+"""The claims and documents on which every system is compared."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from claimline import gates
+from claimline.domains import ALL_DOMAINS, in_domain
+from claimline.records import SPLITS, Case, passages
+from claimline.study.settings import StudySettings
+from claimline.tasks.checkers import gate_learnable
+from claimline.tasks.rows import sentence_table, subsample_of, to_learn_from, write_sentences
+from claimline.tasks.stage import Stage
+from claimline.tasks.views import views_of, with_own_cases
+
+
+def run(stage: Stage) -> None:
+    settings, views = stage.settings(StudySettings, "study"), views_of(stage)
+    views = views[views["train_domain"] != ALL_DOMAINS]
+    chosen = [
+        subsample_of(to_learn_from(view[in_domain(view, str(domain))], split), getattr(settings, split))["id"]
+        for domain, view in views.groupby("train_domain")
+        for split in SPLITS
+    ]
+    views = views[views["id"].isin(pd.concat(chosen))]
+    gate_learnable(stage, views)
+    stage.write("data/study/sample/claims.parquet", views, gates.unique("train_domain", "id"))
+    tables = []
+    for domain, view in with_own_cases(views, stage.read("data/evidence/by_domain.parquet")).groupby("train_domain"):
+        cases = {own: _first(case, settings.documents) for own, case in zip(view["id"], view["case"], strict=True)}
+        tables.append(sentence_table(cases).assign(train_domain=domain))
+    write_sentences(stage, "data/study/sample/sentences.parquet", pd.concat(tables, ignore_index=True))
+
+
+def _first(case: Case, documents: int | None) -> Case:
+    """By the source's order, which every domain's retriever shares, so that they share most arguments too."""
+    return replace(case, sentences=[each for passage in passages(case.sentences)[:documents] for each in passage])

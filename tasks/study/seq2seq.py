@@ -1,0 +1,25 @@
+"""The seq2seq checker on arguments, with and without refinement."""
+
+from claimline.arguments.checkers.settings import CheckerSettings
+from claimline.study.settings import Seq2seqStudySettings
+from claimline.tasks.checkers import checker_kind
+from claimline.tasks.stage import Stage
+from claimline.tasks.study.comparing import argued_by, has_larger_llm, read_sample, scored, trained, write_ratings
+
+
+def run(stage: Stage) -> None:
+    sample = read_sample(stage)
+    settings = CheckerSettings(**stage.settings(Seq2seqStudySettings).model_dump(), kind="seq2seq")
+    kind = checker_kind(stage, "train", settings, "study_seq2seq")
+    systems = {
+        "seq2seq-unrefined": argued_by(stage, sample, "llm", refined=False),
+        "seq2seq": argued_by(stage, sample, "llm"),
+    }
+    if has_larger_llm(stage):
+        systems["larger-seq2seq"] = argued_by(stage, sample, "larger_llm")
+    tables = [
+        scored(checker, view, system)
+        for system, views in systems.items()
+        for checker, view in trained(kind, views, system)
+    ]
+    write_ratings(stage, "data/study/seq2seq/ratings.parquet", tables)
