@@ -67,5 +67,5 @@ def test_a_domains_models_owe_nothing_to_other_domains_claims(workspace, run_sta
 
     documents = pd.read_parquet("data/claims/documents.parquet")
     documents.assign(text=documents["text"] + " We rate it Half True.").to_parquet("data/claims/documents.parquet")
-    with pytest.raises(ClaimlineError, match="the checker's evidence failed. Expected: no document quotes"):
+    with pytest.raises(ClaimlineError, match=r"the checker's evidence failed\. Expected: no document quotes"):
         run_stages("retrieve")

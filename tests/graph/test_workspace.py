@@ -81,7 +81,7 @@ def test_a_wrong_parameter_is_refused_before_any_work(cli, workspace, old, new, 
 def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     (workspace / "params.yaml").write_text("profile: cpu\nedit:\n  beams: 2  # mine\n")
     params = load_params(workspace / "params.yaml")
-    assert (params.edit.beams, params.edit.claims, params.train_checker.reads) == (2, 200, "passages")
+    assert (params.edit.beams, params.edit.claims, params.argue.arguer) == (2, 200, "extractive")
     assert "beams: 2  # mine" in (workspace / "params.yaml").read_text()
     assert "reads: passages" in (workspace / "params.yaml").read_text()
 

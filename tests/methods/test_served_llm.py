@@ -66,9 +66,9 @@ def scripted(answer, store=None, **settings):
 
 def test_after_a_server_stops_midway_only_the_missing_replies_are_asked_for(tmp_path):
     asked = [Prompt(str(number)) for number in range(30)]
-    with scripted(lambda request, number: number <= 10 and said(request["text"]), tmp_path) as (llm, first):
-        with pytest.raises(ClaimlineError, match=r"does not answer\.\nStart it with `claimline vllm`.*are kept"):
-            llm.reply(asked, **OPTIONS)
+    failure = pytest.raises(ClaimlineError, match=r"does not answer\.\nStart it with `claimline vllm`.*are kept")
+    with scripted(lambda request, number: number <= 10 and said(request["text"]), tmp_path) as (llm, first), failure:
+        llm.reply(asked, **OPTIONS)
     with scripted(lambda request, _: said(request["text"]), tmp_path) as (llm, second):
         assert llm.reply(asked, **OPTIONS) == [each.request for each in asked]
     assert len(first) <= 18
@@ -157,7 +157,7 @@ def test_options_are_scored_by_log_probability_and_never_read_from_text():
     top = [{"token": token, "logprob": math.log(p)} for token, p in {"The": 0.6, " B": 0.2, "A": 0.1, "B": 0.1}.items()]
     answers = [said("The", logprobs={"content": [{"top_logprobs": top}]}), said("A")]
     with scripted(lambda _, number: answers[number - 1]) as (llm, _):
-        assert llm.choose([Prompt("a")], "ABC") == [pytest.approx([0.25, 0.75, 0])]
+        assert llm.choose([Prompt("a")], "ABC") == [pytest.approx([0.25, 0.75, 0], abs=1e-9)]
         with pytest.raises(ClaimlineError, match="gives no log-probabilities"):
             llm.choose([Prompt("b")], "ABC")
 
