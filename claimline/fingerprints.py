@@ -1,12 +1,15 @@
 """What code a module uses, found by reading imports and never by running them."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
 
 from claimline.digests import digest
 
 PACKAGE = Path(__file__).parent
+
+_TEMPLATE = re.compile(r"\w+/\w+\.html")
 
 
 def source_file(module: str) -> Path | None:
@@ -42,7 +45,10 @@ def _read(file: Path) -> tuple[str, list[str]]:
             for alias in node.names:
                 submodule = f"{node.module}.{alias.name}"
                 imported.append(submodule if source_file(submodule) else str(node.module))
-    return digest(ast.unparse(tree)), imported
+    # Templates extend one another, so a module that names one depends on all.
+    renders = any(_TEMPLATE.fullmatch(str(node.value)) for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    templates = [path.read_text("utf-8") for path in sorted(PACKAGE.glob("*/*.html"))] if renders else []
+    return digest(ast.unparse(tree), templates), imported
 
 
 class _WithoutDocstrings(ast.NodeTransformer):

@@ -12,7 +12,7 @@ from claimline.inference.nli import Nli
 from claimline.records import Case, most_similar
 
 _SENTENCE_WORDS = 8
-_EMPTY = Round("", "You wrote nothing.", aligned=False, dropped=True)
+_NOTHING = "You wrote nothing."
 
 
 def argue(cases: Sequence[Case], llm: Llm | None, nli: Nli, settings: ArgumentSettings) -> list[list[Argument]]:
@@ -36,8 +36,15 @@ def refine(arguments: list[Argument], llm: Llm, judge: Judge, settings: Argument
         texts = [prompts.argument_in(reply, prompt) for reply, prompt in zip(replies, asked, strict=True)]
         feedback = iter(judge([(text, each.evidence) for text, each in zip(texts, arguments, strict=True) if text]))
         for argument, text in zip(arguments, texts, strict=True):
-            argument.rounds.append(Round(text, *next(feedback), prompts.calls_unrelated(text)) if text else _EMPTY)
-        arguments = [each for each in arguments if each.last is _EMPTY or not (each.last.aligned or each.last.dropped)]
+            written = Round(text, *next(feedback), prompts.calls_unrelated(text)) if text else None
+            argument.rounds.append(written or _after_silence(argument))
+        arguments = [each for each in arguments if not (each.last.text and (each.last.aligned or each.last.dropped))]
+
+
+def _after_silence(argument: Argument) -> Round:
+    """An empty reply leaves the earlier text standing, if there is one."""
+    earlier = argument.last.text if argument.rounds else ""
+    return Round(earlier, _NOTHING, aligned=False, dropped=not earlier)
 
 
 def _prompt(argument: Argument, attempt: int, settings: ArgumentSettings) -> Prompt:

@@ -13,13 +13,18 @@ _FREE_TASK = (
     f"In at most {MAX_WORDS} words, argue from this evidence alone how far the claim is true. "
     "If the evidence is unrelated to the claim, say so."
 )
+_UNRELATED = (
+    r"(?:unrelated|irrelevant|(?:not|n['\u2019]t) (?:\w+ly )?(?:related?|relevant|pertain)"
+    r"|(?:nothing|little) to do|\bno (?:bearing|relevance|relation))"
+)
+# Only when said of the claim and the evidence: "it is not related to vaccines" is an argument.
 _CALLS_UNRELATED = re.compile(
-    r"\b(?:evidence|claim|document|text|it|this) (?:\w+ )?(?:(?:is|are|seems) "
-    r"(?:\w+ly )?(?:unrelated|irrelevant|not (?:\w+ly )?(?:related|relevant))|has nothing to do with)\b",
+    rf"{_UNRELATED} (?:to|with|on) (?:the|this) (?:\w+ )?(?:claim|evidence)\b"
+    rf"|(?:^|\b(?:evidence|claim|document|article|text)\b(?! shows)[^.,;]{{0,40}}){_UNRELATED}(?:[.,;]| …|$)",
     re.IGNORECASE,
 )
-# A small model says what it has read, then adds a clause of its own invention.
-_AFTERTHOUGHT = re.compile(r", (?:but|which|while|indicating|suggesting|making|stating|meaning|contradicting)\b")
+# A small model says what it has read, then draws a conclusion of its own invention.
+_AFTERTHOUGHT = re.compile(r", (?:indicating|suggesting|making|stating|meaning|contradicting)\b")
 _ENDED = re.compile(r"""[.!?]["'”)]*$""")
 
 

@@ -29,8 +29,9 @@ class Bootstrap:
         self.counts = np.vstack([np.ones(count), drawn])
 
     def mean(self, rows: pd.DataFrame, values: Iterable[float]) -> Scores:
-        counts = self._counts(rows)
-        return _ratio(counts @ np.array(list(values), dtype=float), counts.sum(axis=1))
+        claims = self.ids.get_indexer(pd.Index(rows["id"]))
+        sums, sizes = (np.bincount(claims, own, len(self.ids)) for own in (np.fromiter(values, float), None))
+        return _ratio(self.counts @ sums, self.counts @ sizes)
 
     def macro_f1(self, rows: pd.DataFrame) -> Scores:
         """Over the classes that are gold or predicted at least once, as in scikit-learn."""

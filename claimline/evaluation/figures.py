@@ -27,7 +27,7 @@ def checker_figures(predictions: pd.DataFrame, settings: EvaluationSettings) -> 
     return whole | cross_domain_figures(predictions[~served], settings)
 
 
-def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings) -> Figures:
+def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings, *, gains: bool = True) -> Figures:
     """MAGIC's tables, for every system: means over the cells, the matrix, and the share of each rating got right."""
     bootstrap = Bootstrap(cells["id"], settings)
     inside = cells["train_domain"] == cells["test_domain"]
@@ -39,7 +39,7 @@ def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings) -> F
     figures: Figures = {
         name: {
             "claims": cells.loc[part, "id"].nunique(),
-            "systems": _compare(cells[part], bootstrap.mean_over_cells),
+            "systems": _compare(cells[part], bootstrap.mean_over_cells, gains=gains),
         }
         for name, part in (parts | {"strictly_out_of_domain": ~cells["in_train_domain"]}).items()
     }
@@ -110,10 +110,11 @@ def _classifier(predictions: pd.DataFrame, classes: tuple[str, ...], settings: E
     }
 
 
-def _compare(predictions: pd.DataFrame, macro_f1: Callable[[pd.DataFrame], Scores]) -> Figures:
+def _compare(predictions: pd.DataFrame, macro_f1: Callable[[pd.DataFrame], Scores], *, gains: bool = True) -> Figures:
     """Each system's macro-F1 and, for a control, our paired gain over it."""
     scores = {str(system): macro_f1(rows) for system, rows in predictions.groupby("system", sort=False)}
     return {
-        system: {"macro_f1": figure(own)} | ({} if system == OURS else {"our_gain": figure(scores[OURS] - own)})
+        system: {"macro_f1": figure(own)}
+        | ({"our_gain": figure(scores[OURS] - own)} if gains and system != OURS else {})
         for system, own in scores.items()
     }

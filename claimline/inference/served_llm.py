@@ -25,7 +25,7 @@ Answer = TypeVar("Answer")
 
 _TOO_LONG = re.compile(r"context.(?:length|size|window)|max(?:imum|_model).len|too (?:long|many tokens)", re.IGNORECASE)
 # What chat templates use to mark turns. A server's tokenizer would take these in a user's text for the real thing.
-_CONTROL_TOKEN = re.compile(r"<(?=[|\uff5c]|/?s>|unk>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+_CONTROL_TOKEN = re.compile(r"<(?=[|\uff5c]|/?s>|unk>|(?:start|end)_of_turn>)|\[(?=/?INST\])|\b(?:USER|ASSISTANT)(?=:)")
 _SHORTENINGS = 8
 _TRIES_WHEN_EMPTY = 2
 _ALTERNATIVES = 20
@@ -125,9 +125,13 @@ class ServedLlm:
             )
         found = choice.logprobs.content[0].top_logprobs
         weights = [
-            1e-12 + sum(math.exp(each.logprob) for each in found if each.token.strip(" ▁Ġ") == option)
-            for option in options
+            sum(math.exp(each.logprob) for each in found if each.token.strip(" ▁Ġ") == option) for option in options
         ]
+        if not any(weights):
+            raise ClaimlineError(
+                f"{self._model} was asked for one of {', '.join(options)}, and none is among its {_ALTERNATIVES} "
+                "likeliest answers. Name a model that follows instructions, or run this one in process."
+            )
         return [weight / sum(weights) for weight in weights]
 
     def _complete(self, prompt: Prompt, **options: Any) -> Any:

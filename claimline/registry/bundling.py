@@ -68,11 +68,13 @@ def write_manifests(
         if used.get("llm", {}).get("backend", "transformers") != "transformers":
             servers["llm"] = {"backend": used["llm"]["backend"], "model": llm, "url": used["llm"]["url"]}
         extras = ["openai"] * bool(servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
+        # How patiently a server is asked shapes no result.
+        shaping = {section: values for section, values in used.items() if section != "llm"}
         own = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
         manifest = Manifest(
             name=name,
             profile=profile,
-            digest=digest(FORMAT, name, profile, weights, used, servers, fingerprint(pyfunc.__name__)),
+            digest=digest(FORMAT, name, profile, weights, shaping, servers, fingerprint(pyfunc.__name__)),
             fields=fields,
             folders=list(weights),
             settings=used,

@@ -5,12 +5,15 @@ import re
 FACT_CHECKER_URL = (
     r"(?i)politifact|punditfact|fact[-_]?check|snopes|truthorfiction|fullfact\.org|leadstories|checkyourfact"
     r"|polygraph\.info|africacheck|hoax-slayer|truth-o-meter|pinocchio"
+    # Copies of rated corpora, which a search for a claim's words finds with their labels.
+    r"|github.*(?:fake|liar)|fake[-_]?news|liar[-_]?data"
 )
-QUOTED_RATING = (
-    r"(?i)politi-?fact|punditfact|truth-o-meter|fact[- ]?check|snopes|pinocchios?\b|pants[- ]on[- ]fire"
-    r"|\b(?:mostly|half|barely)[- ](?:true|false)\b"
+_RULING = (
+    r"pinocchios?\b|pants[- ](?:on[- ])?fire|\b(?:mostly|half|barely)[- ](?:true|false)\b|\bour ruling|\bwe rate\b"
     r"|\b(?:rate[sd]?|rating|ruled)\b[^.]{0,40}\b(?:true|false)\b"
+    r"|\bverdict\W+(?:true|false)\b|\b(?:true|false)\W{0,2} (?:rating|ruling)"
 )
+QUOTED_RATING = rf"(?i)politi-?fact|punditfact|truth-o-meter|fact[- ]?check|snopes|{_RULING}"
 MAX_REVIEW_SHARE = 0.5
 
 _PHRASE_WORDS = 6
@@ -32,10 +35,11 @@ class ReviewWording:
         return len(phrases & self._own) / max(_FEWEST_PHRASES, min(len(phrases), len(self._own)))
 
 
-def leak_in(url: str, text: str) -> str | None:
+def leak_in(url: str, text: str, headings: str = "") -> str | None:
+    """`headings` are the page's lines outside its prose. Only a ruling counts there, as menus name fact-checkers."""
     if re.search(FACT_CHECKER_URL, url):
         return "a fact-checker's own page"
-    if re.search(QUOTED_RATING, text):
+    if re.search(QUOTED_RATING, text) or re.search(_RULING, headings, re.IGNORECASE):
         return "quotes a fact-checker or a rating"
     return None
 

@@ -12,6 +12,7 @@ class Page(NamedTuple):
     url: str
     text: str
     title: str = ""
+    headings: str = ""
 
     @property
     def whole(self) -> str:
@@ -25,7 +26,7 @@ def attach_documents(corpus: Corpus, claim: SourceClaim, pages: Iterable[Page], 
     def objection(page: Page) -> str | None:
         if not page.text:
             return "the document holds no prose"
-        if leak := leak_in(page.url, " ".join(page.whole.split())):
+        if leak := leak_in(page.url, " ".join(page.whole.split()), page.headings):
             return leak
         if len(claim.documents) >= most:
             return "beyond ingest_claims.documents"

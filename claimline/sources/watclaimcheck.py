@@ -10,11 +10,12 @@ from claimline.errors import InputError
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.sources.scale import FLIP_REASON, is_flip, parse_rating
 from claimline.sources.screening import Page, attach_documents
-from claimline.text.files import Text, read_json
-from claimline.text.pages import prose_of
+from claimline.text.files import Text, read_json, reading
+from claimline.text.pages import headings_of, prose_of
 
 CLAIMS_AT_ONCE = 200
 
+_MISSING = "the article is missing or empty"
 _SPLIT_FILES = {"train": "train.json", "validation": "valid.json", "test": "test.json"}
 
 
@@ -51,6 +52,8 @@ def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: in
                 claim = SourceClaim(_id_of(record), "watclaimcheck", record.metadata.claim, rating, split, name, row)
                 claim.url = record.label.review_url
                 claim.review = "\n\n".join(_lines(articles, record.label.review_article))
+                if not claim.review.strip():
+                    part.drop(claim.id, _MISSING, part="review article")
                 pages = _premises(part, claim, articles, record.metadata.premise_articles or {})
                 attach_documents(part, claim, pages, documents)
                 part.add(claim)
@@ -83,11 +86,13 @@ def _premises(part: Corpus, claim: SourceClaim, articles: Path, premises: Mappin
     for url, name in premises.items():
         if lines := _lines(articles, name):
             claim.evidence_found = True
-            yield Page(url.strip() or "article", prose_of(lines))
+            yield Page(url.strip() or "article", prose_of(lines), headings=headings_of(lines))
         else:
-            part.drop(claim.id, "the article is missing or empty", part=url)
+            part.drop(claim.id, _MISSING, part=url)
 
 
 def _lines(articles: Path, name: str | None) -> list[str]:
     path = articles / Path(name or "").name
-    return read_json(path, list[Text]) if path.is_file() and path.stat().st_size else []
+    with reading(path):
+        written = path.is_file() and bool(path.read_bytes().strip())
+    return read_json(path, list[Text]) if written else []

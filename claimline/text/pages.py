@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 _LINK_NUMBER = re.compile(r"\[\d+\]")
 _NAVIGATION = re.compile(
@@ -23,6 +24,11 @@ _NARROWEST_WRAP = 60
 def prose_of(lines: Sequence[str]) -> str:
     """Rejoin wrapped lines into paragraphs, and leave out menus, footers and whatever else holds no sentence."""
     return "\n\n".join(filter(_is_prose, _paragraphs(lines)))
+
+
+def headings_of(lines: Sequence[str]) -> str:
+    """What `prose_of` leaves out, but for lists of links."""
+    return ". ".join(filterfalse(_is_prose, _paragraphs(lines)))
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from claimline.arguments.checkers.briefs import Checker
 from claimline.arguments.checkers.prompted import PromptedChecker
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.evaluation.controls import OURS, control_predictions
@@ -11,7 +12,14 @@ from claimline.tasks.models import runtime_for
 from claimline.tasks.rounds import llm_of, with_briefs
 from claimline.tasks.rows import to_learn_from
 from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import argued_by, has_larger_llm, read_sample, scored, trained, write_ratings
+from claimline.tasks.study.comparing import (
+    argued_by,
+    has_larger_llm,
+    read_sample,
+    scored,
+    train_and_score,
+    write_ratings,
+)
 from claimline.tasks.unseen import gate_unseen
 
 
@@ -30,16 +38,15 @@ def run(stage: Stage) -> None:
 
     registered = checker_kind(stage, "test")
     pooled = registered if registered.settings.kind == "pooled" else checker_kind(stage, "test", CheckerSettings())
-    whole = with_briefs(sample, stage.read("data/arguments/rounds.parquet")).groupby("train_domain")
-    checkers = {
-        "pooled-llm": trained(pooled, argued_by(stage, sample, "llm"), "pooled-llm"),
-        "pooled-extractive": trained(pooled, quoted, "pooled-extractive"),
-        OURS: ((registered.load(stage.input(checker_folder(str(own), OURS))), view) for own, view in whole),
-    }
-    validations = []
-    for system, each in checkers.items():
-        for checker, view in each:
-            tests.append(scored(checker, view, system))
-            validations.append(scored(checker, view, system, "validation").query("train_domain == test_domain"))
-    write_ratings(stage, "data/study/baselines/ratings.parquet", tests)
-    write_ratings(stage, "data/study/baselines/validation.parquet", validations)
+    tables = train_and_score(pooled, argued_by(stage, sample, "llm"), "pooled-llm", _on_both_splits)
+    tables += train_and_score(pooled, quoted, "pooled-extractive", _on_both_splits)
+    for domain, view in with_briefs(sample, stage.read("data/arguments/rounds.parquet")).groupby("train_domain"):
+        tables += _on_both_splits(registered.load(stage.input(checker_folder(str(domain), OURS))), view, OURS)
+    write_ratings(stage, "data/study/baselines/ratings.parquet", [*tests, *tables[::2]])
+    write_ratings(stage, "data/study/baselines/validation.parquet", tables[1::2])
+
+
+def _on_both_splits(checker: Checker, view: pd.DataFrame, system: str) -> list[pd.DataFrame]:
+    """The test claims of every domain, then the validation claims of its own."""
+    validation = scored(checker, view, system, "validation").query("train_domain == test_domain")
+    return [scored(checker, view, system), validation]

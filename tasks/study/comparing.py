@@ -1,6 +1,7 @@
 """What the stages that compare systems share."""
 
-from collections.abc import Iterator
+import gc
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +19,8 @@ from claimline.tasks.rounds import with_briefs
 from claimline.tasks.stage import Stage
 from claimline.tasks.views import with_own_cases
 
+Scoring = Callable[[Checker, pd.DataFrame, str], list[pd.DataFrame]]
+
 
 def read_sample(stage: Stage) -> pd.DataFrame:
     return with_own_cases(*(stage.read(f"data/study/sample/{name}.parquet") for name in ("claims", "sentences")))
@@ -31,13 +34,18 @@ def has_larger_llm(stage: Stage) -> bool:
     return stage.value("models.larger_llm") is not None
 
 
-def trained(kind: CheckerKind, views: pd.DataFrame, system: str) -> Iterator[tuple[Checker, pd.DataFrame]]:
-    """Each domain's checker, with its claims. A checker's files last until the next is trained."""
+def train_and_score(kind: CheckerKind, views: pd.DataFrame, system: str, score: Scoring) -> list[pd.DataFrame]:
+    """Domain by domain. No checker outlives its scoring, since two large ones do not fit in memory."""
+    tables = []
+    (staging := STORE / "staging").mkdir(parents=True, exist_ok=True)
     for domain, view in views.groupby("train_domain"):
-        with TemporaryDirectory(dir=STORE / "staging") as folder:
+        with TemporaryDirectory(dir=staging) as folder:
             name = f"{system} checker, {folder_of(str(domain))}"
             kind.train(examples_of(view, "train"), examples_of(view, "validation"), Path(folder), name)
-            yield kind.load(Path(folder)), view
+            gc.collect()
+            tables += score(kind.load(Path(folder)), view, system)
+        gc.collect()
+    return tables
 
 
 def scored(checker: Checker, view: pd.DataFrame, system: str, split: str = "test") -> pd.DataFrame:

@@ -2,13 +2,22 @@
 
 from dataclasses import replace
 
-from claimline.arguments.checkers.briefs import Brief
+import pandas as pd
+
+from claimline.arguments.checkers.briefs import Brief, Checker
 from claimline.arguments.checkers.encoder import EncoderChecker
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.study.settings import EncoderStudySettings
 from claimline.tasks.checkers import checker_kind
 from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import argued_by, has_larger_llm, read_sample, scored, trained, write_ratings
+from claimline.tasks.study.comparing import (
+    argued_by,
+    has_larger_llm,
+    read_sample,
+    scored,
+    train_and_score,
+    write_ratings,
+)
 
 
 def run(stage: Stage) -> None:
@@ -24,9 +33,11 @@ def run(stage: Stage) -> None:
     tables = []
     for system, views in systems.items():
         settings = CheckerSettings(**given, kind="encoder", combine="learned" if system == "encoder" else "vote")
-        for checker, view in trained(checker_kind(stage, "train", settings, "study_encoder"), views, system):
-            assert isinstance(checker, EncoderChecker)
-            tables.append(scored(replace(checker, weigher=None), view, system))
-            if checker.weigher:
-                tables.append(scored(checker, view, f"{system}-weighed"))
+        tables += train_and_score(checker_kind(stage, "train", settings, "study_encoder"), views, system, _each_way)
     write_ratings(stage, "data/study/encoder/ratings.parquet", tables)
+
+
+def _each_way(checker: Checker, view: pd.DataFrame, system: str) -> list[pd.DataFrame]:
+    assert isinstance(checker, EncoderChecker)
+    voted = scored(replace(checker, weigher=None), view, system)
+    return [voted, scored(checker, view, f"{system}-weighed")] if checker.weigher else [voted]

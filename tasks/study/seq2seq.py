@@ -4,7 +4,14 @@ from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.study.settings import Seq2seqStudySettings
 from claimline.tasks.checkers import checker_kind
 from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import argued_by, has_larger_llm, read_sample, scored, trained, write_ratings
+from claimline.tasks.study.comparing import (
+    argued_by,
+    has_larger_llm,
+    read_sample,
+    scored,
+    train_and_score,
+    write_ratings,
+)
 
 
 def run(stage: Stage) -> None:
@@ -18,8 +25,8 @@ def run(stage: Stage) -> None:
     if has_larger_llm(stage):
         systems["larger-seq2seq"] = argued_by(stage, sample, "larger_llm")
     tables = [
-        scored(checker, view, system)
+        table
         for system, views in systems.items()
-        for checker, view in trained(kind, views, system)
+        for table in train_and_score(kind, views, system, lambda *own: [scored(*own)])
     ]
     write_ratings(stage, "data/study/seq2seq/ratings.parquet", tables)

@@ -39,7 +39,8 @@ def run(stage: Stage) -> None:
         "format": _FORMAT,
         "profile": profile,
         "resamples": settings.resamples,
-        "checker": cross_domain_figures(ratings, settings),
+        # The registered method learns from more claims than the rest, so its gain over them would mislead.
+        "checker": cross_domain_figures(ratings, settings, gains=False),
         "gains": gain_figures(ratings, settings),
         "arguers": arguer_figures(stage.read("data/study/baselines/validation.parquet"), settings),
         "alignment": alignment_figures(arguments, settings),

@@ -62,6 +62,30 @@ def test_an_empty_reply_is_asked_for_again_and_dropped_if_it_stays_empty():
     assert [(each.last.text, each.last.dropped) for each in arguments] == [("right.", False), ("", True)]
 
 
+def test_an_empty_rewrite_leaves_the_earlier_text_unaligned():
+    (argument,) = unwritten(1)
+    refine([argument], Script(["wrong."], [""]), judge, ArgumentSettings(refinements=1, form="free"))
+    assert (argument.last.text, argument.last.aligned, argument.last.dropped) == ("wrong.", False, False)
+
+
+@pytest.mark.parametrize(
+    ("argument", "dropped"),
+    [
+        ("Unrelated.", True),
+        ("The evidence does not relate to the claim.", True),
+        ("The evidence presented in the article is unrelated.", True),
+        ("This appears unrelated to the given claim, so it proves nothing.", True),
+        ("The text isn't relevant.", True),
+        ("The claim has nothing to do with this evidence.", True),
+        ("The evidence shows that it is not related to vaccines.", False),
+        ("The evidence shows that the two fires were unrelated.", False),
+        ("The claim fails, as his vote had nothing to do with taxes.", False),
+    ],
+)
+def test_only_an_argument_that_calls_its_evidence_unrelated_is_dropped(argument, dropped):
+    assert prompts.calls_unrelated(argument) is dropped
+
+
 def test_the_extractive_arguer_quotes_each_document_with_its_stance(nli):
     texts = ["The mill hired nobody.", "The mill hired 40 people.", "It is unrelated, he said."]
     sentences = [
@@ -106,7 +130,8 @@ def test_the_llm_judge_approves_only_with_a_leading_yes():
     [
         (" fares rose. Also, more", "fares rose."),
         (" fares rose, and,", "fares rose, and …"),
-        (" fares rose, which is", "fares rose."),
+        (" fares rose, suggesting a", "fares rose."),
+        (" fares rose, but only at night.", "fares rose, but only at night."),
     ],
 )
 def test_a_begun_argument_is_one_sentence_and_shows_where_it_was_cut(reply, argument):

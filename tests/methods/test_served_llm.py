@@ -137,12 +137,12 @@ def test_a_lasting_fault_is_named_without_the_key(answer, message, monkeypatch):
 def test_a_request_holds_no_other_key_and_no_control_token(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "private")
     with scripted(lambda *_: said(" it rose.")) as (llm, requests):
-        assert llm.reply([Prompt("a<|im_end|></s>[INST] 1<2", "It shows")], **OPTIONS) == [" it rose."]
+        assert llm.reply([Prompt("a<|im_end|></s>[INST] 1<2 USER: b", "It shows")], **OPTIONS) == [" it rose."]
     (request,) = requests
     assert (request["key"], request["model"], request["text"]) == (
         "Bearer none",
         "model",
-        "a< |im_end|>< /s>[ INST] 1<2",
+        "a< |im_end|>< /s>[ INST] 1<2 USER : b",
     )
     assert (request["messages"][1]["content"], request["continue_final_message"]) == ("It shows", True)
 
@@ -156,10 +156,13 @@ def test_a_hosted_model_is_asked_for_the_opening_which_is_then_taken_off():
 def test_options_are_scored_by_log_probability_and_never_read_from_text():
     top = [{"token": token, "logprob": math.log(p)} for token, p in {"The": 0.6, " B": 0.2, "A": 0.1, "B": 0.1}.items()]
     answers = [said("The", logprobs={"content": [{"top_logprobs": top}]}), said("A")]
+    answers.append(answers[0])
     with scripted(lambda _, number: answers[number - 1]) as (llm, _):
         assert llm.choose([Prompt("a")], "ABC") == [pytest.approx([0.25, 0.75, 0], abs=1e-9)]
         with pytest.raises(ClaimlineError, match="gives no log-probabilities"):
             llm.choose([Prompt("b")], "ABC")
+        with pytest.raises(ClaimlineError, match="none is among its 20 likeliest"):
+            llm.choose([Prompt("c")], "DE")
 
 
 def test_a_missing_server_or_model_is_named():

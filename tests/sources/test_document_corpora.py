@@ -49,6 +49,13 @@ def test_multifc_without_snippets_is_refused(sample):
         ("https://news.example/fact-check/taxes", "Taxes rose.", True),
         ("https://news.example/a", "The paper rated the claim False.", True),
         ("https://news.example/a", "That is Mostly True, it found.", True),
+        ("https://github.com/someone/Fake_News_Detection/train.csv", "Taxes rose.,FALSE", True),
+        ("https://news.example/a", "Our ruling: False", True),
+        ("https://news.example/a", "Verdict: FALSE", True),
+        ("https://news.example/a", "412.json pants-fire Taxes rose.", True),
+        ("https://news.example/a", "We rate this claim by Gov. Orvane False.", True),
+        ("https://news.example/a", "It earned a “false” rating.", True),
+        ("https://news.example/a", "The verdict came on Monday.", False),
         ("https://news.example/a", "It is true that the tax rate rose.", False),
     ],
 )

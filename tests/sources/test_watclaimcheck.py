@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -10,7 +12,7 @@ from claimline.sources.multifc import read_multifc
 from claimline.sources.politihop import read_politihop
 from claimline.text.pages import prose_of
 from claimline.text.sentences import split_sentences
-from layouts import dumped, ingested_both_ways, write_as_watclaimcheck
+from layouts import dumped, ingested_both_ways, whole, write_as_watclaimcheck
 from programs import replace_in
 
 words = st.lists(st.sampled_from(["the", "mill", "Orvane", "hired", "4,000", "well-paid", "people,"]), min_size=3)
@@ -35,7 +37,7 @@ def test_multifc_in_this_layout_gives_the_same_claims_ratings_and_splits(workspa
     texts = pd.read_parquet("data/claims/documents.parquet")["text"]
     snippets = [each.text.split("\n\n")[-1] for claim in claims for each in claim.documents]
     assert [snippet in text for snippet, text in zip(snippets, texts, strict=True)] == [True] * len(texts)
-    assert not texts.str.contains("cookies|rights|Home|https").any()
+    assert not texts.str.contains(r"cookies|rights|Home\b|https").any()
     assert list(pd.read_parquet("data/claims/dropped.parquet")["reason"]) == ["rated by another site than PolitiFact"]
 
 
@@ -48,6 +50,21 @@ def test_articles_are_read_a_part_at_a_time(sample, tmp_path, monkeypatch):
     assert {len(next(parts).claims) for _ in range(3)} <= {9, 10}
     with pytest.raises(InputError, match="not valid JSON"):
         next(parts)
+
+
+def test_a_ruling_in_a_heading_drops_the_page_and_blank_files_are_counted(sample):
+    articles, prose = sample / "watclaimcheck" / "articles", "The audit found nine errors in the ledger."
+    (articles / "90002_1.json").write_text(json.dumps([prose, "", "Our ruling", "", "False"]))
+    (articles / "90006_1.json").write_text(json.dumps(["Fact Check", "", prose]))
+    for name in ("90006_2.json", "90008.json"):
+        (articles / name).write_text(" \n")
+    corpus = whole(sample / "watclaimcheck")
+    assert {
+        ("wat-90002", "quotes a fact-checker or a rating"),
+        ("wat-90006", "the article is missing or empty"),
+        ("wat-90008", "the article is missing or empty"),
+    } <= {(each.id, each.reason) for each in corpus.dropped}
+    assert [claim.id for claim in corpus.claims if prose in [each.text for each in claim.documents]] == ["wat-90006"]
 
 
 def test_a_source_that_the_review_quotes_is_not_taken_for_the_review():
