@@ -93,6 +93,7 @@ def _premises(part: Corpus, claim: SourceClaim, articles: Path, premises: Mappin
 
 def _lines(articles: Path, name: str | None) -> list[str]:
     path = articles / Path(name or "").name
+    if not path.is_file():
+        return []
     with reading(path):
-        written = path.is_file() and bool(path.read_bytes().strip())
-    return read_json(path, list[Text]) if written else []
+        return read_json(path, list[Text]) if path.read_bytes().strip() else []
