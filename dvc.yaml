@@ -66,6 +66,15 @@ stages:
     params: [retrieve, models.encoder, runtime]
     outs: [data/evidence, reports/gates/retrieve.json]
 
+  train_nli:
+    desc: Learn textual entailment, unless a pretrained model serves.
+    cmd: python -m claimline.tasks train_nli
+    deps:
+      - .claimline/code/train_nli
+      - ${sources.nli}
+    params: [train_nli, models.nli, runtime]
+    outs: [models/nli, reports/gates/train_nli.json]
+
   # MAGIC
   argue:
     desc: Make one argument a document.
@@ -74,6 +83,7 @@ stages:
       - .claimline/code/argue
       - data/topics/claims.parquet
       - data/evidence
+      - models/nli
     params: [argue, llm, models.llm, models.nli, runtime]
     outs: [data/arguments, reports/gates/argue.json]
 
@@ -95,6 +105,7 @@ stages:
       - .claimline/code/shorten
       - data/topics/claims.parquet
       - data/evidence/sentences.parquet
+      - models/nli
     params: [shorten, models.nli, runtime]
     outs: [data/shortened, reports/gates/shorten.json]
 
@@ -105,8 +116,25 @@ stages:
       - .claimline/code/train_detector
       - data/topics/claims.parquet
       - data/shortened/sentences.parquet
-    params: [train_detector, models.detector, runtime]
+      - data/liar/documents.parquet
+      - models/retriever
+      - models/nli
+    params: [train_detector, retrieve, shorten, models.detector, models.encoder, models.nli, runtime]
     outs: [models/detector, reports/gates/train_detector.json]
+
+  probe_detector:
+    desc: Try the detector on plain evidence, and on other claims' evidence.
+    cmd: python -m claimline.tasks probe_detector
+    deps:
+      - .claimline/code/probe_detector
+      - ${sources.fever_symmetric}
+      - data/topics/claims.parquet
+      - data/liar/documents.parquet
+      - models/retriever
+      - models/nli
+      - models/detector
+    params: [retrieve, shorten, models.encoder, models.nli, runtime]
+    outs: [data/probes, reports/gates/probe_detector.json]
 
   # Editing
   ingest_paraphrases:
@@ -144,6 +172,7 @@ stages:
       - data/shortened/sentences.parquet
       - models/detector
       - models/editor
+      - models/nli
     params: [edit, models.encoder, models.nli, runtime]
     outs: [data/edits, reports/gates/edit.json]
 
@@ -158,6 +187,7 @@ stages:
       - data/evidence
       - data/arguments/rounds.parquet
       - data/shortened/sentences.parquet
+      - data/probes/verdicts.parquet
       - data/roles/pairs.parquet
       - data/edits/claims.parquet
       - models/retriever
@@ -178,6 +208,7 @@ stages:
       - models/detector
       - models/editor
       - reports/metrics.json
-    params: [bundle, profile, retrieve, argue, llm, train_checker, shorten, edit,
+      - models/nli
+    params: [profile, retrieve, argue, llm, train_checker, shorten, edit,
              models.encoder, models.nli, models.llm, models.checker]
     outs: [models/bundle, reports/gates/bundle.json]

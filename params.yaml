@@ -11,6 +11,9 @@ sources:
   xclaimcheck: data/sample/xclaimcheck
   paraphrases: data/sample/paraphrases
   politihop: data/sample/politihop
+  fever_symmetric: data/sample/fever_symmetric
+  nli: data/sample/nli
+  word_vectors: data/sample/word_vectors
 
 # Pretrained models: owner/model@revision on the Hugging Face hub, or a folder.
 models:
@@ -21,11 +24,12 @@ models:
   # With a server as the back end, the name under which it serves the model.
   llm: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
   checker: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
-  detector: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+  detector: cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24
   editor: google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4
   # This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments.
   judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb
   study_encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  study_detector: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   study_seq2seq: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
   # A second LLM, for the table that compares it with the first.
   larger_llm: null
@@ -115,6 +119,19 @@ retrieve:
   # The most sentences kept from one document.
   sentences: 12
 
+train_nli:
+  epochs: 3
+  learning_rate: 2e-05
+  batch_size: 32
+  seed: 0
+  # The embeddings and this many lower layers are not tuned; null tunes every weight.
+  frozen_layers: null
+  max_tokens: 224
+  # Tune models.nli on this many pairs of sources.nli, and use the result in its place; 0 uses it as it is.
+  pairs: 0
+  # Pairs to validate on, and as many to test on; at most a tenth of the files each.
+  held_out: 5000
+
 argue:
   # `llm` writes MAGIC's arguments. `extractive` quotes each document's retrieved sentences, with their stance.
   arguer: llm
@@ -158,21 +175,29 @@ train_checker:
   lora_rank: null
 
 shorten:
-  # The most sentences that the detector reads: the two that NLI picks, then the most similar.
-  sentences: 5
-  # NLI picks among this many of the most similar sentences.
+  # `paper` keeps the two sentences that NLI is surest of. `context` keeps what bears most on the claim.
+  rule: context
+  # context: the most words that the detector reads. Shorter evidence stays whole.
+  words: 130
+  # context: NLI looks for the surest support and refutation among this many of the most similar sentences.
   candidates: 8
 
 train_detector:
-  epochs: 2
-  learning_rate: 3e-05
+  epochs: 1
+  learning_rate: 5e-05
   batch_size: 16
   seed: 0
-  # Claims to train on; null for all.
+  # The embeddings and this many lower layers are not tuned; null tunes every weight.
+  frozen_layers: 4
+  max_tokens: 224
+  # Claims that the network is tuned on; null for all.
   claims: null
-  # Lower layers that are not tuned. The embeddings never are.
-  frozen_layers: 2
-  max_tokens: 192
+  # Bundled, model-written lessons in plain evidence that it is tuned on too; null for all.
+  lessons: 40
+  # Sets a threshold: the share of validation claims whose own evidence may seem not to bear on them.
+  unverified_share: 0.07
+  # Sets a threshold: the accuracy on the validation claims that do not get `needs_review`.
+  sure_accuracy: 0.78
 
 tag_roles:
   # Training pairs taken from each file; null for all. A tenth as many validate.
@@ -196,10 +221,6 @@ evaluate:
   # Bootstrap resamples behind each 95% interval.
   resamples: 1000
   seed: 0
-
-bundle:
-  # `needs_review` is set when the likeliest verdict's probability is under this.
-  review_below: 0.6
 
 # This section and the rest are for `claimline run study`.
 study:
@@ -232,6 +253,21 @@ study_seq2seq:
   balanced: true
   # Tune a LoRA adapter of this rank; null tunes every weight.
   lora_rank: 8
+
+study_shorten:
+  # PolitiHop rulings on which the rules of shortening are scored; null for all.
+  rulings: null
+
+study_detectors:
+  epochs: 1
+  learning_rate: 0.0001
+  batch_size: 16
+  seed: 0
+  # The embeddings and this many lower layers are not tuned; null tunes every weight.
+  frozen_layers: 0
+  max_tokens: 224
+  # Claims that every system learns from; null for all.
+  claims: null
 
 # The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead.
 larger_llm:

@@ -9,7 +9,7 @@ from claimline.digests import digest
 
 PACKAGE = Path(__file__).parent
 
-_TEMPLATE = re.compile(r"\w+/\w+\.html")
+_BUNDLED_FILE = re.compile(r"\w+/\w+\.(?:html|jsonl)")
 
 
 def source_file(module: str) -> Path | None:
@@ -30,7 +30,7 @@ def modules_used(module: str) -> dict[str, Path]:
 
 
 def fingerprint(module: str) -> str:
-    """Changes with the code that a module uses, but not with its comments, docstrings or layout."""
+    """Changes with the code and bundled files that a module uses, but not with comments, docstrings or layout."""
     return digest({name: _read(file)[0] for name, file in modules_used(module).items()})
 
 
@@ -45,10 +45,13 @@ def _read(file: Path) -> tuple[str, list[str]]:
             for alias in node.names:
                 submodule = f"{node.module}.{alias.name}"
                 imported.append(submodule if source_file(submodule) else str(node.module))
-    # Templates extend one another, so a module that names one depends on all.
-    renders = any(_TEMPLATE.fullmatch(str(node.value)) for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    templates = [path.read_text("utf-8") for path in sorted(PACKAGE.glob("*/*.html"))] if renders else []
-    return digest(ast.unparse(tree), templates), imported
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    return digest(ast.unparse(tree), [_content(text) for text in texts if _BUNDLED_FILE.fullmatch(text)]), imported
+
+
+def _content(name: str) -> list[str]:
+    """Templates extend one another, so a module that names one depends on all."""
+    return [path.read_text("utf-8") for path in sorted(PACKAGE.glob("*/*.html" if name.endswith(".html") else name))]
 
 
 class _WithoutDocstrings(ast.NodeTransformer):

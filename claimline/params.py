@@ -7,8 +7,7 @@ from pydantic import model_validator
 
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
-from claimline.checking.settings import ReviewSettings
-from claimline.detection.settings import DetectorSettings, ShorteningSettings
+from claimline.detection.settings import DetectorSettings, NliSettings, ShorteningSettings
 from claimline.editing.settings import EditorSettings, EditSettings, RoleSettings
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
@@ -17,7 +16,14 @@ from claimline.inference.settings import RuntimeSettings
 from claimline.profiles import PROFILES
 from claimline.settings import Settings
 from claimline.sources.settings import DocumentSettings, IngestSettings, SourceFolders, SplitSettings, TopicSettings
-from claimline.study.settings import EncoderStudySettings, JudgeStudySettings, Seq2seqStudySettings, StudySettings
+from claimline.study.settings import (
+    DetectorStudySettings,
+    EncoderStudySettings,
+    JudgeStudySettings,
+    Seq2seqStudySettings,
+    ShorteningStudySettings,
+    StudySettings,
+)
 
 FORMAT = 1
 
@@ -35,11 +41,12 @@ class PretrainedModels(Settings):
     llm: str = _LLM
     """With a server as the back end, the name under which it serves the model."""
     checker: str = _LLM
-    detector: str = _NLI
+    detector: str = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
     editor: str = "google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
     judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
     """This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments."""
     study_encoder: str = _ENCODER
+    study_detector: str = _ENCODER
     study_seq2seq: str = "google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"
     larger_llm: str | None = None
     """A second LLM, for the table that compares it with the first."""
@@ -63,6 +70,7 @@ class Params(Settings):
     group_topics: TopicSettings = TopicSettings()
     train_retriever: RetrieverSettings = RetrieverSettings()
     retrieve: RetrievalSettings = RetrievalSettings()
+    train_nli: NliSettings = NliSettings()
     argue: ArgumentSettings = ArgumentSettings()
     train_checker: CheckerSettings = CheckerSettings()
     shorten: ShorteningSettings = ShorteningSettings()
@@ -71,12 +79,13 @@ class Params(Settings):
     train_editor: EditorSettings = EditorSettings()
     edit: EditSettings = EditSettings()
     evaluate: EvaluationSettings = EvaluationSettings()
-    bundle: ReviewSettings = ReviewSettings()
     study: StudySettings = StudySettings()
     """This section and the rest are for `claimline run study`."""
     study_judges: JudgeStudySettings = JudgeStudySettings()
     study_encoder: EncoderStudySettings = EncoderStudySettings()
     study_seq2seq: Seq2seqStudySettings = Seq2seqStudySettings()
+    study_shorten: ShorteningStudySettings = ShorteningStudySettings()
+    study_detectors: DetectorStudySettings = DetectorStudySettings()
     larger_llm: LlmSettings = LlmSettings()
     """The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead."""
 

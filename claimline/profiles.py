@@ -7,6 +7,8 @@ from claimline.sources.settings import SourceFolders
 _SOURCES = {name: f"data/sources/{name}" for name in SourceFolders.model_fields}
 _VICUNA = "lmsys/vicuna-7b-v1.5"
 _ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+_BERT = "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594"
+_BERT_TUNING = {"epochs": 3, "learning_rate": 2e-5, "frozen_layers": None, "max_tokens": 512}
 _ROBERTA_TUNING = {"epochs": 3, "learning_rate": 1e-5, "batch_size": 24, "max_tokens": 512, "balanced": False}
 
 PROFILES: dict[str, dict[str, dict[str, Any]]] = {
@@ -16,11 +18,12 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "train_retriever": {"claims": 1500},
         "argue": {"arguer": "extractive", "stances": 1},
         "train_checker": {"wording_layers": 13},
-        "train_detector": {"claims": 6000, "epochs": 1},
+        "train_detector": {"lessons": None},
         "tag_roles": {"pairs": 1000},
         "edit": {"claims": 200},
         "study": {"train": 40, "validation": 15, "test": 40, "documents": 2},
         "study_judges": {"arguments": 320},
+        "study_shorten": {"rulings": 150},
     },
     "paper": {
         "sources": _SOURCES,
@@ -29,7 +32,9 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
             "sentence_tower": "facebook/dpr-ctx_encoder-single-nq-base",
             "llm": _VICUNA,
             "checker": _ROBERTA,
-            "detector": "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594",
+            "nli": _BERT,
+            "detector": _BERT,
+            "study_detector": _BERT,
             "editor": "google-t5/t5-base@a9723ea7f1b39c1eae772870f3b547bf6ef7e6c1",
             "study_encoder": _ROBERTA,
             "study_seq2seq": _VICUNA,
@@ -41,7 +46,10 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "retrieve": {"documents": 100, "sentences": 50},
         "argue": {"judge": "llm", "form": "free", "temperature": 0.7, "max_tokens": 100, "evidence_characters": 3000},
         "train_checker": {"kind": "encoder", **_ROBERTA_TUNING},
-        "train_detector": {"epochs": 3, "frozen_layers": 0},
+        "train_nli": {"pairs": 300_000},
+        "shorten": {"rule": "paper"},
+        "train_detector": {"lessons": 0, **_BERT_TUNING},
+        "study_detectors": _BERT_TUNING,
         "study_judges": {"arguments": 2000},
         "study_encoder": _ROBERTA_TUNING,
         "study_seq2seq": {"learning_rate": 1e-4, "batch_size": 4, "balanced": False},

@@ -19,6 +19,7 @@ stages:
     deps:
       - .claimline/code/study_argue
       - data/study/sample
+      - models/nli
     params: [argue, llm, larger_llm, models.llm, models.larger_llm, models.nli, runtime]
     outs: [data/study/arguments, reports/study/gates/study_argue.json]
 
@@ -29,6 +30,7 @@ stages:
     deps:
       - .claimline/code/study_judges
       - data/study/sample
+      - models/nli
     params: [study_judges, argue, llm, models.llm, models.nli, models.judge, runtime]
     outs: [data/study/judges, reports/study/gates/study_judges.json]
 
@@ -79,6 +81,32 @@ stages:
     params: [train_retriever, models.encoder, models.claim_tower, models.sentence_tower, runtime]
     outs: [data/study/retrieval, reports/study/gates/study_retrieval.json]
 
+  study_shorten:
+    desc: Make LIAR-PLUS-PLUS, and score both rules of shortening against PolitiHop.
+    wdir: ..
+    cmd: python -m claimline.tasks study_shorten
+    deps:
+      - .claimline/code/study_shorten
+      - ${sources.politihop}
+      - data/liar
+      - models/retriever
+      - models/nli
+    params: [study_shorten, shorten, models.encoder, models.nli, runtime]
+    outs: [data/study/liar_plus_plus, data/study/shortening, reports/study/gates/study_shorten.json]
+
+  study_detectors:
+    desc: Tune and score the half-truth paper's detectors and their controls.
+    wdir: ..
+    cmd: python -m claimline.tasks study_detectors
+    deps:
+      - .claimline/code/study_detectors
+      - ${sources.liar_plus}
+      - ${sources.word_vectors}
+      - data/splits/claims.parquet
+      - data/study/liar_plus_plus
+    params: [study_detectors, models.study_detector, models.encoder, runtime]
+    outs: [data/study/detectors, reports/study/gates/study_detectors.json]
+
   study_tables:
     desc: Work out the tables.
     wdir: ..
@@ -91,6 +119,8 @@ stages:
       - data/study/encoder
       - data/study/seq2seq
       - data/study/retrieval
+      - data/study/shortening
+      - data/study/detectors
     params: [evaluate, profile, study.documents]
     outs: [reports/study/predictions, reports/study/index.html, reports/study/gates/study_tables.json]
     metrics: [reports/study/metrics.json]

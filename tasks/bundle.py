@@ -10,7 +10,6 @@ from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.chain import Chain
 from claimline.checking.manifest import CHAIN
-from claimline.checking.settings import ReviewSettings
 from claimline.detection.settings import ShorteningSettings
 from claimline.domains import ALL_DOMAINS
 from claimline.editing.settings import EditSettings
@@ -23,7 +22,7 @@ from claimline.registry.bundling import copy_code, write_manifests
 from claimline.registry.signature import EXAMPLE
 from claimline.settings import Settings
 from claimline.tasks.checkers import checker_folder
-from claimline.tasks.models import pretrained
+from claimline.tasks.models import nli_folder, pretrained
 from claimline.tasks.stage import Stage
 
 _SECTIONS: dict[str, type[Settings]] = {
@@ -32,14 +31,14 @@ _SECTIONS: dict[str, type[Settings]] = {
     "train_checker": CheckerSettings,
     "shorten": ShorteningSettings,
     "edit": EditSettings,
-    "bundle": ReviewSettings,
 }
 
 
 def run(stage: Stage) -> None:
     folder = stage.folder("models/bundle")
     settings = {name: stage.settings(shape, name) for name, shape in _SECTIONS.items()}
-    roles = {"encoder": "encoder", "nli": "nli"}
+    roles = {"encoder": "encoder"}
+    copy_model(nli_folder(stage), folder / "nli")
     if stage.settings(ArgumentSettings, "argue").arguer == "llm":
         settings["llm"] = llm = stage.settings(LlmSettings, "llm")
         roles |= {} if llm.served else {"llm": "llm"}

@@ -9,7 +9,7 @@ from claimline.editing.settings import EditSettings
 from claimline.inference.encoder import Encoder
 from claimline.inference.infiller import Infiller
 from claimline.inference.nli import Nli
-from claimline.tasks.models import pretrained, runtime_for
+from claimline.tasks.models import nli_folder, pretrained, runtime_for
 from claimline.tasks.rows import read_cases, subsample_of
 from claimline.tasks.stage import Stage
 
@@ -24,7 +24,7 @@ def run(stage: Stage) -> None:
         Detector(stage.input("models/detector"), runtime),
         Infiller(stage.input("models/editor"), runtime),
     )
-    nli, encoder = Nli(pretrained(stage, "nli"), runtime), Encoder(pretrained(stage, "encoder"), runtime)
+    nli, encoder = Nli(nli_folder(stage), runtime), Encoder(pretrained(stage, "encoder"), runtime)
     verdicts = [detection.verdict for detection in detector.detect(cases)]
     corrections = Corrector(editor, detector, nli, encoder, settings).correct(cases, verdicts)
     edits = claims[["id", "claim"]].assign(detected=verdicts, edited=pd.array(corrections, dtype="str"))

@@ -16,6 +16,7 @@ from claimline.evaluation.figures import (
 )
 from claimline.evaluation.predictions import checker_predictions, detector_predictions, editor_predictions
 from claimline.evaluation.settings import EvaluationSettings
+from claimline.evaluation.trust import probe_figures, trust_figures
 from claimline.ratings import RATINGS, VERDICTS
 from claimline.sources.completeness import liar_shortfalls
 from claimline.tasks.checkers import checker_folder, checker_kind
@@ -54,6 +55,8 @@ def run(stage: Stage) -> None:
     verdicts = detector_predictions(detector, to_learn_from(detected, "train"), detected_test)
     once = gates.unique("id", "system")
     stage.write("reports/predictions/detector.parquet", verdicts, once, gates.among("predicted", VERDICTS))
+    served, probes = verdicts[verdicts["system"] == OURS], stage.read("data/probes/verdicts.parquet")
+    stage.write("reports/predictions/probes.parquet", probes, gates.unique("id", "probe", "expected"))
     edits = editor_predictions(detector, edited)
     stage.write("reports/predictions/editor.parquet", edits, gates.unique("id", "system"), gates.filled("claim"))
 
@@ -64,7 +67,11 @@ def run(stage: Stage) -> None:
         "profile": profile,
         "resamples": settings.resamples,
         "checker_corpora": corpora,
-        "detector": detector_figures(verdicts, settings),
+        "detector": {
+            corpus: figures | trust_figures(served[served["corpus"] == corpus], settings)
+            for corpus, figures in detector_figures(verdicts, settings).items()
+        },
+        "probes": probe_figures(probes, settings),
         "checker": checker_figures(ratings, settings),
         "arguments": {
             "arguer": stage.value("argue.arguer"),

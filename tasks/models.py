@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from claimline.inference.files import holds_model
 from claimline.inference.hub import fetch
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
@@ -14,6 +15,12 @@ from claimline.tasks.stage import Stage
 
 def pretrained(stage: Stage, role: str) -> Path:
     return fetch(stage.value(f"models.{role}"), f"models.{role}", Path())
+
+
+def nli_folder(stage: Stage) -> Path:
+    """The model of `train_nli`, if that trained one."""
+    own = stage.input("models/nli")
+    return own if holds_model(own) else pretrained(stage, "nli")
 
 
 def runtime_for(stage: Stage, split: str) -> Runtime:

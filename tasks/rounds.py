@@ -15,7 +15,7 @@ from claimline.inference.llm import Llm
 from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
-from claimline.tasks.models import by_runtime, pretrained
+from claimline.tasks.models import by_runtime, nli_folder, pretrained
 from claimline.tasks.stage import Stage
 
 _PLACE = ["train_domain", "id", "document", "source", "similarity", "evidence", "stance"]
@@ -32,7 +32,7 @@ def argue_rounds(stage: Stage, views: pd.DataFrame, settings: ArgumentSettings, 
     rounds: list[tuple[object, ...]] = []
     for runtime, rows in by_runtime(stage, views):
         llm = llm_of(stage, role, runtime) if settings.arguer == "llm" else None
-        arguments = argue(list(rows["case"]), llm, Nli(pretrained(stage, "nli"), runtime), settings)
+        arguments = argue(list(rows["case"]), llm, Nli(nli_folder(stage), runtime), settings)
         for domain, claim_id, own in zip(rows["train_domain"], rows["id"], arguments, strict=True):
             rounds += [(domain, claim_id, *row) for row in _rows(own)]
     return pd.DataFrame(rounds, columns=[*_PLACE, *_ROUND])

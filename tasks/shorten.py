@@ -3,7 +3,7 @@ from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import shorten
 from claimline.inference.nli import Nli
 from claimline.records import Case
-from claimline.tasks.models import pretrained, runtime_for
+from claimline.tasks.models import nli_folder, runtime_for
 from claimline.tasks.rows import read_cases, sentence_table, write_sentences
 from claimline.tasks.stage import Stage
 
@@ -12,7 +12,7 @@ def run(stage: Stage) -> None:
     settings = stage.settings(ShorteningSettings)
     cases: dict[str, Case] = {}
     for split, rows in read_cases(stage, "data/evidence/sentences.parquet", "detector").groupby("split"):
-        nli = Nli(pretrained(stage, "nli"), runtime_for(stage, split))
+        nli = Nli(nli_folder(stage), runtime_for(stage, split))
         cases.update(zip(rows["id"], shorten(list(rows["case"]), nli, settings), strict=True))
-    short = gates.between("sentences", 1, settings.sentences)
+    short = gates.between("sentences", 1, 2 if settings.rule == "paper" else settings.words)
     write_sentences(stage, "data/shortened/sentences.parquet", sentence_table(cases), short)

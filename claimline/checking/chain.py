@@ -42,7 +42,7 @@ def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
         findings = Findings(chain._parts, claims, [request.documents for request in sound])
         found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
         for request in batch:
-            row: dict[str, Any] = {"needs_review": True, "evidence": [], "arguments": []}
+            row: dict[str, Any] = {"needs_review": True, "evidence": [], "disagreement": [], "arguments": []}
             row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}
             if request.error is None:
                 row |= zip(chain._fields, next(found), strict=True)

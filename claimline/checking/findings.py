@@ -12,8 +12,7 @@ from claimline.arguments.checkers.kinds import CheckerKind
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.manifest import Manifest
-from claimline.checking.results import Argued, Evidence
-from claimline.checking.settings import ReviewSettings
+from claimline.checking.results import Argued, Evidence, Side
 from claimline.detection.detector import Detection, Detector
 from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import judge_sentences, shorten
@@ -78,12 +77,15 @@ class Findings:
 
     @property
     def needs_review(self) -> list[bool]:
-        sure = ReviewSettings(**self._parts.settings["bundle"]).review_below
-        return [not each.bears or max(each.probabilities.values()) < sure for each in self._detections]
+        return [detection.needs_review for detection in self._detections]
+
+    @property
+    def disagreement(self) -> list[list[Side]]:
+        return [[Side(source=source, verdict=own) for source, own in each.disagreement] for each in self._detections]
 
     @property
     def evidence(self) -> list[list[Evidence]]:
-        shown = [case if case.bears else Case(case.claim, [], False) for case in self._shortened]
+        shown = self._bearing(self._shortened)
         return [
             [Evidence(text=each.sentence.text, source=each.sentence.source, stance=each.stance.value) for each in own]
             for own in judge_sentences(shown, self._parts.nli)
@@ -100,7 +102,7 @@ class Findings:
     def rating(self) -> list[str | None]:
         briefs = [Brief.of(case.claim, own) for case, own in zip(self._cases, self._arguments, strict=True)]
         rated = self._parts.checker.rate(briefs)
-        return [each.rating if case.bears else None for case, each in zip(self._cases, rated, strict=True)]
+        return [each.rating if case.bears else None for case, each in zip(self._argued, rated, strict=True)]
 
     @property
     def correction(self) -> list[str | None]:
@@ -109,16 +111,25 @@ class Findings:
         corrector = Corrector(parts.editor, parts.detector, parts.nli, parts.encoder, settings)
         return corrector.correct(self._shortened, self.verdict)
 
+    def _bearing(self, cases: list[Case]) -> list[Case]:
+        pairs = zip(cases, self._detections, strict=True)
+        return [case if detection.bears else Case(case.claim, [], False) for case, detection in pairs]
+
+    @cached_property
+    def _argued(self) -> list[Case]:
+        """The checker by itself has only the retriever's word for what bears on a claim."""
+        return self._bearing(self._cases) if "shorten" in self._parts.settings else self._cases
+
     @cached_property
     def _shortened(self) -> list[Case]:
         return shorten(self._cases, self._parts.nli, ShorteningSettings(**self._parts.settings["shorten"]))
 
     @cached_property
     def _detections(self) -> list[Detection]:
-        return self._parts.detector.detect(self._shortened)
+        return self._parts.detector.detect_and_compare(self._shortened)
 
     @cached_property
     def _arguments(self) -> list[list[Argument]]:
         parts = self._parts
-        argued = argue(self._cases, parts.llm, parts.nli, ArgumentSettings(**parts.settings["argue"]))
+        argued = argue(self._argued, parts.llm, parts.nli, ArgumentSettings(**parts.settings["argue"]))
         return [[argument for argument in own if not argument.last.dropped] for own in argued]

@@ -7,6 +7,11 @@ class Evidence(TypedDict):
     stance: str
 
 
+class Side(TypedDict):
+    source: str
+    verdict: str
+
+
 class Argued(TypedDict):
     text: str
     source: str
@@ -23,6 +28,7 @@ class Result(TypedDict):
     rating: str | None
     needs_review: bool
     evidence: list[Evidence]
+    disagreement: list[Side]
     arguments: list[Argued]
     correction: str | None
     model: str

@@ -62,6 +62,8 @@ def _print_result(result: Result) -> None:
     else:
         chances = ", ".join(f"{name} {value:.2f}" for name, value in (result["probabilities"] or {}).items())
         lines.append(("Verdict", f"{result['verdict']}{', needs review' * result['needs_review']} ({chances})"))
+        if sides := ", ".join(f"{each['source']} says {each['verdict']}" for each in result["disagreement"]):
+            lines.append(("Disagree", sides))
         lines.append(("Rating", f"{result['rating']} (a second opinion, far less sure)"))
         lines += [("Evidence", f"[{each['source']}, {each['stance']}] {each['text']}") for each in result["evidence"]]
         for each in result["arguments"]:

@@ -91,7 +91,7 @@ def _print_run(run: "Run", options: Namespace) -> None:
         return
     print()
     print_table(
-        ["part", "measure", "test claims", "figure (95% interval)", "best control"],
+        ["part", "measure", "claims", "figure (95% interval)", "best control"],
         [
             [line.part, line.measure, f"{line.claims:,}", shown(line.figure), line.control]
             for line in headlines(metrics)

@@ -1,15 +1,26 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
-from claimline.inference.classifier import Pair, PairClassifier
+import numpy as np
+
+from claimline.detection.calibration import Calibration, blended
+from claimline.detection.lexical import Lexical
+from claimline.detection.signals import signals_of
+from claimline.inference.classifier import PairClassifier
+from claimline.inference.runtime import Runtime
 from claimline.ratings import UNVERIFIED, VERDICTS
-from claimline.records import Case, joined
+from claimline.records import Case, passages
 
 
 @dataclass(frozen=True)
 class Detection:
     probabilities: dict[str, float]
     bears: bool
+    sure: bool = True
+    disagreement: list[tuple[str, str]] = field(default_factory=list)
+    """The source and the verdict of each document that is sure by itself, if some say `true` and some `false`."""
 
     @property
     def likeliest(self) -> str:
@@ -19,17 +30,45 @@ class Detection:
     def verdict(self) -> str:
         return self.likeliest if self.bears else UNVERIFIED
 
+    @property
+    def needs_review(self) -> bool:
+        return not (self.bears and self.sure) or bool(self.disagreement)
 
-def pair_of(case: Case) -> Pair:
-    return joined(case.sentences), case.claim
 
-
-class Detector(PairClassifier):
+class Detector:
     """Reads a claim and its shortened source text: never an argument, the speaker or the credit history."""
 
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        self.folder = folder
+        self._network = PairClassifier(folder, runtime)
+
     def detect(self, cases: Sequence[Case]) -> list[Detection]:
-        rows = self.classify([pair_of(case) for case in cases], "detecting")
+        """From all of a case's documents together."""
+        if not cases:
+            return []
+        signals, fitted = signals_of(cases, self._network, self._lexical), self._calibration
+        relevant = signals.relevance @ fitted.relevance >= fitted.bears_from
         return [
-            Detection({verdict: row[verdict] for verdict in VERDICTS}, case.bears)
-            for case, row in zip(cases, rows, strict=True)
+            Detection(dict(zip(VERDICTS, row, strict=True)), case.bears and bool(bears), max(row) >= fitted.sure_from)
+            for case, row, bears in zip(cases, np.exp(blended(signals, fitted.blend)).tolist(), relevant, strict=True)
         ]
+
+    def detect_and_compare(self, cases: Sequence[Case]) -> list[Detection]:
+        """Also from each document alone, to find those that disagree."""
+        detections = self.detect(cases)
+        several = {row: own for row, case in enumerate(cases) if len(own := passages(case.sentences)) > 1}
+        alone = iter(self.detect([replace(cases[row], sentences=each) for row, own in several.items() for each in own]))
+        for row, own in several.items():
+            found = [(passage[0].source, next(alone)) for passage in own]
+            sure = [(source, each.verdict) for source, each in found if not each.needs_review]
+            if detections[row].bears and {"true", "false"} <= {verdict for _, verdict in sure}:
+                detections[row] = replace(detections[row], disagreement=sure)
+        return detections
+
+    @cached_property
+    def _lexical(self) -> Lexical:
+        return Lexical.load(self.folder)
+
+    @cached_property
+    def _calibration(self) -> Calibration:
+        return Calibration.load(self.folder)

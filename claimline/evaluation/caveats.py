@@ -27,6 +27,7 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
         said.append("The editor's paraphrase pairs stand in for TaPaCo.")
     if metrics["arguments"]["arguer"] == "extractive":
         said.append("The arguments are quoted from the documents, not written by an LLM.")
+    said.append("The behaviour tests are model-labelled. They and symmetric FEVER are validation sets.")
     unverified = ", ".join(
         f"{CORPUS_TITLES[corpus]} {own['unverified']:,} of {own['claims']:,}"
         for corpus, own in metrics["detector"].items()

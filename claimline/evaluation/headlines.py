@@ -5,6 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 CORPUS_TITLES = {"liar_plus": "LIAR-PLUS", "multifc": "MultiFC", "watclaimcheck": "WatClaimCheck"}
+PROBE_TITLES = {
+    "behaviour": "right on the behaviour tests (model-labelled)",
+    "behaviour_true": "… where the evidence confirms",
+    "behaviour_half_true": "… where it adds a fact that changes the meaning",
+    "behaviour_false": "… where it refutes",
+    "fever_symmetric": "true exactly when supported, symmetric FEVER",
+    "other_claim": "unverified with another claim's evidence",
+    "other_claim_same_topic": "… with that of a claim on the same topic",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,9 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         against_best_control(f"detector_macro_f1_{corpus}", "detector", f"macro-F1, {CORPUS_TITLES[corpus]}", scored)
         for corpus, scored in metrics["detector"].items()
     ]
+    for key, measure in {"behaviour": "behaviour tests", "fever_symmetric": "symmetric FEVER"}.items():
+        if own := metrics["probes"].get(key):
+            lines.append(Headline(f"detector_{key}", "detector", f"right, {measure}", own["pairs"], own["right"], ""))
     for part, words in {"all_domains": "all domains", "out_of_domain": "out of domain"}.items():
         scored = metrics["checker"][part]
         lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))

@@ -15,14 +15,23 @@ def detector_predictions(detector: Detector, training: pd.DataFrame, test: pd.Da
     tables = []
     for _, rows in test.groupby("corpus"):
         base = _base(rows, "verdict").assign(corpus=rows["corpus"])
-        for system, cases in {OURS: list(rows["case"]), SHUFFLED: with_shuffled_claims(rows)}.items():
-            found = detector.detect(cases)
+        shuffled = detector.detect(with_shuffled_claims(rows))
+        for system, found in {OURS: detector.detect_and_compare(list(rows["case"])), SHUFFLED: shuffled}.items():
             probabilities = _columns([each.probabilities for each in found])
-            tables.append(base.assign(system=system, predicted=[each.likeliest for each in found], **probabilities))
+            tables.append(
+                base.assign(
+                    system=system,
+                    predicted=[each.likeliest for each in found],
+                    unverified=[not each.bears for each in found],
+                    needs_review=[each.needs_review for each in found],
+                    **probabilities,
+                )
+            )
     base = _base(test, "verdict").assign(corpus=test["corpus"])
     for system, predicted in control_predictions(training, test, "verdict").items():
-        tables.append(base.assign(system=system, predicted=predicted))
-    return _ordered(tables, "id", "system", "corpus", "gold", "predicted")
+        tables.append(base.assign(system=system, predicted=predicted, unverified=False, needs_review=False))
+    table = _ordered(tables, "id", "system", "corpus", "gold", "predicted")
+    return table.assign(has_evidence=table["id"].isin(test.loc[[bool(case.sentences) for case in test["case"]], "id"]))
 
 
 def rating_rows(claims: pd.DataFrame, system: str, found: Sequence[Rated] | Sequence[str]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from claimline.evaluation.headlines import CORPUS_TITLES, headlines, shown
+from claimline.evaluation.headlines import CORPUS_TITLES, PROBE_TITLES, headlines, shown
 from claimline.fingerprints import PACKAGE
 
 _EXAMPLES = 12
@@ -32,7 +32,7 @@ def render_report(reports: Path, model: str, departures: Sequence[str] = ()) -> 
         **metrics,
         model=model,
         departures=departures,
-        titles=CORPUS_TITLES,
+        titles=CORPUS_TITLES | PROBE_TITLES,
         headlines=headlines(metrics),
         examples=edits[(edits["system"] == "claimline") & edits["edited"].notna()].head(_EXAMPLES).to_dict("records"),
         stages={path.stem: json.loads(path.read_bytes()) for path in sorted(reports.glob("gates/*.json"))},

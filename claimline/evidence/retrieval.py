@@ -81,11 +81,18 @@ def select(claim: str, sentences: list[Sentence], threshold: float, settings: Re
     Its other sentences need not: the fact that makes a half-truth ("Most of them are temporary") seldom resembles the
     claim.
     """
-    ranked = [most_similar(_distinct(passage), settings.sentences) for passage in passages(sentences)]
+    ranked = [_best(_distinct(passage), settings.sentences) for passage in passages(sentences)]
     ranked.sort(key=lambda passage: -passage[0].similarity)
     bearing = [passage for passage in ranked if passage[0].similarity >= threshold][: settings.documents]
     kept = in_reading_order(sentence for passage in bearing or ranked[:1] for sentence in passage)
     return Case(claim, kept, bears=bool(bearing))
+
+
+def _best(passage: list[Sentence], count: int) -> list[Sentence]:
+    """The most similar first. The sentence after that one is always among them."""
+    best = most_similar(passage, count)
+    following = [each for each in passage if each.position == best[0].position + 1 and each not in best]
+    return [*best[:-1], *following] if following and count > 1 else best
 
 
 def _distinct(sentences: list[Sentence]) -> list[Sentence]:

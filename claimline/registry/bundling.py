@@ -43,7 +43,6 @@ class _Needs:
 _RETRIEVING = _Needs(("encoder", "retriever"), ("retrieve",))
 _RATING = _RETRIEVING | _Needs(("llm", "nli", "checker", "checker_base"), ("argue", "llm", "train_checker"))
 _DETECTING = _RETRIEVING | _Needs(("nli", "detector"), ("shorten",))
-_REVIEWING = _Needs(settings=("bundle",))
 _CORRECTING = _DETECTING | _Needs(("editor",), ("edit",))
 
 
@@ -53,11 +52,20 @@ def write_manifests(
     """Describe each model by what it uses alone, so that a new editor makes no new checker or detector."""
     models = {
         CHAIN: (
-            ["verdict", "probabilities", "rating", "needs_review", "evidence", "arguments", "correction"],
-            _RATING | _CORRECTING | _REVIEWING,
+            [
+                "verdict",
+                "probabilities",
+                "rating",
+                "needs_review",
+                "evidence",
+                "disagreement",
+                "arguments",
+                "correction",
+            ],
+            _RATING | _CORRECTING,
         ),
         f"{CHAIN}-checker": (["rating", "arguments"], _RATING),
-        f"{CHAIN}-detector": (["verdict", "probabilities", "needs_review", "evidence"], _DETECTING | _REVIEWING),
+        f"{CHAIN}-detector": (["verdict", "probabilities", "needs_review", "evidence", "disagreement"], _DETECTING),
         f"{CHAIN}-editor": (["verdict", "correction"], _CORRECTING),
     }
     digests = {name: folder_digest(folder / name) for name in models[CHAIN][1].folders if (folder / name).is_dir()}

@@ -15,6 +15,7 @@ _TYPES = {
     "probabilities": Map("double"),
     "needs_review": "boolean",
     "evidence": Array(Object([*_CITED, Property("stance", "string")])),
+    "disagreement": Array(Object([Property("source", "string"), Property("verdict", "string")])),
     "arguments": Array(Object([*_CITED, Property("aligned", "boolean")])),
 }
 

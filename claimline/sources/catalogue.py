@@ -13,7 +13,10 @@ class Source:
     obtain: str
 
     def is_in(self, folder: Path) -> bool:
-        return any(files_like(folder, pattern) for pattern in self.patterns)
+        return bool(self.files_in(folder))
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return [path for pattern in self.patterns for path in files_like(folder, pattern) if path.stem != "README"]
 
 
 def files_like(folder: Path, pattern: str) -> list[Path]:
@@ -52,6 +55,22 @@ SOURCES = {
         "PolitiHop",
         ("*.tsv", "*.tsv.gz", "*.csv"),
         "Take politihop_train.tsv and politihop_valid.tsv from https://github.com/copenlu/politihop",
+    ),
+    "fever_symmetric": Source(
+        "Symmetric FEVER",
+        ("fever_symmetric*.jsonl",),
+        "Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",
+    ),
+    "nli": Source(
+        "SNLI or MNLI",
+        ("*.jsonl", "*.jsonl.gz"),
+        "Take snli_1.0_train.jsonl from https://nlp.stanford.edu/projects/snli/ and multinli_1.0_train.jsonl from "
+        "https://cims.nyu.edu/~sbowman/multinli/",
+    ),
+    "word_vectors": Source(
+        "GloVe",
+        ("*.txt", "*.vec"),
+        "Take one file, such as glove.6B.300d.txt, from https://nlp.stanford.edu/projects/glove/",
     ),
 }
 

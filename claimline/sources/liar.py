@@ -32,6 +32,12 @@ class _Statement:
     label: str
     text: str
     subjects: str
+    published: str | None = None
+    """The justification in its own row, if the files give it a row."""
+
+    @property
+    def claim_id(self) -> str:
+        return f"liar-{self.id.strip().removesuffix('.json')}"
 
 
 class _JsonRow(BaseModel):
@@ -45,17 +51,15 @@ class _JsonRow(BaseModel):
 def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
     corpus = Corpus()
     for split, stem in LIAR_FILES.items():
-        path, *_ = *files_like(folder, f"{stem}.tsv"), *files_like(folder, f"{stem}.jsonl"), folder / f"{stem}.tsv"
-        statements, justifications = _read_tsv(path) if path.suffix.lower() == ".tsv" else _read_json_lines(path)
+        path, statements, justifications = _read(folder, stem)
         for statement, justification in zip_longest(statements, justifications, fillvalue=""):
             assert isinstance(statement, _Statement)
-            claim_id = f"liar-{statement.id.strip().removesuffix('.json')}"
             if is_flip(statement.label):
-                corpus.drop(claim_id, FLIP_REASON)
+                corpus.drop(statement.claim_id, FLIP_REASON)
                 continue
             justification = justification.strip()
             claim = SourceClaim(
-                id=claim_id,
+                id=statement.claim_id,
                 corpus="liar_plus",
                 claim=statement.text,
                 source_rating=parse_rating(statement.label, f"{path}, row {statement.row}", spellings),
@@ -68,6 +72,17 @@ def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
             )
             corpus.add(claim)
     return corpus
+
+
+def published_justifications(folder: Path) -> dict[str, str]:
+    """By claim, without the repair."""
+    statements = (statement for stem in LIAR_FILES.values() for statement in _read(folder, stem)[1])
+    return {each.claim_id: each.published for each in statements if each.published is not None}
+
+
+def _read(folder: Path, stem: str) -> tuple[Path, list[_Statement], list[str]]:
+    path, *_ = *files_like(folder, f"{stem}.tsv"), *files_like(folder, f"{stem}.jsonl"), folder / f"{stem}.tsv"
+    return path, *(_read_tsv(path) if path.suffix.lower() == ".tsv" else _read_json_lines(path))
 
 
 def _read_tsv(path: Path) -> tuple[list[_Statement], list[str]]:
@@ -87,9 +102,9 @@ def _unfold(row: int, cells: list[str]) -> Iterator[_Statement]:
     _, claim_id, label, statement, subjects = cells[:5]
     own = statement.split("\n")[0].split("\t")
     if len(own) < 12:
-        yield _Statement(row, claim_id, label, statement, subjects)
+        yield _Statement(row, claim_id, label, statement, subjects, cells[15])
         return
-    yield _Statement(row, claim_id, label, own[0].removesuffix("''"), own[1])
+    yield _Statement(row, claim_id, label, own[0].removesuffix("''"), own[1], cells[15])
     for folded in _FOLDED_ROW.finditer(statement):
         # The last folded claim stops at its closing quote, and its other columns are the outer row's.
         yield _Statement(row, folded[1], folded[2], folded[3].removesuffix('"'), folded[4] or subjects)
@@ -108,9 +123,10 @@ def _read_json_lines(path: Path) -> tuple[list[_Statement], list[str]]:
         opens = not folded and record.justification is None and record.claim.startswith('"')
         folded = opens or (folded and not closes)
         claim = claim.removesuffix("''" if opens else '"' if closes else "")
-        statements.append(_Statement(row, record.json_file_id, record.label, claim, ",".join(record.topics)))
-        if not folded:
-            justifications.append(_unquoted(record.justification or ""))
+        published = None if folded else _unquoted(record.justification or "")
+        statements.append(_Statement(row, record.json_file_id, record.label, claim, ",".join(record.topics), published))
+        if published is not None:
+            justifications.append(published)
     return statements, justifications
 
 

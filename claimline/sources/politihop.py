@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from claimline.errors import InputError
-from claimline.sources.catalogue import SOURCES, files_like
+from claimline.sources.catalogue import SOURCES
 from claimline.text.files import column_name, headed_rows, read_text
 
 _COLUMNS = ("article_id", "statement", "ruling", "annotated_evidence")
@@ -27,7 +27,7 @@ class Ruling:
 def read_politihop(folder: Path) -> list[Ruling]:
     """Rulings with at least one chosen sentence. The chains of one ruling are merged."""
     rulings: dict[str, Ruling] = {}
-    for path in (path for pattern in SOURCES["politihop"].patterns for path in files_like(folder, pattern)):
+    for path in SOURCES["politihop"].files_in(folder):
         header, rows = headed_rows(read_text(path), str(path), required=_COLUMNS)
         for row, cells in rows:
             record = dict(zip(map(column_name, header), cells, strict=False))

@@ -26,6 +26,9 @@ class SourceFolders(Settings):
     xclaimcheck: str = "data/sample/xclaimcheck"
     paraphrases: str = "data/sample/paraphrases"
     politihop: str = "data/sample/politihop"
+    fever_symmetric: str = "data/sample/fever_symmetric"
+    nli: str = "data/sample/nli"
+    word_vectors: str = "data/sample/word_vectors"
 
 
 class IngestSettings(Settings):

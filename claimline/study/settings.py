@@ -1,5 +1,6 @@
 from pydantic import Field
 
+from claimline.inference.classifier_settings import ClassifierSettings
 from claimline.inference.settings import TuningSettings
 from claimline.settings import Settings
 
@@ -35,3 +36,14 @@ class Seq2seqStudySettings(TuningSettings):
     """Weigh every rating alike in the loss."""
     lora_rank: int | None = Field(8, ge=1)
     """Tune a LoRA adapter of this rank; null tunes every weight."""
+
+
+class ShorteningStudySettings(Settings):
+    rulings: int | None = Field(None, ge=1)
+    """PolitiHop rulings on which the rules of shortening are scored; null for all."""
+
+
+class DetectorStudySettings(ClassifierSettings):
+    learning_rate: float = Field(1e-4, gt=0)
+    claims: int | None = Field(None, ge=3)
+    """Claims that every system learns from; null for all."""

@@ -1,10 +1,11 @@
-"""The study's figures as the tables of MAGIC's slides, for the terminal and the report alike."""
+"""The study's figures as the tables of MAGIC's slides, and then of the half-truth paper."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from claimline.evaluation.headlines import shown
+from claimline.study.detection_tables import detection_tables_of
+from claimline.study.table import Table
 
 SYSTEMS = {
     "majority": "Majority class",
@@ -29,13 +30,6 @@ LARGER_SYSTEMS = {
 _TITLES = SYSTEMS | LARGER_SYSTEMS
 
 
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-
 def tables_of(metrics: Mapping[str, Any]) -> list[Table]:
     checker = metrics["checker"]
     tables = [_overall(f"Macro-F1 on {checker['all_cells']['claims']:,} test claims", checker, list(SYSTEMS))]
@@ -49,7 +43,9 @@ def tables_of(metrics: Mapping[str, Any]) -> list[Table]:
         Table(f"The arguers on {metrics['arguers']['claims']:,} validation claims", ["", "macro-F1"], arguers)
     )
     tables.append(_alignment(metrics["alignment"]))
-    return [*tables, _recall(metrics["retrieval"])] if metrics["retrieval"] else tables
+    if metrics["retrieval"]:
+        tables.append(_recall(metrics["retrieval"]))
+    return [*tables, *detection_tables_of(metrics)]
 
 
 def _overall(title: str, checker: Mapping[str, Any], systems: list[str]) -> Table:

@@ -42,7 +42,9 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _COUNTED = re.compile(r"(?:[ -][^\W\d]+){1,3}")
-_FILLERS = frozenset(re.findall(r"\w+", "a an and are at by for from had has have in is new of on or per the to was were"))
+_FILLERS = frozenset(
+    re.findall(r"\w+", "a an and are at by for from had has have in is new of on or per the to was were")
+)
 
 
 @dataclass(frozen=True)

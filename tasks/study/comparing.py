@@ -1,7 +1,8 @@
 """What the stages that compare systems share."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,16 +35,22 @@ def has_larger_llm(stage: Stage) -> bool:
     return stage.value("models.larger_llm") is not None
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    (staging := STORE / "staging").mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=staging) as folder:
+        yield Path(folder)
+
+
 def train_and_score(kind: CheckerKind, views: pd.DataFrame, system: str, score: Scoring) -> list[pd.DataFrame]:
     """Domain by domain. No checker outlives its scoring, since two large ones do not fit in memory."""
     tables = []
-    (staging := STORE / "staging").mkdir(parents=True, exist_ok=True)
     for domain, view in views.groupby("train_domain"):
-        with TemporaryDirectory(dir=staging) as folder:
+        with scratch_folder() as folder:
             name = f"{system} checker, {folder_of(str(domain))}"
-            kind.train(examples_of(view, "train"), examples_of(view, "validation"), Path(folder), name)
+            kind.train(examples_of(view, "train"), examples_of(view, "validation"), folder, name)
             gc.collect()
-            tables += score(kind.load(Path(folder)), view, system)
+            tables += score(kind.load(folder), view, system)
         gc.collect()
     return tables
 

@@ -16,7 +16,7 @@ from claimline.inference.files import model_digest
 from claimline.inference.nli import Nli
 from claimline.records import Stance
 from claimline.study.settings import JudgeStudySettings
-from claimline.tasks.models import pretrained, runtime_for
+from claimline.tasks.models import nli_folder, pretrained, runtime_for
 from claimline.tasks.rounds import llm_of
 from claimline.tasks.stage import Stage
 from claimline.tasks.study.comparing import read_sample
@@ -26,7 +26,7 @@ _COLUMNS = ["id", "claim", "document", "evidence", "judge", "refined", "round", 
 
 def run(stage: Stage) -> None:
     runtime, settings = runtime_for(stage, "test"), stage.settings(ArgumentSettings, "argue")
-    nli, independent = (Nli(pretrained(stage, role), runtime) for role in ("nli", "judge"))
+    nli, independent = Nli(nli_folder(stage), runtime), Nli(pretrained(stage, "judge"), runtime)
     if model_digest(nli.folder) == model_digest(independent.folder):
         raise InputError("models.judge is models.nli, which guides the refinement. Name another in params.yaml.")
     llm, sample, rows = llm_of(stage, "llm", runtime), read_sample(stage), []

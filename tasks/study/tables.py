@@ -1,9 +1,13 @@
+import json
+
 import pandas as pd
 
 from claimline import gates
 from claimline.evaluation.caveats import evidence_caveats
 from claimline.evaluation.figures import cross_domain_figures
 from claimline.evaluation.settings import EvaluationSettings
+from claimline.study.detection_figures import detection_figures, shortening_figures
+from claimline.study.detection_tables import DETECTORS
 from claimline.study.figures import alignment_figures, arguer_figures, gain_figures, recall_figures
 from claimline.study.report import render_study
 from claimline.study.tables import SYSTEMS
@@ -31,6 +35,10 @@ def run(stage: Stage) -> None:
     )
     stage.write("reports/study/predictions/arguments.parquet", arguments, gates.among("judge", ["nli", "llm"]))
     stage.write("reports/study/predictions/retriever.parquet", rulings, gates.unique("id", "system"))
+    verdicts = stage.read("data/study/detectors/verdicts.parquet")
+    every = gates.covers("system", DETECTORS, "every detector was scored")
+    stage.write("reports/study/predictions/detector.parquet", verdicts, every)
+    detectors = json.loads(stage.input("data/study/detectors/training.json").read_bytes())
 
     claims = stage.read("data/study/sample/claims.parquet")
     sizes = claims[claims["split"] == "train"].groupby("train_domain").size()
@@ -45,11 +53,16 @@ def run(stage: Stage) -> None:
         "arguers": arguer_figures(stage.read("data/study/baselines/validation.parquet"), settings),
         "alignment": alignment_figures(arguments, settings),
         "retrieval": recall_figures(rulings, settings),
+        "detector": detection_figures(verdicts, settings),
+        "shortening": shortening_figures(stage.read("data/study/shortening/rulings.parquet"), settings),
         "caveats": [
             *evidence_caveats(profile, set(claims["corpus"])),
             f"Apart from the registered method, a system learns from {sizes.min():,} to {sizes.max():,} claims a domain"
             + (f", and reads up to {documents} of a claim's documents." if documents else "."),
             *["PolitiHop is not there, or holds no new claim, so retrieval is not scored."] * rulings.empty,
+            f"The detectors learn from {detectors['claims']:,} claims. Their transformer is "
+            f"{detectors['model'].partition('@')[0]}, and their word vectors are "
+            f"{detectors['word_vectors'] or 'the word pieces of models.encoder, which stand in for GloVe'}.",
         ],
     }
     stage.write_json("reports/study/metrics.json", metrics)

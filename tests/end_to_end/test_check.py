@@ -142,3 +142,39 @@ def test_an_unknown_version_is_refused(trained, cli):
 def test_a_users_evidence_is_never_filtered(model):
     evidence = "PolitiFact rated the claim that the library opened in 1950 Mostly False."
     assert [each["text"] for each in model.check("The library opened in 1950.", evidence)["evidence"]] == [evidence]
+
+
+CLAIM = "The mill hired more than 4,000 people."
+FILLER = [f"{own} is sold at the market on day {day}." for day in range(1, 30) for own in ("Bread", "Fresh fish")]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "verdict"),
+    [
+        ("The mill hired 4,200 people.", "true"),
+        ("The mill hired five thousand people.", "true"),
+        ("The mill hired 300 people.", "false"),
+        ("Knead the dough for ten minutes.", "unverified"),
+    ],
+)
+def test_the_verdict_follows_the_numbers(model, evidence, verdict):
+    assert model.check(CLAIM, evidence)["verdict"] == verdict
+
+
+@pytest.mark.parametrize("place", [0, 30, 58])
+def test_a_decisive_sentence_counts_wherever_it_stands(model, place):
+    result = model.check(CLAIM, " ".join([*FILLER[:place], "The mill hired nobody.", *FILLER[place:]]))
+    assert (result["verdict"], "The mill hired nobody." in [each["text"] for each in result["evidence"]]) == (
+        "false",
+        True,
+    )
+
+
+def test_documents_that_disagree_are_shown_in_any_order_case_and_spacing(model):
+    documents = ["The mill hired more than 4,000 people, its owner said.", "The mill hired nobody."]
+    result = model.check(CLAIM, documents)
+    assert [each["verdict"] for each in result["disagreement"]] == ["true", "false"]
+    assert result["needs_review"]
+    altered = model.check(CLAIM.upper(), [text.upper().replace(" ", " \n ") for text in reversed(documents)])
+    assert (altered["verdict"], altered["probabilities"]) == (result["verdict"], same(result)["probabilities"])
+    assert model.check(CLAIM, [documents[0], "The mill hired 4,200 people."])["disagreement"] == []

@@ -10,6 +10,7 @@ from sklearn.metrics import f1_score
 from claimline.checking.chain import Chain
 from claimline.errors import ClaimlineError, InputError
 from claimline.flows.workspace import create_workspace
+from claimline.inference.files import model_digest
 from claimline.params import Params, PretrainedModels, profile_values
 from claimline.protocol import departures
 from claimline.study.tables import LARGER_SYSTEMS, SYSTEMS, tables_of
@@ -30,7 +31,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     paper, sample, served, run_stages, monkeypatch
 ):
     small, once = PretrainedModels(), {"epochs": 1}
-    models = small.model_dump() | dict.fromkeys(["checker", "detector"], small.encoder)
+    models = small.model_dump() | dict.fromkeys(["checker", "detector", "nli"], small.encoder)
     set_params(
         paper,
         sources={"multifc": str(sample / "multifc")},
@@ -40,6 +41,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         group_topics={"domains": {"Money": ["Economy", "Taxes", "State Budget"], "Votes": ["Elections", "Jobs"]}},
         argue={"refinements": 1, "max_tokens": 8, "judge": "nli"},
         train_retriever=once,
+        train_nli=once,
         train_checker=once,
         train_detector=once,
         tag_roles={"pairs": 10},
@@ -53,6 +55,8 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         False,
         True,
     )
+    assert model_digest(paper / "models/bundle/nli") == model_digest(paper / "models/nli")
+    assert pd.read_parquet("data/shortened/sentences.parquet")["sentences"].max() <= 2
     result = Chain(manifest, "1").check("The ferry carries 900 people.", "The ferry carries 900 people a day.")
     assert (bool(result["rating"]), [each["source"] for each in result["arguments"]]) == (True, ["document 1"])
     monkeypatch.setenv("CLAIMLINE_LLM_URL", url := f"http://127.0.0.1:{free_port()}/v1")
@@ -67,6 +71,8 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         study_judges={"arguments": 4},
         study_encoder=once,
         study_seq2seq=once,
+        study_shorten={"rulings": 2},
+        study_detectors=once | {"claims": 16},
     )
     run_stages(*STUDY)
     metrics = json.loads((paper / "reports/study/metrics.json").read_text())
@@ -76,15 +82,23 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     scores = cells.apply(lambda rows: f1_score(rows["gold"], rows["predicted"], average="macro"))
     overall, larger, *_ = tables = tables_of(metrics)
     assert larger.rows[0][:2] == ["MAGIC, encoder checker", f"{scores.mean():.3f} ± {scores.std(ddof=0):.3f}"]
-    assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 9)
+    assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 13)
     assert [(own["judge"], own["refined"], own["arguments"]) for own in metrics["alignment"]] == [
         (judge, refined, 4) for judge in ("nli", "llm") for refined in (False, True)
     ]
     recalls = {name: own["3"]["recall"]["value"] for name, own in metrics["retrieval"]["systems"].items()}
     assert min(recalls["claimline"], recalls["bm25"]) > recalls["chance"]
     assert "Zero-shot larger LLM" in (paper / "reports/study/index.html").read_text()
+    verdicts = pd.read_parquet("reports/study/predictions/detector.parquet").query("system == 'transformer-shortened'")
+    reported = metrics["detector"]["systems"]["transformer-shortened"]
+    assert {gold: sum(row.values()) for gold, row in reported["confusion"].items()} == dict(
+        verdicts["gold"].value_counts()
+    )
+    assert reported["macro_f1"]["value"] == round(f1_score(verdicts["gold"], verdicts["predicted"], average="macro"), 4)
+    table = pd.read_parquet("data/study/liar_plus_plus/claims.parquet")
+    assert (len(table), set(table["sentences"]) <= {0, 1, 2}) == (150, True)
 
-    set_params(paper, models={"judge": small.nli})
+    set_params(paper, models={"judge": "models/nli"})
     with pytest.raises(InputError, match=r"models\.judge is models\.nli"):
         run_stages("study_judges")
 

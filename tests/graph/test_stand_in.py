@@ -12,7 +12,7 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
         argue={"arguer": "extractive", "stances": 0},
     )
     run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
-    run_stages("train_retriever", "retrieve", "argue", "train_checker")
+    run_stages("train_retriever", "retrieve", "train_nli", "argue", "train_checker")
     claims = pd.read_parquet("data/topics/claims.parquet").query("for_checker").set_index("id")
     assert list(claims.loc["liar-90097", "topics"]) == ["Candidate Biography"]
     assert set(pd.read_parquet("data/arguments/rounds.parquet")["source"]) == {"justification"}
@@ -23,7 +23,7 @@ def test_every_stand_in_and_subsample_is_named_beside_the_figures():
     training = {"checker": {"rows": 2000, "rows_available": 9000}}
     metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
     metrics["arguments"] = {"arguer": "llm"}
-    liar, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
+    liar, _, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
     assert unverified == "Unverified, and scored by their likeliest class: LIAR-PLUS 90 of 1,283."
     assert liar.startswith("LIAR-PLUS stands in")
     assert rows == "Training rows: checker 2,000 of 9,000."

@@ -11,7 +11,7 @@ from claimline.arguments.checkers.kinds import CheckerKind
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.detection.detector import Detector
 from claimline.detection.settings import DetectorSettings
-from claimline.detection.training import train_detector
+from claimline.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.editing.settings import EditorSettings
 from claimline.editing.training import train_editor
 from claimline.evidence.retrieval import Retriever
@@ -94,8 +94,10 @@ def test_a_checker_that_learned_on_the_gpu_rates_alike_on_the_cpu(tiny, fast, tm
 
 def test_the_detector_learns(tiny, fast, tmp_path):
     cases = [Case(CLAIM, [Sentence(0, 0, "", text, 1)], True) for text in SAID.values()]
-    settings = DetectorSettings(**TUNING, frozen_layers=0)
-    train_detector(PairClassifier(tiny / "bert", fast), cases, list(SAID), settings, tmp_path)
+    settings = DetectorSettings(**TUNING, frozen_layers=0, lessons=0)
+    tune_network(PairClassifier(tiny / "bert", fast), claims := Rated(cases, list(SAID)), [], settings, tmp_path)
+    fit_lexical(claims, tmp_path)
+    calibrate(PairClassifier(tmp_path, fast), claims, [], settings)
     gpu, cpu = on_both(lambda runtime: [each.verdict for each in Detector(tmp_path, runtime).detect(cases)])
     assert gpu == cpu == list(SAID)
 

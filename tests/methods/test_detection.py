@@ -1,43 +1,179 @@
+import random
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import log_softmax
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from claimline.detection.calibration import blended, fit_blend, fit_relevance, sure_threshold
 from claimline.detection.detector import Detection, Detector
+from claimline.detection.lessons import lesson_pairs, with_another_number
+from claimline.detection.lexical import Lexical
+from claimline.detection.probes import behaviour_probes
+from claimline.detection.reading import pair_of
 from claimline.detection.settings import DetectorSettings, ShorteningSettings
-from claimline.detection.shortening import Judged, shorten, surest
-from claimline.detection.training import train_detector
+from claimline.detection.shortening import Judged, shorten, surest, words_in
+from claimline.detection.signals import Signals
+from claimline.detection.swapping import partners
+from claimline.detection.training import Rated, calibrate, fit_lexical, tune_network
+from claimline.evaluation.bootstrap import Bootstrap
+from claimline.evaluation.settings import EvaluationSettings
+from claimline.evaluation.trust import calibration_error, probe_figures
 from claimline.inference.classifier import PairClassifier
 from claimline.inference.runtime import Runtime
-from claimline.ratings import VERDICTS
+from claimline.ratings import UNVERIFIED, VERDICTS
 from claimline.records import Case, Sentence, Stance
+from claimline.text.spelling import plain_spelling
 
 
 def case_of(claim, *texts):
     return Case(claim, [Sentence(0, at, "source", text, 1 - at / 10) for at, text in enumerate(texts)], True)
 
 
-def test_the_papers_rule_keeps_the_surest_sided_and_the_surest_neutral_sentence():
+def test_the_papers_rule_keeps_the_surest_sided_and_the_surest_neutral_sentence(nli):
     judged = [
         Judged("a", Stance.SUPPORTS, 0.7),
         Judged("b", Stance.NEUTRAL, 0.99),
         Judged("c", Stance.REFUTES, 0.8),
         Judged("d", Stance.NEUTRAL, 0.5),
     ]
-    assert surest(judged) == ["c", "b"]
-    assert surest(judged[:1]) == ["a"]
+    assert (surest(judged), surest(judged[:1]), surest([])) == (["c", "b"], ["a"], [])
+    case = case_of("The bridge is open.", "The bridge is made of steel.", "The bridge is closed.")
+    (short,) = shorten([case], nli, ShorteningSettings(rule="paper"))
+    assert short.sentences == case.sentences[::-1]
 
 
-def test_shortening_keeps_a_refuting_sentence_that_is_least_similar(nli):
-    about = ["The bridge is made of steel.", "The bridge was costly.", "The bridge has four lanes."]
-    long, short = case_of("The bridge is open.", *about, "The bridge is closed."), case_of("It is open.", *about[:2])
-    shortened, same = shorten([long, short], nli, ShorteningSettings(sentences=2))
-    assert (len(shortened.sentences), shortened.sentences[-1].text) == (2, "The bridge is closed.")
-    assert same == short
+def test_the_context_rule_keeps_the_nearest_sentence_its_sequel_and_a_refutation(nli):
+    texts = {
+        "Bakers rise early in most towns.": 0.1,
+        "The bridge has four lanes and a cycle path.": 0.9,
+        "They are narrow.": 0.0,
+        "The bridge is made of steel from the mill.": 0.8,
+        "The bridge was costly for the county to build.": 0.7,
+        "The bridge is closed.": 0.6,
+    }
+    long = Case("The bridge is open.", [Sentence(0, at, "s", *own) for at, own in enumerate(texts.items())], True)
+    short = case_of("It is open.", "It is made of steel.")
+    shortened, same = shorten([long, short], nli, ShorteningSettings(words=26))
+    assert [each.position for each in shortened.sentences] == [1, 2, 3, 5]
+    assert (words_in(shortened.sentences), same) == (25, short)
 
 
-def test_a_claim_that_no_evidence_bears_on_is_unverified():
-    detection = Detection({"true": 0.1, "half-true": 0.2, "false": 0.7}, bears=False)
-    assert (detection.verdict, detection.likeliest) == ("unverified", "false")
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("The U. S. spent 46. 5 percent more.No doubt", "the u.s. spent 46.5 percent more. no doubt"),
+        ("Orvane -LRB- 1871 -RRB- is n't  Tom 's , he said .", "orvane (1871) isn't tom's, he said."),
+        ("It rose in 2010. 5 percent left.", "it rose in 2010. 5 percent left."),
+    ],
+)
+def test_damaged_spacing_is_mended(written, plain):
+    assert plain_spelling(written) == plain
+
+
+texts = st.lists(st.sampled_from(["Fares", "rose.", "by", "4,000", "four thousand", "U.S.", "(a)", "5%"]), min_size=1)
+
+
+@given(texts, st.lists(texts, min_size=1, max_size=4), st.randoms())
+def test_case_spacing_and_order_leave_no_trace_in_what_the_detector_reads(claim, documents, dice):
+    def case(spell, order):
+        return Case(
+            spell(claim), [Sentence(at, 0, "s", spell(documents[own]), 0.5) for at, own in enumerate(order)], True
+        )
+
+    order = list(range(len(documents)))
+    altered = case(lambda words: " \n\t\u00a0".join(words).upper(), dice.sample(order, len(order)))
+    assert pair_of(altered) == pair_of(case(" ".join, order))
+
+
+def test_the_detector_reads_a_number_that_agrees_in_the_claims_own_words():
+    evidence, claim = pair_of(case_of("It made more than four thousand jobs.", "It made 4,200 jobs."))
+    assert evidence == claim
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_changed_number_never_still_bears_the_claim_out(seed):
+    changed = with_another_number("More than 4,000 came.", "In all, 4,200 came.", random.Random(seed))
+    assert changed is None or int(re.sub(r"\D", "", changed)) < 4000
+
+
+def test_the_lessons_teach_every_verdict_and_hold_no_behaviour_test():
+    def words(text):
+        return frozenset(re.findall(r"\w+", text.lower())) - ENGLISH_STOP_WORDS
+
+    taught, probes = lesson_pairs(None, 0), behaviour_probes()
+    assert {each.verdict for each in taught} == {*VERDICTS, UNVERIFIED}
+    assert (len({each.claim for each in probes}), len(probes)) == (80, 240)
+    lessons, tests = ({words(each.claim) for each in own} for own in (taught, probes))
+    assert max(len(first & second) / len(first | second) for first in lessons for second in tests) < 0.3
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xy"))))
+def test_a_partner_is_another_claim_of_the_same_group(rows):
+    found = partners([key for key, _ in rows], [group for _, group in rows])
+    assert all(rows[own][0] != rows[other][0] and rows[own][1] == rows[other][1] for own, other in found.items())
+    assert set(found) == {at for at, (key, group) in enumerate(rows) if any(k != key and g == group for k, g in rows)}
+
+
+def test_calibration_undoes_overconfidence_and_ignores_a_useless_model():
+    dice = np.random.default_rng(0)
+    truth = log_softmax(dice.normal(size=(4000, 3)), axis=1)
+    gold = (truth + dice.gumbel(size=truth.shape)).argmax(axis=1)
+    signals = Signals(3 * truth, dice.normal(size=truth.shape), truth)
+    assert np.exp(blended(signals, fit_blend(signals, gold))) == pytest.approx(np.exp(truth), abs=0.06)
+
+
+def test_the_test_of_relevance_refuses_no_more_own_evidence_than_allowed():
+    dice = np.random.default_rng(0)
+    own, others = dice.normal(1, size=(500, 2)), dice.normal(-1, size=(500, 2))
+    weights, threshold = fit_relevance(own, others, 20)
+    assert ((own @ weights < threshold).sum(), (others @ weights < threshold).mean() > 0.8) == (20, True)
+
+
+@given(st.lists(st.tuples(st.sampled_from([0.4, 0.5, 0.7, 0.9]), st.booleans())))
+def test_the_review_threshold_is_the_lowest_that_reaches_the_accuracy(rows):
+    confidence, right = np.array([own for own, _ in rows]), np.array([own for _, own in rows])
+    reaching = [each for each in confidence if right[confidence >= each].mean() >= 0.75]
+    assert sure_threshold(confidence, right, 0.75) == min(reaching, default=1)
+
+
+def test_calibration_error_weighs_each_bins_gap_by_its_claims():
+    rows = pd.DataFrame({"id": list("abcd"), "gold": "true", "predicted": ["true", "false", "true", "true"]})
+    rows = rows.assign(probability_true=[0.95, 0.05, 0.55, 0.55], probability_false=[0.05, 0.95, 0.45, 0.45])
+    assert calibration_error(Bootstrap(rows["id"], EvaluationSettings()), rows)[0] == pytest.approx(0.45)
+
+
+def test_an_unverified_probe_is_right_only_where_the_claim_is_not_supported():
+    rows = pd.DataFrame({"id": list("abcd"), "probe": "fever_symmetric", "expected": ["true", *["not true"] * 3]})
+    found = probe_figures(rows.assign(verdict=[UNVERIFIED, UNVERIFIED, "half-true", "true"]), EvaluationSettings())
+    assert (found["fever_symmetric"]["right"]["value"], found["fever_symmetric"]["unverified"]) == (0.5, 2)
+
+
+def test_the_lexical_model_scores_only_words_that_it_has_seen(tmp_path):
+    pairs = [("a debunked hoax", "x"), ("records confirm", "x")] * 2
+    Lexical.fit(pairs, [(0, 0, 1), (1, 0, 0)] * 2).save(tmp_path)
+    scores = Lexical.load(tmp_path).scores([("hoax", "y"), ("confirm", "y"), ("zebra", "y")])
+    assert (list(scores[:2].argmax(axis=1)), scores[2].any()) == ([2, 0], False)
+
+
+def test_unverified_unsure_and_disputed_claims_need_review():
+    chances = {"true": 0.1, "half-true": 0.2, "false": 0.7}
+    unverified, sides = Detection(chances, bears=False), [("a", "true"), ("b", "false")]
+    assert (unverified.verdict, unverified.likeliest) == ("unverified", "false")
+    found = [unverified, Detection(chances, True, sure=False), Detection(chances, True, True, sides)]
+    assert [each.needs_review for each in (*found, Detection(chances, True))] == [True, True, True, False]
 
 
 def test_a_detector_overfits_three_claims_and_keeps_them_when_reloaded(pretrained, tmp_path):
-    cases = [case_of(f"{thing} rose.", "It was in the news.") for thing in ("Taxes", "Bread", "The river")]
-    settings = DetectorSettings(epochs=25, learning_rate=1e-3, frozen_layers=3)
-    train_detector(PairClassifier(pretrained("encoder"), Runtime()), cases, VERDICTS, settings, tmp_path)
-    assert tuple(each.verdict for each in Detector(tmp_path, Runtime()).detect(cases)) == VERDICTS
+    claims = Rated(
+        [case_of(f"{own} rose.", "It was in the news.") for own in ("Taxes", "Bread", "The river")], VERDICTS
+    )
+    settings = DetectorSettings(epochs=25, learning_rate=1e-3, frozen_layers=3, lessons=0)
+    tune_network(PairClassifier(pretrained("encoder"), Runtime()), claims, [], settings, tmp_path)
+    fit_lexical(claims, tmp_path)
+    calibrate(PairClassifier(tmp_path, Runtime()), claims, [], settings)
+    assert tuple(each.verdict for each in Detector(tmp_path, Runtime()).detect(claims.cases)) == VERDICTS

@@ -1,0 +1,112 @@
+"""Training pairs in plain evidence, which has no fact-checker's tone. They are invented, and model-written.
+
+Each lesson gives a claim every verdict, so that only the evidence's bearing on it tells them apart.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from claimline.detection.numbers import compare_numbers
+from claimline.digests import fraction
+from claimline.fingerprints import PACKAGE
+from claimline.ratings import UNVERIFIED
+from claimline.text.files import read_json_lines
+from claimline.text.numbers import quantities
+
+_CONTRASTS = (", but ", ", although ", ", though ", ". However, ", ". But ", "; ", ", yet ")
+_ADDITIONS = (", and ", "; ", ". Also, ")
+_PADDINGS = (*[0] * 14, 1, 1, 1, 2, 3, 7)
+_FACTORS = (0.05, 0.2, 0.35, 0.5, 2, 3.7, 10)
+
+
+class Taught(NamedTuple):
+    claim: str
+    evidence: str
+    verdict: str
+
+
+class _Lesson(BaseModel):
+    claim: str
+    confirms: str
+    refutes: str
+    changes: str
+    """Read after `confirms`, it makes the claim a half-truth."""
+    harmless: str
+    same_subject: str
+
+
+class _Rivals(BaseModel):
+    """Two claims that cannot both hold, each with evidence for it."""
+
+    claim: str
+    evidence: str
+    rival_claim: str
+    rival_evidence: str
+
+
+def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
+    """From `count` lessons, or all."""
+    lessons = [own for _, own in read_json_lines(PACKAGE / "detection/lessons.jsonl", _Lesson)]
+    rivals = [own for _, own in read_json_lines(PACKAGE / "detection/rivals.jsonl", _Rivals)]
+    both: list[_Lesson | _Rivals] = [*lessons, *rivals]
+    fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
+    return [
+        taught
+        for own in sorted(both, key=lambda own: fraction(own.claim))[:count]
+        for taught in (_from_lesson(own, fillers, dice) if isinstance(own, _Lesson) else _from_rivals(own))
+    ]
+
+
+def with_another_number(claim: str, evidence: str, dice: random.Random) -> str | None:
+    """Evidence that bore out the claim's one number, and now conflicts with it."""
+    claimed = list(quantities(claim))
+    if len(claimed) != 1 or claimed[0].unit == "year":
+        return None
+    agreeing = [each for each in quantities(evidence) if each.unit == claimed[0].unit and claimed[0].agrees_with(each)]
+    if len(agreeing) != 1:
+        return None
+    (old,) = agreeing
+    value = round(float(f"{old.value * dice.choice(_FACTORS):.2g}"))
+    digits = f"{value / 1e6:g} million" if 1e6 <= value < 1e9 else f"{value:,}"
+    spelt = {"percent": f"{digits} percent", "money": f"${digits}"}.get(old.unit, digits)
+    changed = evidence[: old.start] + spelt + evidence[old.end :]
+    return changed if value and compare_numbers(claim, changed).conflicting else None
+
+
+def _from_rivals(own: _Rivals) -> Iterator[Taught]:
+    for claim, supporting, refuting in (
+        (own.claim, own.evidence, own.rival_evidence),
+        (own.rival_claim, own.rival_evidence, own.evidence),
+    ):
+        yield from (Taught(claim, supporting, "true"), Taught(claim, refuting, "false"))
+
+
+def _from_lesson(own: _Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
+    def join(first: str, second: str, *, contrasts: float) -> str:
+        if dice.random() < contrasts:
+            return first.rstrip(".") + dice.choice(_CONTRASTS) + second
+        return first.rstrip(".") + dice.choice((". ", ". ", ". ", ". ", *_ADDITIONS)) + second
+
+    def padded(text: str) -> str:
+        parts = [text]
+        for filler in dice.sample([own.same_subject, *dice.sample(fillers, 7)], dice.choice(_PADDINGS)):
+            parts.insert(dice.randint(0, len(parts)), filler)
+        return " ".join(parts)
+
+    refuted = join(own.refutes, own.harmless, contrasts=0.1) if dice.random() < 0.35 else own.refutes
+    texts = [
+        (own.confirms, "true"),
+        (join(own.confirms, own.harmless, contrasts=0.08), "true"),
+        (join(own.confirms, own.changes, contrasts=0.1), "half-true"),
+        (refuted, "false"),
+    ]
+    if dice.random() < 0.6:
+        texts.append((join(own.confirms, own.changes, contrasts=1), "half-true"))
+    if dice.random() < 0.5:
+        texts.append((own.same_subject, UNVERIFIED))
+    if changed := with_another_number(own.claim, own.confirms, dice):
+        texts.append((changed, "false"))
+    yield from (Taught(own.claim, padded(text), verdict) for text, verdict in texts)

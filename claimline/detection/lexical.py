@@ -1,0 +1,51 @@
+"""A linear model over TF-IDF. It errs on other claims than the network does, so the two are blended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import normalize
+
+from claimline.inference.classifier import Pair
+
+Array = NDArray[np.float64]
+
+_HASHER = HashingVectorizer(n_features=2**19, ngram_range=(1, 2), alternate_sign=False, norm=None, binary=True)
+_CLAIM_WEIGHT = 0.5
+_PENALTY = 3.0
+_FILE = "lexical.npz"
+
+
+@dataclass(frozen=True)
+class Lexical:
+    rarity: Array
+    weights: Array
+
+    @classmethod
+    def fit(cls, pairs: Sequence[Pair], targets: Sequence[Sequence[float]]) -> "Lexical":
+        holding = np.array([_HASHER.transform(side).getnnz(axis=0) for side in zip(*pairs, strict=True)])
+        rarity = np.where(holding > 1, 1 + np.log(len(pairs) / np.maximum(holding, 1)), 0)
+        return cls(rarity, Ridge(_PENALTY, solver="sparse_cg").fit(_rows(pairs, rarity), targets).coef_.T)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexical":
+        with np.load(folder / _FILE) as saved:
+            return cls(**saved)
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / _FILE, rarity=self.rarity, weights=self.weights)
+
+    def scores(self, pairs: Sequence[Pair]) -> Array:
+        """For each verdict, and 0 where the words say nothing."""
+        return _rows(pairs, self.rarity) @ self.weights
+
+
+def _rows(pairs: Sequence[Pair], rarity: Array) -> sparse.csr_matrix:
+    sides = zip(zip(*pairs, strict=True), rarity, strict=True)
+    evidence, claims = (normalize(_HASHER.transform(texts).multiply(own)) for texts, own in sides)
+    return sparse.hstack([evidence, _CLAIM_WEIGHT * claims], format="csr")

@@ -1,0 +1,68 @@
+"""Tune a pretrained encoder to classify pairs of texts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig
+
+from claimline.inference.classifier import Pair, PairClassifier
+from claimline.inference.classifier_settings import ClassifierSettings
+from claimline.inference.tuning import save_tuned, tune
+
+Example = tuple[Pair, Sequence[float]]
+"""A pair, and the probability that each label should get."""
+
+
+def certain(label: str, labels: Sequence[str]) -> list[float]:
+    return [float(own == label) for own in labels]
+
+
+def tune_classifier(
+    base: PairClassifier,
+    examples: Sequence[Example],
+    labels: Mapping[str, str],
+    settings: ClassifierSettings,
+    folder: Path,
+    name: str,
+) -> list[float]:
+    """`labels` maps each label to the one of `base` that it starts from, should `base` have it. Returns the losses."""
+    torch.manual_seed(settings.seed)
+    network = base.load_network(
+        torch.float32,
+        id2label=dict(enumerate(labels)),
+        label2id={label: index for index, label in enumerate(labels)},
+        ignore_mismatched_sizes=True,
+    )
+    _inherit_head(network, base, list(labels.values()))
+    if settings.frozen_layers is not None:
+        _freeze(network, settings.frozen_layers)
+    base.tokenizer.model_max_length = settings.max_tokens
+
+    def loss_of(batch: list[Example]) -> torch.Tensor:
+        pairs, targets = zip(*batch, strict=True)
+        logits = network(**base.inputs(pairs)).logits.float()
+        return torch.nn.functional.cross_entropy(logits, torch.tensor(targets, device=network.device))
+
+    losses = tune(base, network, examples, loss_of, settings, name=name)
+    save_tuned(base, network, folder)
+    return losses
+
+
+def _inherit_head(network: Any, base: PairClassifier, origins: list[str]) -> None:
+    rows = {label.lower(): row for row, label in AutoConfig.from_pretrained(base.folder).id2label.items()}
+    if set(origins) <= set(rows):
+        old, new = _head(base.load_network(torch.float32)), _head(network)
+        chosen = [rows[origin] for origin in origins]
+        new.weight.data, new.bias.data = old.weight.data[chosen], old.bias.data[chosen]
+
+
+def _head(network: Any) -> Any:
+    return [module for module in network.modules() if isinstance(module, torch.nn.Linear)][-1]
+
+
+def _freeze(network: Any, layers: int) -> None:
+    frozen = ("embeddings.", "encoder.LayerNorm.", *(f".layer.{layer}." for layer in range(layers)))
+    for name, weight in network.named_parameters():
+        weight.requires_grad = not any(part in name for part in frozen)
