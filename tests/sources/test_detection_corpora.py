@@ -42,7 +42,8 @@ def test_symmetric_pairs_are_read_in_both_published_spellings(sample):
 
 
 def test_word_vectors_are_read_past_a_header_and_words_with_spaces(sample):
-    assert vector_file(folder := sample / "word_vectors") is None
+    folder = sample / "word_vectors"
+    assert vector_file(folder) is None
     (folder / "vectors.txt").write_bytes(b"4 2\r\nfares 1 2\r\n\r\nrose bud 9 9\r\nrose 3 4\r\nfell 5\r\n")
     mean = from_file(vector_file(folder), ["Fares rose"])
     assert np.array([mean("FARES rose anew"), mean("anew")]).tolist() == [[2, 3], [0, 0]]
