@@ -11,7 +11,7 @@ def partners(keys: Sequence[str], groups: Sequence[str]) -> dict[int, int]:
     members: dict[str, dict[str, int]] = defaultdict(dict)
     for row, (key, group) in enumerate(zip(keys, groups, strict=True)):
         members[group].setdefault(key, row)
-    chosen = {}
+    chosen: dict[tuple[str, str], int] = {}
     for group, rows in members.items():
         ring = sorted(rows, key=fraction)
         chosen |= {(key, group): rows[ring[at - 1]] for at, key in enumerate(ring) if len(ring) > 1}
