@@ -37,7 +37,7 @@ class Plan:
 def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
     params = refresh(workspace)
     folders = source_folders(workspace, params)
-    require_sources(folders)
+    require_sources(folders, trains_nli=params.train_nli.pairs > 0)
     for name, folder in folders.items():
         if not folder.is_dir():
             raise InputError(

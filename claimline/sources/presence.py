@@ -5,9 +5,9 @@ from claimline.errors import InputError
 from claimline.sources.catalogue import DOCUMENT_CORPORA, SOURCES
 
 
-def require_sources(folders: Mapping[str, Path]) -> None:
+def require_sources(folders: Mapping[str, Path], *, trains_nli: bool = False) -> None:
     """Refuse, before any work, a set of folders that lacks a corpus which the graph needs."""
-    needed = ["liar_plus", "paraphrases"]
+    needed = ["liar_plus", "paraphrases", *["nli"] * trains_nli]
     if any(SOURCES[name].is_in(folders[name]) for name in DOCUMENT_CORPORA):
         needed.append("xclaimcheck")
     for name in needed:
