@@ -194,7 +194,7 @@ stages:
       - models/checker
       - models/detector
       - models/editor
-    params: [evaluate, profile, argue.arguer, train_checker, models.encoder, models.checker, runtime]
+    params: [evaluate, profile, argue.arguer, train_checker, shorten, models.encoder, models.checker, runtime]
     outs: [reports/predictions, reports/gates/evaluate.json]
     metrics: [reports/metrics.json]
 

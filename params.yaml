@@ -126,7 +126,7 @@ train_nli:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: null
-  max_tokens: 224
+  max_tokens: 256
   # Tune models.nli on this many pairs of sources.nli, and use the result in its place; 0 uses it as it is.
   pairs: 0
   # Pairs to validate on, and as many to test on; at most a tenth of the files each.
@@ -189,7 +189,7 @@ train_detector:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: 4
-  max_tokens: 224
+  max_tokens: 256
   # Claims that the network is tuned on; null for all.
   claims: null
   # Bundled, model-written lessons in plain evidence that it is tuned on too; null for all.
@@ -265,7 +265,7 @@ study_detectors:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: 0
-  max_tokens: 224
+  max_tokens: 256
   # Claims that every system learns from; null for all.
   claims: null
 

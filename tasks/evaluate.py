@@ -4,6 +4,7 @@ import pandas as pd
 
 from claimline import gates
 from claimline.detection.detector import Detector
+from claimline.detection.settings import ShorteningSettings
 from claimline.domains import ALL_DOMAINS
 from claimline.evaluation.caveats import caveats
 from claimline.evaluation.controls import CLAIM_ONLY, OURS
@@ -22,7 +23,7 @@ from claimline.sources.completeness import liar_shortfalls
 from claimline.tasks.checkers import checker_folder, checker_kind
 from claimline.tasks.models import runtime_for
 from claimline.tasks.rounds import with_briefs
-from claimline.tasks.rows import read_cases, to_learn_from
+from claimline.tasks.rows import read_cases, to_learn_from, with_cases
 from claimline.tasks.stage import Stage
 from claimline.tasks.unseen import gate_unseen
 from claimline.tasks.views import read_views
@@ -52,7 +53,11 @@ def run(stage: Stage) -> None:
     ratings = pd.concat(tables, ignore_index=True)
     once = gates.unique("id", "system", "train_domain", "test_domain")
     stage.write("reports/predictions/checker.parquet", ratings, once, gates.among("predicted", RATINGS))
-    verdicts = detector_predictions(detector, to_learn_from(detected, "train"), detected_test)
+    retrieved = with_cases(detected_test, stage.read("data/evidence/sentences.parquet"))["case"]
+    shortening = stage.settings(ShorteningSettings, "shorten")
+    verdicts = detector_predictions(
+        detector, to_learn_from(detected, "train"), detected_test.assign(retrieved=retrieved), shortening
+    )
     once = gates.unique("id", "system")
     stage.write("reports/predictions/detector.parquet", verdicts, once, gates.among("predicted", VERDICTS))
     served, probes = verdicts[verdicts["system"] == OURS], stage.read("data/probes/verdicts.parquet")

@@ -17,12 +17,12 @@ from claimline.tasks.models import nli_folder, pretrained, runtime_for
 from claimline.tasks.stage import Stage
 
 
-def cases_of(stage: Stage, split: str, claims: Sequence[str], texts: Sequence[str]) -> list[Case]:
+def cases_of(stage: Stage, split: str, claims: Sequence[str], texts: Sequence[Sequence[str]]) -> list[Case]:
     """Evidence that the retriever turns away is left out, since nothing can undo that."""
     runtime = runtime_for(stage, split)
     encoder = Encoder(pretrained(stage, "encoder"), runtime)
     retriever = Retriever.load(stage.input(f"models/retriever/{ALL_DOMAINS}"), encoder)
-    documents = [[Document("document 1", text)] for text in texts]
+    documents = [[Document("document", text) for text in own] for own in texts]
     cases = retriever.retrieve(claims, documents, stage.settings(RetrievalSettings, "retrieve"))
     cases = [case if case.bears else Case(case.claim, [], False) for case in cases]
     return shorten(cases, Nli(nli_folder(stage), runtime), stage.settings(ShorteningSettings, "shorten"))
@@ -39,4 +39,6 @@ def with_others_justification(stage: Stage, claims: pd.DataFrame, *, same_topic:
     """LIAR-PLUS claims of one split, each with a new `case`."""
     justified = claims.merge(stage.read("data/liar/documents.parquet")[["id", "text"]], on="id")
     rows = swapped(justified, "text", same_topic=same_topic)
-    return rows.assign(case=cases_of(stage, claims["split"].iloc[0], list(rows["claim"]), list(rows["text"])))
+    return rows.assign(
+        case=cases_of(stage, claims["split"].iloc[0], list(rows["claim"]), [[own] for own in rows["text"]])
+    )

@@ -1,15 +1,19 @@
 """The detector on plain evidence, and on evidence that is another claim's."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from claimline import gates
 from claimline.detection.detector import Detector
 from claimline.detection.probes import Probe, behaviour_probes
 from claimline.ratings import UNVERIFIED, VERDICTS
+from claimline.records import Case
 from claimline.sources.fever_symmetric import read_fever_symmetric
 from claimline.tasks.models import runtime_for
 from claimline.tasks.new_evidence import cases_of, with_others_justification
 from claimline.tasks.stage import Stage
+from claimline.text.sentences import split_sentences
 
 
 def run(stage: Stage) -> None:
@@ -17,22 +21,43 @@ def run(stage: Stage) -> None:
         Probe(f"fever-{number}", pair.claim, pair.evidence, "true" if pair.label == "SUPPORTS" else "not true")
         for number, pair in enumerate(read_fever_symmetric(stage.source("fever_symmetric")), 1)
     ]
-    tables = {}
+    detector, tables = Detector(stage.input("models/detector"), runtime_for(stage, "test")), {}
+
+    def verdicts(claims: Iterable[str], documents: Iterable[list[str]]) -> list[str]:
+        return _verdicts(detector, cases_of(stage, "test", list(claims), list(documents)))
+
     for name, probes in {"behaviour": behaviour_probes(), "fever_symmetric": symmetric}.items():
         rows = pd.DataFrame(probes, columns=list(Probe._fields))
-        tables[name] = rows.assign(case=cases_of(stage, "test", list(rows["claim"]), list(rows["evidence"])))
+        tables[name] = rows.assign(verdict=verdicts(rows["claim"], ([text] for text in rows["evidence"])))
+
+    rows = tables["behaviour"]
+    documents = list(map(split_sentences, rows["evidence"]))
+    tables["restyled"] = rows.assign(
+        id=rows["id"] + "-" + rows["expected"],
+        expected=verdicts(rows["claim"], documents),
+        verdict=verdicts(rows["claim"].str.upper(), (list(map(_restyled, own[::-1])) for own in documents)),
+    )
+
     test = stage.read("data/topics/claims.parquet").query("corpus == 'liar_plus' and split == 'test'")
     for name, same_topic in {"other_claim": False, "other_claim_same_topic": True}.items():
         rows = with_others_justification(stage, test, same_topic=same_topic)
-        tables[name] = rows.assign(evidence=rows["text"], expected=UNVERIFIED)
+        tables[name] = rows.assign(
+            evidence=rows["text"], expected=UNVERIFIED, verdict=_verdicts(detector, list(rows["case"]))
+        )
 
     table = pd.concat([rows.assign(probe=name) for name, rows in tables.items() if len(rows)], ignore_index=True)
-    detector = Detector(stage.input("models/detector"), runtime_for(stage, "test"))
-    found = iter(detector.detect([case for case in table["case"] if case.bears]))
-    table["verdict"] = [next(found).verdict if case.bears else UNVERIFIED for case in table["case"]]
     stage.write(
         "data/probes/verdicts.parquet",
         table[["id", "probe", "claim", "evidence", "expected", "verdict"]],
         gates.unique("id", "probe", "expected"),
         gates.among("verdict", [*VERDICTS, UNVERIFIED]),
     )
+
+
+def _verdicts(detector: Detector, cases: list[Case]) -> list[str]:
+    found = iter(detector.detect([case for case in cases if case.bears]))
+    return [next(found).verdict if case.bears else UNVERIFIED for case in cases]
+
+
+def _restyled(text: str) -> str:
+    return " \n\t".join(text.upper().split())

@@ -122,11 +122,15 @@ class Findings:
 
     @cached_property
     def _shortened(self) -> list[Case]:
-        return shorten(self._cases, self._parts.nli, ShorteningSettings(**self._parts.settings["shorten"]))
+        return shorten(self._cases, self._parts.nli, self._shortening)
+
+    @property
+    def _shortening(self) -> ShorteningSettings:
+        return ShorteningSettings(**self._parts.settings["shorten"])
 
     @cached_property
     def _detections(self) -> list[Detection]:
-        return self._parts.detector.detect_and_compare(self._shortened)
+        return self._parts.detector.detect_and_compare(self._shortened, self._cases, self._shortening)
 
     @cached_property
     def _arguments(self) -> list[list[Argument]]:

@@ -17,6 +17,8 @@ _NETWORK_ALONE = np.array([1.0, 0, 0, 0, 0])
 # Matters only with few validation claims, which then cannot pull the blend far from the network.
 _PULL = np.array([10, 0.3, 10, 10, 10])
 _FEWEST_TO_FIT = 50
+# With fewer, evidence is refused only where the network alone is nearly sure.
+_UNFITTED = [1.0, 0.0, 0.0], -2.0
 
 
 class Calibration(BaseModel):
@@ -52,7 +54,7 @@ def fit_relevance(own: Array, others: Array, refused: int) -> tuple[list[float],
     The threshold never refuses evidence that is likelier to be the claim's own than not.
     """
     if min(len(own), len(others)) < _FEWEST_TO_FIT:
-        return [0.0] * own.shape[1], 0.0
+        return _UNFITTED
     model = LogisticRegression(C=10, max_iter=1000).fit(np.vstack([own, others]), [1] * len(own) + [0] * len(others))
     lowest = np.sort(own @ model.coef_[0])[min(max(refused, 0), len(own) - 1)]
     return model.coef_[0].tolist(), float(min(lowest, -model.intercept_[0]))

@@ -7,11 +7,13 @@ import numpy as np
 
 from claimline.detection.calibration import Calibration, blended
 from claimline.detection.lexical import Lexical
+from claimline.detection.settings import ShorteningSettings
+from claimline.detection.shortening import each_document
 from claimline.detection.signals import signals_of
 from claimline.inference.classifier import PairClassifier
 from claimline.inference.runtime import Runtime
 from claimline.ratings import UNVERIFIED, VERDICTS
-from claimline.records import Case, passages
+from claimline.records import Case
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,15 @@ class Detector:
             for case, row, bears in zip(cases, np.exp(blended(signals, fitted.blend)).tolist(), relevant, strict=True)
         ]
 
-    def detect_and_compare(self, cases: Sequence[Case]) -> list[Detection]:
-        """Also from each document alone, to find those that disagree."""
-        detections = self.detect(cases)
-        several = {row: own for row, case in enumerate(cases) if len(own := passages(case.sentences)) > 1}
-        alone = iter(self.detect([replace(cases[row], sentences=each) for row, own in several.items() for each in own]))
+    def detect_and_compare(
+        self, shortened: Sequence[Case], retrieved: Sequence[Case], settings: ShorteningSettings
+    ) -> list[Detection]:
+        """Also from each retrieved document alone, to find those that disagree."""
+        detections = self.detect(shortened)
+        several = {row: own for row, case in enumerate(retrieved) if len(own := each_document(case, settings)) > 1}
+        alone = iter(self.detect([each for own in several.values() for each in own]))
         for row, own in several.items():
-            found = [(passage[0].source, next(alone)) for passage in own]
+            found = [(each.sentences[0].source, next(alone)) for each in own]
             sure = [(source, each.verdict) for source, each in found if not each.needs_review]
             if detections[row].bears and {"true", "false"} <= {verdict for _, verdict in sure}:
                 detections[row] = replace(detections[row], disagreement=sure)

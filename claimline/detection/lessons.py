@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from claimline.detection.numbers import compare_numbers
 from claimline.digests import fraction
 from claimline.fingerprints import PACKAGE
 from claimline.ratings import UNVERIFIED
@@ -73,7 +72,7 @@ def with_another_number(claim: str, evidence: str, dice: random.Random) -> str |
     digits = f"{value / 1e6:g} million" if 1e6 <= value < 1e9 else f"{value:,}"
     spelt = {"percent": f"{digits} percent", "money": f"${digits}"}.get(old.unit, digits)
     changed = evidence[: old.start] + spelt + evidence[old.end :]
-    return changed if value and compare_numbers(claim, changed).conflicting else None
+    return changed if value and not any(map(claimed[0].agrees_with, quantities(changed))) else None
 
 
 def _from_rivals(own: _Rivals) -> Iterator[Taught]:

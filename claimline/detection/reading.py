@@ -1,6 +1,6 @@
 """What the detector reads of a case. Letter case, spacing and the order of documents leave no trace in it."""
 
-from claimline.detection.numbers import compare_numbers
+from claimline.detection.numbers import respelt
 from claimline.inference.classifier import Pair
 from claimline.records import Case, joined, passages
 from claimline.text.spelling import plain_spelling
@@ -16,4 +16,4 @@ def pair_of(case: Case) -> Pair:
 
 def plain_pair(evidence: str, claim: str) -> Pair:
     claim = plain_spelling(claim)
-    return compare_numbers(claim, plain_spelling(evidence)).evidence, claim
+    return respelt(plain_spelling(evidence), claim), claim

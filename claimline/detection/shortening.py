@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from claimline.detection.settings import ShorteningSettings
 from claimline.inference.nli import Nli
-from claimline.records import Case, Sentence, Stance, in_reading_order, most_similar
+from claimline.records import Case, Sentence, Stance, in_reading_order, most_similar, passages
 from claimline.text.spelling import plain_spelling
 
 _RELATED_FROM = 0.35
@@ -54,6 +54,16 @@ def shorten(cases: Sequence[Case], nli: Nli, settings: ShorteningSettings) -> li
     return shortened
 
 
+def each_document(case: Case, settings: ShorteningSettings) -> list[Case]:
+    """A case for each document alone. They are shortened without NLI, as there may be many."""
+    cases = []
+    for passage in passages(case.sentences):
+        nearest, *others = _related(passage)
+        ranked = [nearest, *_following(nearest, passage), *others] if words_in(passage) > settings.words else passage
+        cases.append(replace(case, sentences=_fitting(ranked, settings.words)))
+    return cases
+
+
 def words_in(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.text.split()) for sentence in sentences)
 
@@ -64,7 +74,11 @@ def _surest_of(sentences: Sequence[Judged], *kinds: set[Stance]) -> list[Sentenc
 
 
 def _related(sentences: Sequence[Sentence]) -> list[Sentence]:
-    nearest, *others = most_similar(sentences, len(sentences))
+    """The most similar first, and each only once however many documents repeat it."""
+    distinct: dict[str, Sentence] = {}
+    for sentence in most_similar(sentences, len(sentences)):
+        distinct.setdefault(plain_spelling(sentence.text), sentence)
+    nearest, *others = distinct.values()
     return [nearest, *(each for each in others if each.similarity >= _RELATED_FROM * nearest.similarity)]
 
 

@@ -10,6 +10,7 @@ PROBE_TITLES = {
     "behaviour_true": "… where the evidence confirms",
     "behaviour_half_true": "… where it adds a fact that changes the meaning",
     "behaviour_false": "… where it refutes",
+    "restyled": "unchanged by letter case, spacing and the order of documents",
     "fever_symmetric": "true exactly when supported, symmetric FEVER",
     "other_claim": "unverified with another claim's evidence",
     "other_claim_same_topic": "… with that of a claim on the same topic",

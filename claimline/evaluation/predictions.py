@@ -6,17 +6,21 @@ import pandas as pd
 
 from claimline.arguments.checkers.briefs import Brief, Checker, Rated
 from claimline.detection.detector import Detector
+from claimline.detection.settings import ShorteningSettings
 from claimline.domains import ALL_DOMAINS, in_domain
 from claimline.evaluation.controls import CLAIM_ONLY, OURS, SHUFFLED, control_predictions, with_shuffled_claims
 from claimline.records import Case, joined
 
 
-def detector_predictions(detector: Detector, training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+def detector_predictions(
+    detector: Detector, training: pd.DataFrame, test: pd.DataFrame, shortening: ShorteningSettings
+) -> pd.DataFrame:
+    """`test` holds each claim's shortened `case`, and its `retrieved` one."""
     tables = []
     for _, rows in test.groupby("corpus"):
         base = _base(rows, "verdict").assign(corpus=rows["corpus"])
-        shuffled = detector.detect(with_shuffled_claims(rows))
-        for system, found in {OURS: detector.detect_and_compare(list(rows["case"])), SHUFFLED: shuffled}.items():
+        ours = detector.detect_and_compare(list(rows["case"]), list(rows["retrieved"]), shortening)
+        for system, found in {OURS: ours, SHUFFLED: detector.detect(with_shuffled_claims(rows))}.items():
             probabilities = _columns([each.probabilities for each in found])
             tables.append(
                 base.assign(

@@ -8,4 +8,4 @@ class ClassifierSettings(TuningSettings):
     learning_rate: float = Field(5e-5, gt=0)
     frozen_layers: int | None = Field(0, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""
-    max_tokens: int = Field(224, ge=32, le=512)
+    max_tokens: int = Field(256, ge=32, le=512)

@@ -15,16 +15,17 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billio
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 
-# The values that bear a number out, as multiples of it, and the side on which a number so worded lies.
+# The values that a number so worded stands for, as multiples of it.
 _BOUNDS = {
-    "no more than|not more than|at most|up to": (0, 1, 1),
-    "no fewer than|no less than|at least": (1, math.inf, 1),
-    "more than|greater than|in excess of|upwards of|over|above": (1.0001, math.inf, 1.001),
-    "fewer than|less than|under|below": (0, 0.9999, 0.999),
-    "nearly|almost|close to|just under": (0.88, 1.02, 0.999),
-    "about|around|roughly|approximately|an estimated|some": (0.9, 1.1, 1),
+    "no more than|not more than|at most|up to": (0, 1),
+    "no fewer than|no less than|at least": (1, math.inf),
+    "more than|greater than|in excess of|upwards of|over|above": (1.0001, math.inf),
+    "fewer than|less than|under|below": (0, 0.9999),
+    "nearly|almost|close to|just under": (0.88, 1.02),
+    "about|around|roughly|approximately|an estimated|some": (0.9, 1.1),
 }
 _ROUNDING = 0.02
+_EXACT_BELOW = 1000
 
 _WORD, _SCALE, _PART = ("(?:{})".format("|".join(sorted(own, reverse=True))) for own in (_WORDS, _SCALES, _PARTS))
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:\.\d{1,9})?"
@@ -34,12 +35,12 @@ _COUNT = (
     rf"(?:(?:[ -]{_SCALE}\b){{1,2}}(?: (?:and )?{_UNDER_100})?){{0,5}}"
 )
 _QUANTITY = re.compile(
-    rf"(?<![\w.,])(?:(?P<bound>{'|'.join(_BOUNDS)}) )?(?:"
+    rf"(?<![\w.,\u2212])(?<![a-z (]-)(?:(?P<bound>{'|'.join(_BOUNDS)}) )?(?:"
     rf"(?P<some>{_COUNT}) (?:in|out of)(?: every)? (?!(?:1[5-9]|20)\d\d\b)(?P<all>{_COUNT})\b"
     rf"|(?:(?:a|(?P<parts>{_WORD}))[ -]|(?=half))(?P<part>{_PART})s?(?= of\b| the\b| its\b| their\b| all\b)"
     rf"|(?P<currency>[$£€] ?)?(?P<count>{_COUNT})(?P<short>k|bn|(?(currency)m|(?!)))?"
     r"(?:(?P<percent> ?%| per ?cent\b)|(?P<money> (?:dollars|pounds|euros)\b)|(?![\w]|[.,]\d)))",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _COUNTED = re.compile(r"(?:[ -][^\W\d]+){1,3}")
 _FILLERS = frozenset(
@@ -59,12 +60,26 @@ class Quantity:
     """The words that follow it, which say what it counts."""
 
     def agrees_with(self, evidence: "Quantity") -> bool:
-        if self.unit == "year" and not self.bound:
-            return self.value == evidence.value
-        low, high, _ = _BOUNDS.get(self.bound, (1 - _ROUNDING, 1 + _ROUNDING, 1))
-        found = evidence.value * _BOUNDS.get(evidence.bound, (0, 0, 1))[2]
-        same = (self.value, self.bound) == (evidence.value, evidence.bound)
-        return same or low * self.value <= found <= high * self.value
+        """Whether all that the evidence allows bears this number out."""
+        if (self.value, self.bound) == (evidence.value, evidence.bound):
+            return True
+        low, high = self._allowed() or self._rounded()
+        least, most = evidence._allowed() or (evidence.value, evidence.value)
+        if least > 0 and most < math.inf:
+            least = most = evidence.value * (0.999 if "nearly" in evidence.bound else 1)
+        return low <= least and most <= high
+
+    def _allowed(self) -> tuple[float, float] | None:
+        if not (self.bound and self.value):
+            return None
+        low, high = _BOUNDS[self.bound]
+        return low * self.value, high * self.value
+
+    def _rounded(self) -> tuple[float, float]:
+        slack = _ROUNDING * self.value
+        if self.value < _EXACT_BELOW or self.unit == "year":
+            slack = min(slack, 0.49)
+        return self.value - slack, self.value + slack
 
 
 def quantities(text: str) -> Iterator[Quantity]:
@@ -73,6 +88,7 @@ def quantities(text: str) -> Iterator[Quantity]:
         following = _COUNTED.match(text, found.end())
         words = re.findall(r"\w+", following[0].lower()) if following else []
         said = (found["bound"] or "").lower()
+        unit = "count" if unit == "year" and said.endswith((" than", " least", " most")) else unit
         # "Over ten years" is a span of time more often than a bound.
         plain = unit == "year" or (said == "over" and words[:1] in (["years"], ["months"], ["weeks"], ["decades"]))
         bound = next((each for each in _BOUNDS if said in each.split("|") and not plain), "")

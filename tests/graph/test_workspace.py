@@ -32,7 +32,7 @@ def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
 def test_init_reads_corpora_where_they_are(cli, sample, tmp_path):
     shutil.rmtree(sample / "watclaimcheck")
     made = json.loads(cli("init", tmp_path / "new", "--data", sample, "--json").out)
-    assert (made["profile"], list(made["missing"])) == ("cpu", ["watclaimcheck"])
+    assert (made["profile"], list(made["missing"])) == ("cpu", ["watclaimcheck", "word_vectors"])
     assert load_params(tmp_path / "new" / "params.yaml").sources.multifc == str(sample / "multifc")
 
 

@@ -95,10 +95,18 @@ def test_the_detector_reads_a_number_that_agrees_in_the_claims_own_words():
     assert evidence == claim
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_a_changed_number_never_still_bears_the_claim_out(seed):
-    changed = with_another_number("More than 4,000 came.", "In all, 4,200 came.", random.Random(seed))
-    assert changed is None or int(re.sub(r"\D", "", changed)) < 4000
+def test_a_changed_number_never_still_bears_the_claim_out():
+    found = {with_another_number("More than 4,000 came.", "So 4,200 came.", random.Random(own)) for own in range(40)}
+    assert found == {None, *(f"So {number} came." for number in ("210", "840", "1,500", "2,100"))}
+
+
+def test_copies_of_one_sentence_do_not_crowd_out_a_refutation(nli):
+    texts = [*["The mill hired forty people last year."] * 12, "The mill hired nobody."]
+    case = Case(
+        "The mill hired people.", [Sentence(at, 0, "s", own, 1 - at / 99) for at, own in enumerate(texts)], True
+    )
+    (short,) = shorten([case], nli, ShorteningSettings(words=20))
+    assert [each.text for each in short.sentences] == texts[-2:]
 
 
 def test_the_lessons_teach_every_verdict_and_hold_no_behaviour_test():

@@ -1,8 +1,10 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.detection.numbers import compare_numbers
+from claimline.detection.numbers import respelt
 from claimline.text.numbers import quantities
 
 
@@ -32,7 +34,20 @@ def test_a_quantity_is_read_however_it_is_spelt(text, value, unit):
     assert [(each.value, each.unit) for each in quantities(text)] == [(value, unit)]
 
 
-@pytest.mark.parametrize("text", ["no one came", "the 3rd time", "a B52", "the second half", "often", "version 1.2.3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no one came",
+        "the 3rd time",
+        "a B52",
+        "the second half",
+        "often",
+        "version 1.2.3",
+        "covid-19",
+        "at -2 percent",
+        "s\u0131x",
+    ],
+)
 def test_what_is_no_quantity(text):
     assert list(quantities(text)) == []
 
@@ -51,16 +66,31 @@ def test_what_is_no_quantity(text):
         ("nearly 100 shops", "140 shops", False),
         ("under $20", "$18", True),
         ("in 1950", "in 1951", False),
+        ("4,000 jobs", "up to 4,000 jobs", False),
+        ("at least 4,000", "at most 4,000", False),
+        ("at least 4,000", "more than 5,000", True),
+        ("more than 4,000", "fewer than 9,000", False),
+        ("under 10 percent", "more than 5 percent", False),
+        ("50 seats", "49 seats", False),
+        ("100 percent", "98 percent", False),
+        ("a third of them", "33 percent of them", True),
+        ("more than 1500 staff", "1,800 staff", True),
+        ("more than 1,000 staff", "1800 staff", True),
+        ("2,000 staff", "opened in 2000", False),
         ("over ten years", "over 30 years", False),
     ],
 )
 def test_evidence_bears_a_number_out_or_conflicts(claim, evidence, agrees):
-    assert compare_numbers(claim, evidence)[1:] == (agrees, not agrees, 0)
+    (claimed,) = quantities(claim)
+    found = respelt(evidence, claim)
+    assert (found != evidence, claim[claimed.start : claimed.end] in found or not agrees) == (agrees, True)
 
 
 def test_only_the_number_that_bears_the_claim_out_is_respelt():
-    found = compare_numbers("It made more than 4,000 jobs in 2019.", "Of 9,000 jobs promised, 4,200 jobs came.")
-    assert found == ("Of 9,000 jobs promised, more than 4,000 jobs came.", 1, 0, 1)
+    found = respelt("Of 9,000 jobs promised, 4,200 jobs came.", "It made more than 4,000 jobs in 2019.")
+    assert found == "Of 9,000 jobs promised, more than 4,000 jobs came."
+    found = respelt("It cost 340 million to make, and took 112 million.", "It took more than 100 million.")
+    assert found == "It cost 340 million to make, and took more than 100 million."
 
 
 @given(st.integers(3000, 10**13), st.sampled_from(["{}", "{:,}"]))
@@ -72,5 +102,8 @@ WORDS = "over nearly half a one two twenty hundred million and of in out percent
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join))
-def test_any_text_bears_out_its_own_numbers(text):
-    assert compare_numbers(text, text)[1:] == (len(list(quantities(text))), 0, 0)
+def test_any_text_is_read_in_order_and_its_numbers_bear_themselves_out(text):
+    found = list(quantities(text))
+    assert all(each.agrees_with(each) for each in found)
+    assert all(first.end <= second.start for first, second in pairwise(found))
+    assert respelt(text, "No number.") == text
