@@ -126,6 +126,7 @@ train_nli:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: null
+  dropout: true
   max_tokens: 256
   # Tune models.nli on this many pairs of sources.nli, and use the result in its place; 0 uses it as it is.
   pairs: 0
@@ -189,6 +190,8 @@ train_detector:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: 4
+  # One epoch cannot overfit, and on a CPU dropout takes a quarter of the time.
+  dropout: false
   max_tokens: 256
   # Claims that the network is tuned on; null for all.
   claims: null
@@ -265,6 +268,8 @@ study_detectors:
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
   frozen_layers: 0
+  # One epoch cannot overfit, and on a CPU dropout takes a quarter of the time.
+  dropout: false
   max_tokens: 256
   # Claims that every system learns from; null for all.
   claims: null

@@ -8,7 +8,7 @@ _SOURCES = {name: f"data/sources/{name}" for name in SourceFolders.model_fields}
 _VICUNA = "lmsys/vicuna-7b-v1.5"
 _ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 _BERT = "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594"
-_BERT_TUNING = {"epochs": 3, "learning_rate": 2e-5, "frozen_layers": None, "max_tokens": 512}
+_BERT_TUNING = {"epochs": 3, "learning_rate": 2e-5, "frozen_layers": None, "dropout": True, "max_tokens": 512}
 _ROBERTA_TUNING = {"epochs": 3, "learning_rate": 1e-5, "batch_size": 24, "max_tokens": 512, "balanced": False}
 
 PROFILES: dict[str, dict[str, dict[str, Any]]] = {

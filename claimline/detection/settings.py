@@ -12,6 +12,7 @@ class NliSettings(ClassifierSettings):
     batch_size: int = Field(32, ge=1)
     frozen_layers: int | None = Field(None, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""
+    dropout: bool = True
     pairs: int = Field(0, ge=0)
     """Tune models.nli on this many pairs of sources.nli, and use the result in its place; 0 uses it as it is."""
     held_out: int = Field(5000, ge=1)

@@ -8,4 +8,6 @@ class ClassifierSettings(TuningSettings):
     learning_rate: float = Field(5e-5, gt=0)
     frozen_layers: int | None = Field(0, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""
+    dropout: bool = False
+    """One epoch cannot overfit, and on a CPU dropout takes a quarter of the time."""
     max_tokens: int = Field(256, ge=32, le=512)

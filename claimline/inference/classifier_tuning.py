@@ -38,6 +38,9 @@ def tune_classifier(
     _inherit_head(network, base, list(labels.values()))
     if settings.frozen_layers is not None:
         _freeze(network, settings.frozen_layers)
+    for module in network.modules():
+        if isinstance(module, torch.nn.Dropout) and not settings.dropout:
+            module.p = 0.0
     base.tokenizer.model_max_length = settings.max_tokens
 
     def loss_of(batch: list[Example]) -> torch.Tensor:
