@@ -23,7 +23,8 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "edit": {"claims": 200},
         "study": {"train": 40, "validation": 15, "test": 40, "documents": 2},
         "study_judges": {"arguments": 320},
-        "study_shorten": {"rulings": 150},
+        "study_shorten": {"rulings": 100},
+        "study_detectors": {"claims": 5000},
     },
     "paper": {
         "sources": _SOURCES,
