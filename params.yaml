@@ -185,11 +185,11 @@ shorten:
 
 train_detector:
   epochs: 1
-  learning_rate: 5e-05
+  learning_rate: 0.0001
   batch_size: 16
   seed: 0
   # The embeddings and this many lower layers are not tuned; null tunes every weight.
-  frozen_layers: 4
+  frozen_layers: 3
   # One epoch cannot overfit, and on a CPU dropout takes a quarter of the time.
   dropout: false
   max_tokens: 256

@@ -37,6 +37,15 @@ class _Lesson(BaseModel):
     same_subject: str
 
 
+class _Triple(BaseModel):
+    """Its half-truth is woven into the evidence, where a lesson's follows the confirmation."""
+
+    claim: str
+    confirms: str
+    qualifies: str
+    refutes: str
+
+
 class _Rivals(BaseModel):
     """Two claims that cannot both hold, each with evidence for it."""
 
@@ -49,14 +58,20 @@ class _Rivals(BaseModel):
 def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
     """From `count` lessons, or all."""
     lessons = [own for _, own in read_json_lines(PACKAGE / "detection/lessons.jsonl", _Lesson)]
+    triples = [own for _, own in read_json_lines(PACKAGE / "detection/triples.jsonl", _Triple)]
     rivals = [own for _, own in read_json_lines(PACKAGE / "detection/rivals.jsonl", _Rivals)]
-    both: list[_Lesson | _Rivals] = [*lessons, *rivals]
+    every: list[_Lesson | _Triple | _Rivals] = [*lessons, *triples, *rivals]
     fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
-    return [
-        taught
-        for own in sorted(both, key=lambda own: fraction(own.claim))[:count]
-        for taught in (_from_lesson(own, fillers, dice) if isinstance(own, _Lesson) else _from_rivals(own))
-    ]
+    taught: list[Taught] = []
+    for own in sorted(every, key=lambda own: fraction(own.claim))[:count]:
+        match own:
+            case _Lesson():
+                taught += _from_lesson(own, fillers, dice)
+            case _Triple():
+                taught += _from_triple(own, fillers, dice)
+            case _Rivals():
+                taught += _from_rivals(own)
+    return taught
 
 
 def with_another_number(claim: str, evidence: str, dice: random.Random) -> str | None:
@@ -83,17 +98,19 @@ def _from_rivals(own: _Rivals) -> Iterator[Taught]:
         yield from (Taught(claim, supporting, "true"), Taught(claim, refuting, "false"))
 
 
+def _from_triple(own: _Triple, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
+    for text, verdict in ((own.confirms, "true"), (own.qualifies, "half-true"), (own.refutes, "false")):
+        yield Taught(own.claim, text, verdict)
+        # These two are the hard ones to tell apart.
+        if verdict != "false":
+            yield Taught(own.claim, _padded(text, dice.sample(fillers, 8), dice), verdict)
+
+
 def _from_lesson(own: _Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
     def join(first: str, second: str, *, contrasts: float) -> str:
         if dice.random() < contrasts:
             return first.rstrip(".") + dice.choice(_CONTRASTS) + second
         return first.rstrip(".") + dice.choice((". ", ". ", ". ", ". ", *_ADDITIONS)) + second
-
-    def padded(text: str) -> str:
-        parts = [text]
-        for filler in dice.sample([own.same_subject, *dice.sample(fillers, 7)], dice.choice(_PADDINGS)):
-            parts.insert(dice.randint(0, len(parts)), filler)
-        return " ".join(parts)
 
     refuted = join(own.refutes, own.harmless, contrasts=0.1) if dice.random() < 0.35 else own.refutes
     texts = [
@@ -108,4 +125,12 @@ def _from_lesson(own: _Lesson, fillers: Sequence[str], dice: random.Random) -> I
         texts.append((own.same_subject, UNVERIFIED))
     if changed := with_another_number(own.claim, own.confirms, dice):
         texts.append((changed, "false"))
-    yield from (Taught(own.claim, padded(text), verdict) for text, verdict in texts)
+    for text, verdict in texts:
+        yield Taught(own.claim, _padded(text, [own.same_subject, *dice.sample(fillers, 7)], dice), verdict)
+
+
+def _padded(text: str, fillers: Sequence[str], dice: random.Random) -> str:
+    parts = [text]
+    for filler in dice.sample(fillers, dice.choice(_PADDINGS)):
+        parts.insert(dice.randint(0, len(parts)), filler)
+    return " ".join(parts)

@@ -29,7 +29,8 @@ class ShorteningSettings(Settings):
 
 
 class DetectorSettings(ClassifierSettings):
-    frozen_layers: int | None = Field(4, ge=0)
+    learning_rate: float = Field(1e-4, gt=0)
+    frozen_layers: int | None = Field(3, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""
     claims: int | None = Field(None, ge=3)
     """Claims that the network is tuned on; null for all."""

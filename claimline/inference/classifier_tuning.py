@@ -9,6 +9,7 @@ from transformers import AutoConfig
 
 from claimline.inference.classifier import Pair, PairClassifier
 from claimline.inference.classifier_settings import ClassifierSettings
+from claimline.inference.deberta import narrow_positions
 from claimline.inference.tuning import save_tuned, tune
 
 Example = tuple[Pair, Sequence[float]]
@@ -36,6 +37,7 @@ def tune_classifier(
         ignore_mismatched_sizes=True,
     )
     _inherit_head(network, base, list(labels.values()))
+    narrow_positions(network)
     if settings.frozen_layers is not None:
         _freeze(network, settings.frozen_layers)
     for module in network.modules():

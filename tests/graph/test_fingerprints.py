@@ -28,7 +28,10 @@ def changed_by(workspace, tmp_path):
 
 def test_a_change_of_code_reaches_only_the_stages_that_use_it(changed_by):
     assert changed_by("editing/filtering.py", "import re\n", "import re\nCHANGED = 1\n") == {"edit", "bundle"}
-    assert changed_by("sources/liar.py", "import re\n", "import re\nCHANGED = 1\n") == {"ingest_liar"}
+    assert changed_by("sources/liar.py", "import re\n", "import re\nCHANGED = 1\n") == {
+        "ingest_liar",
+        "study_detectors",
+    }
     assert changed_by("evaluation/page.html", "<body>", "<body >") == {"study_tables"}
 
 

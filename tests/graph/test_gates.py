@@ -68,7 +68,7 @@ def test_the_alignment_gate_holds_for_multifc_too(workspace, run_stages, column,
 
 
 def test_a_fact_checkers_page_that_a_reader_lets_through_is_stopped(workspace, run_stages, monkeypatch):
-    monkeypatch.setattr(screening, "leak_in", lambda url, text: None)
+    monkeypatch.setattr(screening, "leak_in", lambda *_: None)
     with pytest.raises(ClaimlineError, match="no document is a fact-checker's own page"):
         run_stages("ingest_claims")
 

@@ -83,7 +83,7 @@ def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     params = load_params(workspace / "params.yaml")
     assert (params.edit.beams, params.edit.claims, params.argue.arguer) == (2, 200, "extractive")
     assert "beams: 2  # mine" in (workspace / "params.yaml").read_text()
-    assert "reads: passages" in (workspace / "params.yaml").read_text()
+    assert "wording_layers: 13" in (workspace / "params.yaml").read_text()
 
 
 class NotFound(BaseHTTPRequestHandler):

@@ -5,6 +5,8 @@ import torch
 
 from claimline.errors import ClaimlineError
 from claimline.inference import tuning
+from claimline.inference.classifier import PairClassifier
+from claimline.inference.deberta import narrow_positions
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import TuningSettings
 
@@ -47,3 +49,14 @@ def test_a_checkpoint_serves_only_the_same_settings_and_examples(tmp_path):
 def test_divergence_names_the_parameter_to_lower():
     with pytest.raises(ClaimlineError, match=r"diverged at step \d+\. Lower its learning_rate"):
         fit(None, rate=1e20)
+
+
+@pytest.mark.parametrize("tokens", [5, 16, 17, 140, 512])
+def test_narrowing_debertas_positions_changes_no_output(pretrained, tokens):
+    network = PairClassifier(pretrained("detector"), Runtime()).network
+    ids = torch.randint(10, 9000, (1, tokens), generator=torch.Generator().manual_seed(0))
+    with torch.inference_mode():
+        before = network(ids).logits
+        narrow_positions(network)
+        assert torch.allclose(network(ids).logits, before, atol=1e-4)
+    assert (network.deberta.encoder.layer[0].attention.self.pos_ebd_size < 256) == (tokens < 512)
