@@ -235,7 +235,7 @@ study:
   documents: null
 
 study_judges:
-  # Arguments on which the NLI judge and the LLM's own are compared; null for all.
+  # Test claims' arguments on which the NLI judge and the LLM's own are compared; null for all.
   arguments: null
 
 study_encoder:

@@ -16,7 +16,7 @@ class StudySettings(Settings):
 
 class JudgeStudySettings(Settings):
     arguments: int | None = Field(None, ge=1)
-    """Arguments on which the NLI judge and the LLM's own are compared; null for all."""
+    """Test claims' arguments on which the NLI judge and the LLM's own are compared; null for all."""
 
 
 class EncoderStudySettings(TuningSettings):

@@ -29,7 +29,7 @@ def run(stage: Stage) -> None:
     nli, independent = Nli(nli_folder(stage), runtime), Nli(pretrained(stage, "judge"), runtime)
     if model_digest(nli.folder) == model_digest(independent.folder):
         raise InputError("models.judge is models.nli, which guides the refinement. Name another in params.yaml.")
-    llm, sample, rows = llm_of(stage, "llm", runtime), read_sample(stage), []
+    llm, sample, rows = llm_of(stage, "llm", runtime), read_sample(stage).query("split == 'test'"), []
     for name, judge in {"nli": nli_judge(nli), "llm": llm_judge(llm)}.items():
         found = {
             f"{claim_id} {argument.nearest.document}": (claim_id, argument)

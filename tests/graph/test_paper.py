@@ -68,7 +68,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         models={"larger_llm": small.llm},
         llm={"backend": "transformers"},
         study={"train": 4, "validation": 1, "test": 2},
-        study_judges={"arguments": 4},
+        study_judges={"arguments": 2},
         study_encoder=once,
         study_seq2seq=once,
         study_shorten={"rulings": 2},
@@ -84,7 +84,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     assert larger.rows[0][:2] == ["MAGIC, encoder checker", f"{scores.mean():.3f} ± {scores.std(ddof=0):.3f}"]
     assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 13)
     assert [(own["judge"], own["refined"], own["arguments"]) for own in metrics["alignment"]] == [
-        (judge, refined, 4) for judge in ("nli", "llm") for refined in (False, True)
+        (judge, refined, 2) for judge in ("nli", "llm") for refined in (False, True)
     ]
     recalls = {name: own["3"]["recall"]["value"] for name, own in metrics["retrieval"]["systems"].items()}
     assert min(recalls["claimline"], recalls["bm25"]) > recalls["chance"]
