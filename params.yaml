@@ -193,6 +193,8 @@ train_detector:
   # One epoch cannot overfit, and on a CPU dropout takes a quarter of the time.
   dropout: false
   max_tokens: 256
+  # After tuning, the weights move this share of the way back, which restores some of what the NLI model knew.
+  pull_back: 0.15
   # Claims that the network is tuned on; null for all.
   claims: null
   # Bundled, model-written lessons in plain evidence that it is tuned on too; null for all.

@@ -49,7 +49,7 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "train_checker": {"kind": "encoder", **_ROBERTA_TUNING},
         "train_nli": {"pairs": 300_000},
         "shorten": {"rule": "paper"},
-        "train_detector": {"lessons": 0, **_BERT_TUNING},
+        "train_detector": {"lessons": 0, "pull_back": 0, **_BERT_TUNING},
         "study_detectors": _BERT_TUNING,
         "study_judges": {"arguments": 2000},
         "study_encoder": _ROBERTA_TUNING,

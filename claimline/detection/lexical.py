@@ -16,7 +16,8 @@ from claimline.inference.classifier import Pair
 Array = NDArray[np.float64]
 
 _HASHER = HashingVectorizer(n_features=2**19, ngram_range=(1, 2), alternate_sign=False, norm=None, binary=True)
-_CLAIM_WEIGHT = 0.5
+_PART_WEIGHTS = (1, 0.5, 0.5)
+_ENDING_WORDS = 20
 _PENALTY = 3.0
 _FILE = "lexical.npz"
 
@@ -28,7 +29,7 @@ class Lexical:
 
     @classmethod
     def fit(cls, pairs: Sequence[Pair], targets: Sequence[Sequence[float]]) -> "Lexical":
-        holding = np.array([_HASHER.transform(side).getnnz(axis=0) for side in zip(*pairs, strict=True)])
+        holding = np.array([_HASHER.transform(part).getnnz(axis=0) for part in _parts(pairs)])
         rarity = np.where(holding > 1, 1 + np.log(len(pairs) / np.maximum(holding, 1)), 0)
         return cls(rarity, Ridge(_PENALTY, solver="sparse_cg").fit(_rows(pairs, rarity), targets).coef_.T)
 
@@ -46,6 +47,12 @@ class Lexical:
 
 
 def _rows(pairs: Sequence[Pair], rarity: Array) -> sparse.csr_matrix:
-    sides = zip(zip(*pairs, strict=True), rarity, strict=True)
-    evidence, claims = (normalize(_HASHER.transform(texts).multiply(own)) for texts, own in sides)
-    return sparse.hstack([evidence, _CLAIM_WEIGHT * claims], format="csr")
+    parts = zip(_parts(pairs), rarity, _PART_WEIGHTS, strict=True)
+    blocks = [weight * normalize(_HASHER.transform(texts).multiply(own)) for texts, own, weight in parts]
+    return sparse.hstack(blocks, format="csr")
+
+
+def _parts(pairs: Sequence[Pair]) -> list[Sequence[str]]:
+    """The evidence, the claim, and the evidence's ending, where a conclusion stands."""
+    evidence, claims = zip(*pairs, strict=True)
+    return [evidence, claims, [" ".join(text.split()[-_ENDING_WORDS:]) for text in evidence]]

@@ -32,6 +32,8 @@ class DetectorSettings(ClassifierSettings):
     learning_rate: float = Field(1e-4, gt=0)
     frozen_layers: int | None = Field(3, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""
+    pull_back: float = Field(0.15, ge=0, lt=1)
+    """After tuning, the weights move this share of the way back, which restores some of what the NLI model knew."""
     claims: int | None = Field(None, ge=3)
     """Claims that the network is tuned on; null for all."""
     lessons: int | None = Field(40, ge=0)

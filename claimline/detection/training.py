@@ -46,7 +46,7 @@ def tune_network(
     examples += [(pair_of(case), certain(UNVERIFIED, list(_LABELS))) for case in mismatched]
     for taught in lesson_pairs(settings.lessons, settings.seed):
         examples.append((plain_pair(taught.evidence, taught.claim), certain(taught.verdict, list(_LABELS))))
-    return tune_classifier(base, examples, _LABELS, settings, folder, "detector")
+    return tune_classifier(base, examples, _LABELS, settings, folder, "detector", pull_back=settings.pull_back)
 
 
 def fit_lexical(claims: Rated, folder: Path) -> None:

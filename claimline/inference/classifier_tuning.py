@@ -27,8 +27,13 @@ def tune_classifier(
     settings: ClassifierSettings,
     folder: Path,
     name: str,
+    *,
+    pull_back: float = 0,
 ) -> list[float]:
-    """`labels` maps each label to the one of `base` that it starts from, should `base` have it. Returns the losses."""
+    """`labels` maps each label to the one of `base` that it starts from, should `base` have it. Returns the losses.
+
+    The tuned weights are then moved the share `pull_back` of the way back to where they started.
+    """
     torch.manual_seed(settings.seed)
     network = base.load_network(
         torch.float32,
@@ -50,7 +55,12 @@ def tune_classifier(
         logits = network(**base.inputs(pairs)).logits.float()
         return torch.nn.functional.cross_entropy(logits, torch.tensor(targets, device=network.device))
 
+    starts = [
+        (weight, weight.detach().clone()) for weight in network.parameters() if pull_back and weight.requires_grad
+    ]
     losses = tune(base, network, examples, loss_of, settings, name=name)
+    for weight, start in starts:
+        weight.data.lerp_(start, pull_back)
     save_tuned(base, network, folder)
     return losses
 
