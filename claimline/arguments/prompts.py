@@ -35,8 +35,9 @@ def generation(claim: str, evidence: str, form: str) -> Prompt:
 
 
 def feedback(argument: str, evidence: str) -> Prompt:
-    question = "Does the evidence say what the statement says? Answer yes or no, then give the reason."
-    return Prompt(f"Evidence: {evidence}\n\nStatement: {argument}\n\n{question}")
+    """Without the opening, a small model gives its reason first, and never gets to yes or no."""
+    question = "Is the statement supported by the evidence? Answer yes or no, then give the reason."
+    return Prompt(f"Evidence: {evidence}\n\nStatement: {argument}\n\n{question}", "Answer:")
 
 
 def refinement(claim: str, evidence: str, complaint: str, attempt: int) -> Prompt:

@@ -120,6 +120,11 @@ def test_the_nli_judge_tells_a_faithful_argument_from_an_unfaithful_one(nli):
     ]
 
 
+def test_a_real_small_llm_approves_of_an_argument_that_repeats_its_evidence(llm):
+    evidence = "The council raised bus fares in May, and cut two night routes."
+    assert llm_judge(llm)([(f"{prompts.OPENING} the council raised bus fares in May.", evidence)])[0].aligned
+
+
 def test_the_llm_judge_approves_only_with_a_leading_yes():
     llm = Script(["Yes, it does.", "No. It says yes to less.", "Yesterday it did.", ""])
     assert [each.aligned for each in llm_judge(llm)([("a", "e")] * 4)] == [True, False, False, False]
