@@ -149,16 +149,16 @@ FILLER = [f"{own} is sold at the market on day {day}." for day in range(1, 30) f
 
 
 @pytest.mark.parametrize(
-    ("evidence", "verdict"),
+    ("claim", "evidence", "verdict"),
     [
-        ("The mill hired 4,200 people.", "true"),
-        ("The mill hired five thousand people.", "true"),
-        ("The mill hired 300 people.", "false"),
-        ("Knead the dough for ten minutes.", "unverified"),
+        (CLAIM, "The mill hired 4,200 people.", "true"),
+        (CLAIM, "The mill hired five thousand people.", "true"),
+        ("There are 3 million immigrants in the country.", "There are 11 million immigrants in the country.", "false"),
+        (CLAIM, "Knead the dough for ten minutes.", "unverified"),
     ],
 )
-def test_the_verdict_follows_the_numbers(model, evidence, verdict):
-    assert model.check(CLAIM, evidence)["verdict"] == verdict
+def test_the_verdict_follows_the_numbers(model, claim, evidence, verdict):
+    assert model.check(claim, evidence)["verdict"] == verdict
 
 
 @pytest.mark.parametrize("place", [0, 30, 58])
