@@ -47,9 +47,9 @@ def test_damaged_weights_get_a_message(pretrained, tmp_path):
 
 
 def test_an_option_is_scored_alike_in_any_batch(llm):
-    asked = Prompt("Which letter starts the word Banana? Answer with one letter.")
-    (alone,) = llm.choose([asked], ["A", "B"])
-    assert llm.choose([Prompt("A much longer request. " * 9), asked], ["A", "B"])[1] == pytest.approx(alone, abs=1e-3)
+    asked, options = Prompt("What is the capital of France?", "It is"), [" Rome", " Paris"]
+    (alone,) = llm.choose([asked], options)
+    assert llm.choose([Prompt("A much longer request. " * 9), asked], options)[1] == pytest.approx(alone, abs=1e-3)
     assert alone[1] > alone[0] == pytest.approx(1 - alone[1], abs=1e-6)
 
 

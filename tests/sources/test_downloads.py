@@ -33,7 +33,7 @@ def test_init_downloads_what_is_public_and_says_where_the_rest_goes(served, cli,
     done = cli("init", folder, "--profile", "cpu")
     assert done.code == 0
     for name in ("multifc", "watclaimcheck"):
-        assert f"{SOURCES[name].obtain}\n  and put them in {folder / 'data' / 'sources' / name}" in done.out
+        assert f"{SOURCES[name].obtain}\n  Its place is {folder / 'data' / 'sources' / name}" in done.out
     assert "LIAR-PLUS stands in" in done.out
     monkeypatch.chdir(folder)
     run_stages("ingest_liar", "ingest_paraphrases")
