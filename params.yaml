@@ -146,6 +146,8 @@ argue:
   refinements: 10
   # llm: who gives feedback. MAGIC asks the LLM itself, which a small one does poorly.
   judge: nli
+  # llm: the probability of entailment from which the NLI judge finds an argument aligned.
+  aligned_from: 0.95
   # llm: one sentence that is begun for the model, which a small one needs, or up to 50 words of its own.
   form: sentence
   temperature: 0.3

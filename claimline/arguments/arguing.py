@@ -22,7 +22,7 @@ def argue(cases: Sequence[Case], llm: Llm | None, nli: Nli, settings: ArgumentSe
         extract(arguments, nli, settings.stances)
     else:
         assert llm is not None
-        judge = nli_judge(nli) if settings.judge == "nli" else llm_judge(llm)
+        judge = nli_judge(nli, settings.aligned_from) if settings.judge == "nli" else llm_judge(llm)
         refine([argument for own in arguments for argument in own], llm, judge, settings)
     return arguments
 

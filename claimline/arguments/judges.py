@@ -10,7 +10,6 @@ from claimline.inference.nli import Inference, Nli
 from claimline.records import Stance
 
 _FEEDBACK_TOKENS = 24
-_ENTAILED_FROM = 0.8
 _FEWEST_WORDS = 4
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
@@ -24,11 +23,11 @@ Judge = Callable[[Sequence[tuple[str, str]]], list[Feedback]]
 """Takes (argument, evidence) pairs."""
 
 
-def nli_judge(nli: Nli) -> Judge:
+def nli_judge(nli: Nli, aligned_from: float) -> Judge:
     def judge(pairs: Sequence[tuple[str, str]]) -> list[Feedback]:
         faults = [_plain_fault(*pair) for pair in pairs]
         found = iter(infer_support(nli, [pair for pair, fault in zip(pairs, faults, strict=True) if not fault]))
-        return [Feedback(fault, False) if fault else _feedback(next(found)) for fault in faults]
+        return [Feedback(fault, False) if fault else _feedback(next(found), aligned_from) for fault in faults]
 
     return judge
 
@@ -55,8 +54,8 @@ def _plain_fault(argument: str, evidence: str) -> str | None:
     return None
 
 
-def _feedback(inference: Inference) -> Feedback:
-    if inference.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM:
+def _feedback(inference: Inference, aligned_from: float) -> Feedback:
+    if inference.probabilities[Stance.SUPPORTS] >= aligned_from:
         return Feedback("The evidence supports it.", True)
     if inference.stance is Stance.REFUTES:
         return Feedback("It contradicts the evidence.", False)

@@ -18,6 +18,8 @@ class ArgumentSettings(Settings):
     """llm: the most times that an argument is rewritten, T in MAGIC's Algorithm 1."""
     judge: Literal["nli", "llm"] = "nli"
     """llm: who gives feedback. MAGIC asks the LLM itself, which a small one does poorly."""
+    aligned_from: float = Field(0.95, gt=0, lt=1)
+    """llm: the probability of entailment from which the NLI judge finds an argument aligned."""
     form: Literal["sentence", "free"] = "sentence"
     """llm: one sentence that is begun for the model, which a small one needs, or up to 50 words of its own."""
     temperature: float = Field(0.3, ge=0, le=2)

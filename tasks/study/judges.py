@@ -30,7 +30,7 @@ def run(stage: Stage) -> None:
     if model_digest(nli.folder) == model_digest(independent.folder):
         raise InputError("models.judge is models.nli, which guides the refinement. Name another in params.yaml.")
     llm, sample, rows = llm_of(stage, "llm", runtime), read_sample(stage).query("split == 'test'"), []
-    for name, judge in {"nli": nli_judge(nli), "llm": llm_judge(llm)}.items():
+    for name, judge in {"nli": nli_judge(nli, settings.aligned_from), "llm": llm_judge(llm)}.items():
         found = {
             f"{claim_id} {argument.nearest.document}": (claim_id, argument)
             for claim_id, case in zip(sample["id"], sample["case"], strict=True)

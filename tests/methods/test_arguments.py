@@ -111,7 +111,9 @@ def test_the_real_llm_writes_one_argument_for_each_document_that_bears(llm, nli)
 
 def test_the_nli_judge_tells_a_faithful_argument_from_an_unfaithful_one(nli):
     deeds = ("hired people", "hired nobody", "hired over 30 people", "hired")
-    found = nli_judge(nli)([(f"{prompts.OPENING} the mill {did}.", "The mill hired 40 people.") for did in deeds])
+    found = nli_judge(nli, ArgumentSettings().aligned_from)(
+        [(f"{prompts.OPENING} the mill {did}.", "The mill hired 40 people.") for did in deeds]
+    )
     assert found == [
         ("The evidence supports it.", True),
         ("It contradicts the evidence.", False),
