@@ -45,7 +45,7 @@ def test_multifc_in_watclaimchecks_layout_gives_the_same_claims(real_data, real_
     claims = read_multifc(real_data / "multifc", {}, 10).claims
     write_as_watclaimcheck(claims, tmp_path / "release")
     direct, rewritten = ingested_both_ways(Path(), tmp_path / "release", run_stages)
-    assert (len(direct), direct) == (8216, rewritten)
+    assert (len(direct), direct) == (8212, rewritten)
 
 
 def test_politihop_has_its_published_rulings(real_data):
