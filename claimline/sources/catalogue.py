@@ -32,7 +32,7 @@ SOURCES = {
     ),
     "paraphrases": Source(
         "Paraphrase pairs",
-        ("tapaco*.zip", "*.jsonl*", "*.csv*", "*.tsv*"),
+        ("tapaco*.zip", "en.txt", "*.parquet", "*.jsonl*", "*.csv*", "*.tsv*"),
         "Take tapaco_v1.0.zip from https://zenodo.org/record/3707949",
     ),
     "xclaimcheck": Source(
@@ -61,6 +61,11 @@ SOURCES = {
         ("fever_symmetric*.jsonl",),
         "Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",
     ),
+    "ewt_propbank": Source(
+        "The English Web Treebank with PropBank's roles",
+        ("*conll", "*conll.gz"),
+        "Make train.conll, dev.conll and test.conll from data/google/ewt of https://github.com/propbank/propbank-release",
+    ),
     "nli": Source(
         "SNLI or MNLI",
         ("*.jsonl", "*.jsonl.gz"),
@@ -71,6 +76,11 @@ SOURCES = {
         "GloVe",
         ("*.txt", "*.vec"),
         "Take one file, such as glove.6B.300d.txt, from https://nlp.stanford.edu/projects/glove/",
+    ),
+    "other_editors": Source(
+        "A table of another editor's corrections",
+        ("*.csv", "*.tsv", "*.json", "*.jsonl", "*.parquet"),
+        "Run that editor on reports/study/predictions/editor.parquet, and save its id, claim and edited columns",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Paraphrase pairs for the editor: TaPaCo's release, JSON Lines of `{a, b}`, and tables in the layout of PAWS."""
+"""Paraphrase pairs for the editor: TaPaCo, JSON Lines of `{a, b}`, and tables in the layout of PAWS."""
 
 import re
 import zipfile
@@ -16,6 +16,7 @@ from claimline.sources.catalogue import files_like
 from claimline.sources.corpus import Dropped
 from claimline.text.files import Text, column_name, decode, headed_rows, read_json_lines, read_text, reading
 from claimline.text.identity import claim_key
+from claimline.text.tables import read_table
 
 _HELD_OUT_SHARE = 1 / 12
 _PAWS_COLUMNS = ("sentence1", "sentence2", "label")
@@ -38,7 +39,8 @@ class _JsonPair(BaseModel):
 
 
 def read_paraphrases(folder: Path) -> tuple[list[Pair], list[Dropped]]:
-    readers = {"tapaco*.zip": _tapaco, "*.jsonl*": _json_pairs, "*.csv*": _paws, "*.tsv*": _paws}
+    readers = {"tapaco*.zip": _tapaco_release, "en.txt": _tapaco_release, "*.parquet": _tapaco_table}
+    readers |= {"*.jsonl*": _json_pairs, "*.csv*": _paws, "*.tsv*": _paws}
     kept: dict[str, tuple[str, str, str]] = {}
     dropped = []
     for pattern, reader in readers.items():
@@ -91,12 +93,16 @@ def _untokenised(text: str) -> str:
     return re.sub(r" (?=[.,;:!?)%]|'s\b|n't\b)", "", text)
 
 
-def _tapaco(path: Path) -> _Found:
+def _english_of(path: Path) -> str:
     with reading(path), zipfile.ZipFile(path) as archive:
         english = next((name for name in archive.namelist() if Path(name).name == "en.txt"), None)
         if english is None:
             raise InputError(f"{path} holds no en.txt. Replace it with the TaPaCo release.")
-        text = decode(archive.read(english))
+        return decode(archive.read(english))
+
+
+def _tapaco_release(path: Path) -> _Found:
+    text = _english_of(path) if path.suffix.lower() == ".zip" else read_text(path)
     sets: dict[str, list[str]] = {}
     for row, line in enumerate(text.split("\n"), 1):
         cells = line.split("\t")
@@ -104,6 +110,20 @@ def _tapaco(path: Path) -> _Found:
             sets.setdefault(cells[0], []).append(cells[2])
         elif line.strip():
             raise InputError(f"{path}, en.txt, row {row}: expected set, id and sentence. Replace it with the release.")
+    return _pairs_within(sets)
+
+
+def _tapaco_table(path: Path) -> _Found:
+    """As Hugging Face has it: one sentence a row."""
+    sets: dict[str, list[str]] = {}
+    for _, record in read_table(path, ["paraphrase_set_id", "paraphrase"]):
+        cells = {column_name(name): cell for name, cell in record.items()}
+        if cells.get("language", "en") == "en":
+            sets.setdefault(cells["paraphrase_set_id"], []).append(cells["paraphrase"] or "")
+    return _pairs_within(sets)
+
+
+def _pairs_within(sets: dict[str, list[str]]) -> _Found:
     for sentences in sets.values():
         for original, paraphrase in pairwise(sentences):
             yield original, paraphrase, True

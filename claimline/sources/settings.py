@@ -27,8 +27,10 @@ class SourceFolders(Settings):
     paraphrases: str = "data/sample/paraphrases"
     politihop: str = "data/sample/politihop"
     fever_symmetric: str = "data/sample/fever_symmetric"
+    ewt_propbank: str = "data/sample/ewt_propbank"
     nli: str = "data/sample/nli"
     word_vectors: str = "data/sample/word_vectors"
+    other_editors: str = "data/sample/other_editors"
 
 
 class IngestSettings(Settings):

@@ -1,6 +1,7 @@
 import zipfile
 from collections import Counter
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -55,3 +56,13 @@ def test_a_files_name_may_be_in_any_case(sample):
     expected = [pair.id for pair in read_paraphrases(folder)[0]]
     (folder / "paws_val.csv").rename(folder / "PAWS.CSV")
     assert [pair.id for pair in read_paraphrases(folder)[0]] == expected
+
+
+def test_tapaco_reads_alike_unpacked_and_as_hugging_faces_table(tmp_path):
+    rows = [("1", "1", "It rains.", "en"), ("1", "9", "Regen.", "de"), ("1", "3", "It is raining.", "en")]
+    (tmp_path / "a").mkdir(), (tmp_path / "b").mkdir()
+    (tmp_path / "a/en.txt").write_text("".join("\t".join(row[:3]) + "\t\t\n" for row in rows[::2]))
+    table = pd.DataFrame(rows, columns=["paraphrase_set_id", "sentence_id", "paraphrase", "language"])
+    table.to_parquet(tmp_path / "b/train-00000-of-00001.parquet")
+    found = [(pair.original, pair.paraphrase) for name in "ab" for pair in read_paraphrases(tmp_path / name)[0]]
+    assert found == [("It rains.", "It is raining.")] * 2

@@ -11,9 +11,11 @@ from claimline.flows.workspace import create_workspace
 from claimline.ratings import VERDICTS
 from claimline.sources.corpus import SourceClaim
 from claimline.sources.downloads import PUBLIC_FILES
+from claimline.sources.fever_symmetric import read_corrections
 from claimline.sources.liar import read_liar
 from claimline.sources.multifc import read_multifc
 from claimline.sources.politihop import read_politihop
+from claimline.sources.treebank import read_treebank
 from claimline.tasks.corpora import gate_alignment
 from claimline.tasks.stage import Stage
 from claimline.text.files import fixed_rows, read_text
@@ -82,3 +84,8 @@ def test_the_json_lines_release_gives_the_same_claims(real_data, tmp_path):
         (tmp_path / path.name).symlink_to(path)
     ours, published = ([(c.id, c.claim) for c in read_liar(place, {}).claims] for place in (tmp_path, folder))
     assert ours == published
+
+
+def test_the_treebank_and_the_reference_corrections_are_whole(real_data):
+    assert sum(map(len, read_treebank(real_data / "ewt_propbank").values())) == 16_566
+    assert len({own[1:] for own in read_corrections(real_data / "fever_symmetric")}) == 354

@@ -1,0 +1,32 @@
+"""The corrections of editors that Claimline cannot run, such as Tailor: one table each."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from claimline.errors import InputError
+from claimline.sources.catalogue import SOURCES
+from claimline.text.files import column_name
+from claimline.text.identity import claim_key
+from claimline.text.tables import read_table
+
+
+def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collection[str]) -> dict[str, dict[str, str]]:
+    """By the file's name and the claim's id. A blank cell is no correction, and other claims are passed over."""
+    systems: dict[str, dict[str, str]] = {}
+    for path in SOURCES["other_editors"].files_in(folder):
+        if path.stem in (*taken, *systems):
+            raise InputError(f"{path}: the study already has an editor named {path.stem}. Rename the file.")
+        edits: dict[str, str] = {}
+        for row, record in read_table(path, ["id", "claim", "edited"]):
+            cells = {column_name(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+            own = cells.get("id", "")
+            if own in edits:
+                raise InputError(f"{path}, row {row}: {own} has an earlier row. Keep one correction for each claim.")
+            if own in claims:
+                if claim_key(cells.get("claim", "")) != claim_key(claims[own]):
+                    raise InputError(f'{path}, row {row}: {own} is the claim "{claims[own]}". Correct the id.')
+                edits[own] = cells.get("edited", "")
+        if not edits:
+            raise InputError(f"{path} holds none of the study's claims. Take the ids from its editor.parquet.")
+        systems[path.stem] = {own: text for own, text in edits.items() if text}
+    return systems
