@@ -1,7 +1,8 @@
 import pytest
 
-from claimline.checking.tables import SUFFIXES, read_table, require_writable, write_table
+from claimline.checking.tables import write_table
 from claimline.errors import InputError
+from claimline.text.tables import SUFFIXES, read_table, require_writable
 
 RESULT = {"id": "1", "claim": "unused", "verdict": "false"}
 
