@@ -145,17 +145,35 @@ stages:
       - ${sources.paraphrases}
     outs: [data/paraphrases, reports/gates/ingest_paraphrases.json]
 
+  ingest_treebank:
+    desc: Read the sentences with gold roles and constituents.
+    cmd: python -m claimline.tasks ingest_treebank
+    deps:
+      - .claimline/code/ingest_treebank
+      - ${sources.ewt_propbank}
+    outs: [data/treebank, reports/gates/ingest_treebank.json]
+
+  train_tagger:
+    desc: Learn parts of speech, constituents and roles, unless AllenNLP serves.
+    cmd: python -m claimline.tasks train_tagger
+    deps:
+      - .claimline/code/train_tagger
+      - data/treebank/sentences.parquet
+    params: [train_tagger, models.encoder, runtime]
+    outs: [models/tagger, reports/gates/train_tagger.json]
+
   tag_roles:
-    desc: Mark the semantic roles in each paraphrase.
+    desc: Mark the semantic roles in each paraphrase, and mask its original.
     cmd: python -m claimline.tasks tag_roles
     deps:
       - .claimline/code/tag_roles
       - data/paraphrases/pairs.parquet
-    params: [tag_roles]
+      - models/tagger
+    params: [tag_roles, train_tagger, models.encoder, runtime]
     outs: [data/roles, reports/gates/tag_roles.json]
 
   train_editor:
-    desc: Learn to fill a masked sentence from its paraphrase.
+    desc: Learn to fill a masked sentence from its paraphrase, and to correct a claim.
     cmd: python -m claimline.tasks train_editor
     deps:
       - .claimline/code/train_editor
@@ -164,17 +182,31 @@ stages:
     outs: [models/editor, reports/gates/train_editor.json]
 
   edit:
-    desc: Mask, fill and filter the half-true and false test claims.
+    desc: Correct the half-true and false test claims, and those of symmetric FEVER.
     cmd: python -m claimline.tasks edit
     deps:
       - .claimline/code/edit
+      - ${sources.fever_symmetric}
       - data/topics/claims.parquet
       - data/shortened/sentences.parquet
+      - models/retriever
       - models/detector
       - models/editor
+      - models/tagger
       - models/nli
-    params: [edit, models.encoder, models.nli, runtime]
+    params: [edit, retrieve, shorten, train_tagger, models.encoder, models.nli, runtime]
     outs: [data/edits, reports/gates/edit.json]
+
+  judge_edits:
+    desc: Ask the detector, and a judge that had no part in them, about the corrections.
+    cmd: python -m claimline.tasks judge_edits
+    deps:
+      - .claimline/code/judge_edits
+      - data/edits/claims.parquet
+      - models/detector
+      - models/nli
+    params: [judge_edits, models.edit_judge, models.nli, runtime]
+    outs: [data/judged, reports/gates/judge_edits.json]
 
   # Results
   evaluate:
@@ -189,10 +221,11 @@ stages:
       - data/shortened/sentences.parquet
       - data/probes/verdicts.parquet
       - data/roles/pairs.parquet
-      - data/edits/claims.parquet
+      - data/judged/edits.parquet
       - models/retriever
       - models/checker
       - models/detector
+      - models/tagger
       - models/editor
     params: [evaluate, profile, argue.arguer, train_checker, shorten, models.encoder, models.checker, runtime]
     outs: [reports/predictions, reports/gates/evaluate.json]
@@ -206,9 +239,10 @@ stages:
       - models/retriever
       - models/checker
       - models/detector
+      - models/tagger
       - models/editor
       - reports/metrics.json
       - models/nli
-    params: [profile, retrieve, argue, llm, train_checker, shorten, edit,
+    params: [profile, retrieve, argue, llm, train_checker, shorten, train_tagger, edit,
              models.encoder, models.nli, models.llm, models.checker]
     outs: [models/bundle, reports/gates/bundle.json]

@@ -12,8 +12,10 @@ sources:
   paraphrases: data/sample/paraphrases
   politihop: data/sample/politihop
   fever_symmetric: data/sample/fever_symmetric
+  ewt_propbank: data/sample/ewt_propbank
   nli: data/sample/nli
   word_vectors: data/sample/word_vectors
+  other_editors: data/sample/other_editors
 
 # Pretrained models: owner/model@revision on the Hugging Face hub, or a folder.
 models:
@@ -26,11 +28,15 @@ models:
   checker: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
   detector: cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24
   editor: google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4
+  # An NLI model that scores corrections, and has no part in making them.
+  edit_judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb
   # This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments.
   judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb
   study_encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   study_detector: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   study_seq2seq: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+  study_gpt: openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e
+  study_roberta: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
   # A second LLM, for the table that compares it with the first.
   larger_llm: null
 
@@ -48,7 +54,7 @@ llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120
+  timeout: 120.0
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4
 
@@ -162,10 +168,10 @@ train_checker:
   kind: pooled
   # pooled: the ridge penalties among which validation chooses.
   penalties:
-  - 10
-  - 20
-  - 40
-  - 80
+  - 10.0
+  - 20.0
+  - 40.0
+  - 80.0
   # pooled: read the claim through this many layers of models.checker, a causal language model; 0 for none.
   wording_layers: 0
   # encoder: MAGIC's majority vote over a claim's arguments, or weights that are learned on validation.
@@ -206,23 +212,47 @@ train_detector:
   # Sets a threshold: the accuracy on the validation claims that do not get `needs_review`.
   sure_accuracy: 0.78
 
+train_tagger:
+  epochs: 3
+  learning_rate: 0.004
+  batch_size: 32
+  seed: 0
+  # `builtin` trains a small tagger on sources.ewt_propbank. `allennlp` takes the two archives below instead.
+  backend: builtin
+  # allennlp: a file or an address. DVC tracks it by its name, so give new weights a new one.
+  roles_archive: https://storage.googleapis.com/allennlp-public-models/structured-prediction-srl-bert.2020.12.15.tar.gz
+  constituents_archive: https://storage.googleapis.com/allennlp-public-models/elmo-constituency-parser-2020.02.10.tar.gz
+  # allennlp: seconds that its worker may take to start, or to answer for one batch.
+  timeout: 600.0
+
 tag_roles:
-  # Training pairs taken from each file; null for all. A tenth as many validate.
+  # Training pairs taken from each file; null for all. A tenth as many validate, and as many again test.
   pairs: null
 
 train_editor:
   epochs: 1
-  learning_rate: 0.0003
+  learning_rate: 0.0007
   batch_size: 16
   seed: 0
+  dropout: false
+  # Bundled, model-written corrections that it learns from too; null for all. The `learned` masker needs some.
+  lessons: 200
 
 edit:
-  # Half-true and false test claims that a run corrects and scores; null for all.
+  # Claims of each corpus that a run corrects and scores; null for all.
   claims: null
-  # Parts of a claim that are masked, one at a time.
-  masks: 4
-  # Candidates for each masked part.
-  beams: 5
+  # `learned`: T5 finds what to change or add. `paper`: constituents that the evidence contradicts are masked.
+  masker: learned
+  # Candidates for a claim.
+  beams: 8
+  # `supported` offers only what the evidence entails. `paper` prefers what is judged true, and always offers one.
+  filter: supported
+  # supported: the least probability of entailment.
+  supported_from: 0.5
+
+judge_edits:
+  # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.
+  controls: null
 
 evaluate:
   # Bootstrap resamples behind each 95% interval.
@@ -278,6 +308,12 @@ study_detectors:
   # Claims that every system learns from; null for all.
   claims: null
 
+study_editors:
+  # Claims of each corpus that every editor corrects; null for all.
+  claims: null
+  # Also correct LIAR-PLUS's training and validation claims, as the paper's Table 4 does.
+  whole_corpus: false
+
 # The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead.
 larger_llm:
   # `transformers` runs in process. `vllm` calls a vLLM server, and `openai` any other with OpenAI's interface.
@@ -287,6 +323,6 @@ larger_llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120
+  timeout: 120.0
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4

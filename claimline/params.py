@@ -8,16 +8,18 @@ from pydantic import model_validator
 from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.arguments.settings import ArgumentSettings
 from claimline.detection.settings import DetectorSettings, NliSettings, ShorteningSettings
-from claimline.editing.settings import EditorSettings, EditSettings, RoleSettings
+from claimline.editing.settings import EditorSettings, EditSettings, JudgeSettings, RoleSettings
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
 from claimline.inference.llm_settings import LlmSettings
 from claimline.inference.settings import RuntimeSettings
-from claimline.profiles import PROFILES
+from claimline.parsing.settings import TaggerSettings
+from claimline.profiles import PROFILES, ROBERTA
 from claimline.settings import Settings
 from claimline.sources.settings import DocumentSettings, IngestSettings, SourceFolders, SplitSettings, TopicSettings
 from claimline.study.settings import (
     DetectorStudySettings,
+    EditorStudySettings,
     EncoderStudySettings,
     JudgeStudySettings,
     Seq2seqStudySettings,
@@ -30,6 +32,7 @@ FORMAT = 1
 _SAMPLE = "data/sample"
 _NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 _LLM = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
 
 
@@ -43,11 +46,15 @@ class PretrainedModels(Settings):
     checker: str = _LLM
     detector: str = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
     editor: str = "google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
-    judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+    edit_judge: str = _JUDGE
+    """An NLI model that scores corrections, and has no part in making them."""
+    judge: str = _JUDGE
     """This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments."""
     study_encoder: str = _ENCODER
     study_detector: str = _ENCODER
     study_seq2seq: str = "google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"
+    study_gpt: str = "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e"
+    study_roberta: str = ROBERTA
     larger_llm: str | None = None
     """A second LLM, for the table that compares it with the first."""
 
@@ -75,9 +82,11 @@ class Params(Settings):
     train_checker: CheckerSettings = CheckerSettings()
     shorten: ShorteningSettings = ShorteningSettings()
     train_detector: DetectorSettings = DetectorSettings()
+    train_tagger: TaggerSettings = TaggerSettings()
     tag_roles: RoleSettings = RoleSettings()
     train_editor: EditorSettings = EditorSettings()
     edit: EditSettings = EditSettings()
+    judge_edits: JudgeSettings = JudgeSettings()
     evaluate: EvaluationSettings = EvaluationSettings()
     study: StudySettings = StudySettings()
     """This section and the rest are for `claimline run study`."""
@@ -86,6 +95,7 @@ class Params(Settings):
     study_seq2seq: Seq2seqStudySettings = Seq2seqStudySettings()
     study_shorten: ShorteningStudySettings = ShorteningStudySettings()
     study_detectors: DetectorStudySettings = DetectorStudySettings()
+    study_editors: EditorStudySettings = EditorStudySettings()
     larger_llm: LlmSettings = LlmSettings()
     """The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead."""
 

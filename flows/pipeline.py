@@ -53,7 +53,7 @@ class Run:
     def publish(self) -> Any:
         workspace = self.plan.workspace
         read: dict[str, str] = {}
-        for stage in ("ingest_liar", "ingest_claims", "ingest_paraphrases"):
+        for stage in ("ingest_liar", "ingest_claims", "ingest_paraphrases", "ingest_treebank"):
             read |= input_digests(workspace, stage)
         data = {
             corpus: md5

@@ -10,6 +10,7 @@ from claimline.flows.workspace import refresh, source_folders
 from claimline.inference.hub import fetch
 from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.params import Params
+from claimline.parsing.allennlp_environment import worker_python
 from claimline.sources.presence import require_sources
 from claimline.tasks.code import in_study
 
@@ -63,6 +64,19 @@ def fetch_models(plan: Plan) -> None:
             ServedLlm(name, backend, Runtime(), key_variable_of(role)).require_server()
         else:
             fetch(name, f"models.{role}", plan.workspace)
+    if params.train_tagger.backend == "allennlp":
+        _require_allennlp(plan)
+
+
+def _require_allennlp(plan: Plan) -> None:
+    from claimline.parsing.archives import fetch_archives
+
+    stages = {step.node.name for step in plan.steps if step.may_run}
+    parsing = {"train_tagger", "tag_roles", "study_editors"}
+    if stages & (parsing | ({"edit", "bundle"} if plan.params.edit.masker == "paper" else set())):
+        worker_python()
+    if "train_tagger" in stages:
+        fetch_archives(plan.params.train_tagger, plan.workspace)
 
 
 def _is_used(params: Params, stage: str, role: str) -> bool:

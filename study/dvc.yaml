@@ -107,6 +107,36 @@ stages:
     params: [study_detectors, models.study_detector, models.encoder, runtime]
     outs: [data/study/detectors, reports/study/gates/study_detectors.json]
 
+  study_train_editors:
+    desc: Tune the paper's editor, with roles and without.
+    wdir: ..
+    cmd: python -m claimline.tasks study_train_editors
+    deps:
+      - .claimline/code/study_train_editors
+      - data/roles/pairs.parquet
+    params: [train_editor, models.editor, runtime]
+    outs: [models/study/editors, reports/study/gates/study_train_editors.json]
+
+  study_editors:
+    desc: Have every editor correct the same claims, and judge the corrections.
+    wdir: ..
+    cmd: python -m claimline.tasks study_editors
+    deps:
+      - .claimline/code/study_editors
+      - ${sources.fever_symmetric}
+      - ${sources.other_editors}
+      - data/topics/claims.parquet
+      - data/shortened/sentences.parquet
+      - models/retriever
+      - models/detector
+      - models/tagger
+      - models/editor
+      - models/study/editors
+      - models/nli
+    params: [study_editors, edit, retrieve, shorten, train_tagger, llm, runtime,
+             models.encoder, models.nli, models.llm, models.study_gpt, models.study_roberta, models.edit_judge]
+    outs: [data/study/editors, reports/study/gates/study_editors.json]
+
   study_tables:
     desc: Work out the tables.
     wdir: ..
@@ -121,6 +151,7 @@ stages:
       - data/study/retrieval
       - data/study/shortening
       - data/study/detectors
+      - data/study/editors
     params: [evaluate, profile, study.documents]
     outs: [reports/study/predictions, reports/study/index.html, reports/study/gates/study_tables.json]
     metrics: [reports/study/metrics.json]

@@ -17,6 +17,7 @@ from claimline.evaluation.controls import OURS
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.files import copy_model
 from claimline.inference.llm_settings import LlmSettings
+from claimline.parsing.settings import TaggerSettings
 from claimline.ratings import RATINGS, VERDICTS
 from claimline.registry.bundling import copy_code, write_manifests
 from claimline.registry.signature import EXAMPLE
@@ -32,6 +33,8 @@ _SECTIONS: dict[str, type[Settings]] = {
     "shorten": ShorteningSettings,
     "edit": EditSettings,
 }
+# A subsample's size and the places of files have no bearing on a result.
+_OF_THE_RUN = {"claims", "roles_archive", "constituents_archive"}
 
 
 def run(stage: Stage) -> None:
@@ -44,6 +47,9 @@ def run(stage: Stage) -> None:
         roles |= {} if llm.served else {"llm": "llm"}
     if keeps_base(stage.settings(CheckerSettings, "train_checker")):
         roles["checker_base"] = "checker"
+    if stage.settings(EditSettings, "edit").masker == "paper":
+        settings["train_tagger"] = stage.settings(TaggerSettings, "train_tagger")
+        shutil.copytree(stage.input("models/tagger"), folder / "tagger")
     for name, role in roles.items():
         copy_model(pretrained(stage, role), folder / name)
     served = {"retriever": f"models/retriever/{ALL_DOMAINS}", "checker": checker_folder(ALL_DOMAINS, OURS)}
@@ -53,8 +59,7 @@ def run(stage: Stage) -> None:
         for record in ("training.json", "trained_on.parquet"):
             shutil.copy(stage.input(f"models/{part}/{record}"), folder / part)
     copy_code(folder / "code")
-    # `claims` sizes a run's subsample, and has no bearing on a result.
-    values = {name: own.model_dump(exclude={"claims"}) for name, own in settings.items()}
+    values = {name: own.model_dump(exclude=_OF_THE_RUN) for name, own in settings.items()}
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
     write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
 

@@ -8,14 +8,15 @@ from claimline.detection.settings import ShorteningSettings
 from claimline.domains import ALL_DOMAINS
 from claimline.evaluation.caveats import caveats
 from claimline.evaluation.controls import CLAIM_ONLY, OURS
+from claimline.evaluation.edits import editor_figures
 from claimline.evaluation.figures import (
     argument_figures,
     checker_figures,
     detector_figures,
-    editor_figures,
+    tagger_figures,
     topic_figures,
 )
-from claimline.evaluation.predictions import checker_predictions, detector_predictions, editor_predictions
+from claimline.evaluation.predictions import checker_predictions, detector_predictions
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import probe_figures, trust_figures
 from claimline.ratings import RATINGS, VERDICTS
@@ -39,10 +40,10 @@ def run(stage: Stage) -> None:
     rated = with_briefs(read_views(stage), rounds)
     detected = read_cases(stage, "data/shortened/sentences.parquet", "detector")
     rated_test, detected_test = (claims[claims["split"] == "test"] for claims in (rated, detected))
-    edited = detected.merge(stage.read("data/edits/claims.parquet")[["id", "edited"]], on="id")
+    edits = stage.read("data/judged/edits.parquet")
     gate_unseen(stage, "checker", rated_test, "retriever", "checker")
     gate_unseen(stage, "detector", detected_test, "retriever", "detector")
-    gate_unseen(stage, "editor", edited, "retriever", "detector", "editor")
+    gate_unseen(stage, "editor", detected[detected["id"].isin(edits["id"])], "retriever", "detector", "editor")
 
     kind, tables = checker_kind(stage, "test"), []
     for domain, view in rated.groupby("train_domain", sort=False):
@@ -62,7 +63,6 @@ def run(stage: Stage) -> None:
     stage.write("reports/predictions/detector.parquet", verdicts, once, gates.among("predicted", VERDICTS))
     served, probes = verdicts[verdicts["system"] == OURS], stage.read("data/probes/verdicts.parquet")
     stage.write("reports/predictions/probes.parquet", probes, gates.unique("id", "probe", "expected"))
-    edits = editor_predictions(detector, edited)
     stage.write("reports/predictions/editor.parquet", edits, gates.unique("id", "system"), gates.filled("claim"))
 
     training = {part: json.loads(stage.input(f"models/{part}/training.json").read_bytes()) for part in _PARTS}
@@ -85,6 +85,7 @@ def run(stage: Stage) -> None:
         "topics": topic_figures(
             stage.read("data/topics/claims.parquet"), stage.read("data/topics/classifier.parquet"), settings
         ),
+        "tagger": tagger_figures(stage.read("models/tagger/scores.parquet"), settings),
         "editor": editor_figures(edits, settings),
         "training": {part: {"rows": own["rows"], **own["metrics"]} for part, own in training.items()},
     }

@@ -1,23 +1,33 @@
 import pandas as pd
 
 from claimline import gates
-from claimline.editing.roles import tag_roles
+from claimline.editing.masking import cut_out, training_masks
 from claimline.editing.settings import RoleSettings
+from claimline.parsing.parse import parse_texts, with_roles
+from claimline.tasks.parser import parser_of
 from claimline.tasks.rows import subsample_of
 from claimline.tasks.stage import Stage
 
 
 def run(stage: Stage) -> None:
-    size = stage.settings(RoleSettings).pairs
+    size, parser = stage.settings(RoleSettings).pairs, parser_of(stage)
     pairs = stage.read("data/paraphrases/pairs.parquet")
-    pairs = pairs[pairs["split"] != "test"].assign(available=pairs.groupby("split")["id"].transform("size"))
-    sizes = {"train": size, "validation": size and max(1, size // 10)}
-    chosen = pd.concat([subsample_of(rows, sizes[split]) for (_, split), rows in pairs.groupby(["file", "split"])])
-    chosen["header"] = chosen["paraphrase"].map(tag_roles)
-    chosen["has_frame"] = chosen["header"].str.contains("[V: ", regex=False)
+    pairs["available"] = pairs.groupby("split")["id"].transform("size")
+    chosen = pd.concat(
+        subsample_of(rows, size if split == "train" else size and max(1, size // 10))
+        for (_, split), rows in pairs.groupby(["file", "split"])
+    )
+    paraphrases, originals = (parse_texts(parser, list(chosen[name]), "parsing") for name in ("paraphrase", "original"))
+    pieces = list(map(cut_out, chosen["original"], map(training_masks, originals)))
+    table = chosen.assign(
+        header=list(map(with_roles, chosen["paraphrase"], paraphrases)),
+        has_frame=[bool(parse.frames) for parse in paraphrases],
+        kept=[list(kept) for kept, _ in pieces],
+        fillings=[fillings for _, fillings in pieces],
+    )
     stage.write(
         "data/roles/pairs.parquet",
-        chosen,
+        table,
         gates.unique("id"),
         gates.filled("header"),
         gates.covers("has_frame", [True], "the tagger finds a verb in some paraphrase, as it does in English"),

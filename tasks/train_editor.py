@@ -1,10 +1,14 @@
 import pandas as pd
 
 from claimline import gates
+from claimline.editing.differences import unaccented, words
+from claimline.editing.lessons import read_lessons
 from claimline.editing.settings import EditorSettings
-from claimline.editing.training import Example, masked_example, train_editor
+from claimline.editing.training import train_editor
 from claimline.inference.infiller import Infiller
+from claimline.inference.rewriter import Rewriter
 from claimline.tasks.models import pretrained, runtime_for
+from claimline.tasks.restorations import restorations
 from claimline.tasks.stage import Stage
 from claimline.tasks.training import record_training
 from claimline.text.identity import claim_key
@@ -12,28 +16,32 @@ from claimline.text.identity import claim_key
 
 def run(stage: Stage) -> None:
     settings, runtime = stage.settings(EditorSettings), runtime_for(stage, "train")
-    pairs = stage.read("data/roles/pairs.parquet")
-    learned = pairs[pairs["split"] == "train"]
-    training, validation = _examples(learned), _examples(pairs[pairs["split"] == "validation"])
-    folder = stage.folder("models/editor")
-    losses = train_editor(Infiller(pretrained(stage, "editor"), runtime), training, settings, folder)
+    pairs, folder = stage.read("data/roles/pairs.parquet"), stage.folder("models/editor")
+    training, (lessons, held_out) = restorations(pairs, "train"), read_lessons(settings.lessons)
+    losses = train_editor(Infiller(pretrained(stage, "editor"), runtime), training, lessons, settings, folder)
 
-    fillings = Infiller(folder, runtime).fill([gap for gap, _ in validation], beams=1, label="filling")
-    filled = pd.DataFrame({"masked": [text for _, text in validation], "filling": ["".join(own) for own in fillings]})
-    fills = gates.covers("filled", [True], "the reloaded editor fills a gap")
-    stage.gate("the editor's predictions", filled.assign(filled=filled["filling"] != ""), fills)
+    results = []
+    for split in ("validation", "test"):
+        examples = restorations(pairs, split)
+        found = Infiller(folder, runtime).fill([masked for masked, _ in examples], beams=1, label="filling")
+        for (masked, fillings), own in zip(examples, found, strict=True):
+            results.append((f"{split}_restored_exactly", "".join(own), masked.filled(fillings)))
+    asked = [(unaccented(own.evidence), unaccented(own.claim)) for own in held_out]
+    for lesson, rewrites in zip(held_out, Rewriter(folder, runtime).rewrite(asked, beams=2), strict=True):
+        results.append(("validation_corrected_exactly", rewrites[0][0] if rewrites else "", lesson.correction))
+    table = pd.DataFrame(results, columns=["measure", "written", "wanted"])
+    writes = gates.covers("writes", [True], "the reloaded editor writes something")
+    stage.gate("the editor's predictions", table.assign(writes=table["written"] != ""), writes)
+    right = table["written"].map(words) == table["wanted"].map(words)
+    seen = pairs[pairs["split"] != "test"]
     record_training(
         stage,
         "models/editor",
         settings,
         base_model=stage.value("models.editor"),
         rows=len(training),
-        rows_available=int(learned["available"].max()),
-        keys=map(claim_key, [*pairs["original"], *pairs["paraphrase"]]),
-        metrics={"validation_restored_exactly": float((filled["masked"] == filled["filling"]).mean())},
+        rows_available=int(pairs.loc[pairs["split"] == "train", "available"].max()),
+        keys=map(claim_key, [*seen["original"], *seen["paraphrase"], *(own.claim for own in lessons)]),
+        metrics=right.groupby(table["measure"]).mean().to_dict(),
         losses=losses,
     )
-
-
-def _examples(pairs: pd.DataFrame) -> list[Example]:
-    return [example for example in map(masked_example, pairs["original"], pairs["header"]) if example]

@@ -19,7 +19,7 @@ BIN = Path(sys.executable).parent
 def run(*command, cwd, code=0, **variables):
     environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | variables
     done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True, timeout=1200
+        list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True, timeout=2400
     )
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr

@@ -23,11 +23,13 @@ from claimline.evidence.retrieval import Retriever
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.backends import open_llm
 from claimline.inference.encoder import Encoder
-from claimline.inference.infiller import Infiller
 from claimline.inference.llm import Llm
 from claimline.inference.llm_settings import URL_VARIABLE, LlmSettings
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
+from claimline.inference.word_states import WordStates
+from claimline.parsing.backends import open_parser
+from claimline.parsing.settings import TaggerSettings
 from claimline.records import Case, Document
 
 
@@ -39,14 +41,23 @@ class Parts:
         self.encoder = Encoder(folder / "encoder", runtime)
         self.nli = Nli(folder / "nli", runtime)
         self.detector = Detector(folder / "detector", runtime)
-        self.editor = Infiller(folder / "editor", runtime)
         self.retriever = Retriever.load(folder / "retriever", self.encoder)
         self.llm = self._open_llm(manifest, runtime) if "llm" in self.settings else None
+        self.corrector = self._open_corrector(runtime) if "edit" in self.settings else None
 
     @cached_property
     def checker(self) -> Checker:
         settings = CheckerSettings(**self.settings["train_checker"])
         return CheckerKind(settings, self.encoder, lambda: self.folder / "checker_base").load(self.folder / "checker")
+
+    def _open_corrector(self, runtime: Runtime) -> Corrector:
+        """A model that needs AllenNLP finds out now whether it is installed."""
+        parser, tagger = None, self.settings.get("train_tagger")
+        if tagger is not None:
+            states = WordStates(self.folder / "encoder", runtime)
+            parser = open_parser(self.folder / "tagger", TaggerSettings(**tagger), states)
+        settings = EditSettings(**self.settings["edit"])
+        return Corrector(self.folder / "editor", self.detector, self.nli, self.encoder, parser, settings)
 
     def _open_llm(self, manifest: Manifest, runtime: Runtime) -> Llm:
         """A model that calls a server finds out now whether it is there."""
@@ -106,10 +117,8 @@ class Findings:
 
     @property
     def correction(self) -> list[str | None]:
-        parts = self._parts
-        settings = EditSettings(**parts.settings["edit"])
-        corrector = Corrector(parts.editor, parts.detector, parts.nli, parts.encoder, settings)
-        return corrector.correct(self._shortened, self.verdict)
+        assert self._parts.corrector is not None
+        return self._parts.corrector.correct(self._shortened, self.verdict)
 
     def _bearing(self, cases: list[Case]) -> list[Case]:
         pairs = zip(cases, self._detections, strict=True)

@@ -27,7 +27,7 @@ class Manifest(BaseModel):
     metrics: dict[str, float]
     requirements: list[str]
     servers: dict[str, dict[str, str]] = {}
-    """The servers that the model calls, each with its `backend`, `model` and `url`."""
+    """The servers that the model calls, each with its `backend` and, for an LLM, its `model` and `url`."""
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

@@ -4,13 +4,15 @@ from collections import Counter
 
 from claimline.checking.requests import Request, row_request, single_request
 from claimline.checking.results import Result
-from claimline.checking.tables import Record, has_column, read_table, require_writable, write_table
+from claimline.checking.tables import write_table
 from claimline.cli.output import print_json, printable
+from claimline.editing.differences import marked
 from claimline.errors import InputError
 from claimline.progress import progress_bar
 from claimline.ratings import UNVERIFIED
 from claimline.registry.connection import Registry
 from claimline.registry.versions import load_chain
+from claimline.text.tables import Record, has_column, read_table, require_writable
 
 
 def main(options: Namespace) -> None:
@@ -72,5 +74,7 @@ def _print_result(result: Result) -> None:
             )
         if result["verdict"] != "true":
             lines.append(("Correction", result["correction"] or "none that the evidence supports"))
+        if result["correction"]:
+            lines.append(("Change", marked(result["claim"] or "", result["correction"])))
     lines.append(("Model", result["model"]))
     print(*(f"{name:<11}{printable(text)}" for name, text in lines), "", sep="\n", flush=True)

@@ -9,6 +9,7 @@ from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
@@ -47,8 +48,8 @@ def _parser() -> ArgumentParser:
     parser.set_defaults(workspace=Path(), registry=None, json=False)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, purpose: str) -> ArgumentParser:
-        own = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+    def command(name: str, purpose: str, among: Any = commands) -> ArgumentParser:
+        own = among.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         _add_shared_options(own)
         return own
 
@@ -70,6 +71,18 @@ def _parser() -> ArgumentParser:
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
 
     command("models", "list the registered versions")
+
+    rate = command("rate", "have people rate corrections or shortened justifications, blind")
+    steps = rate.add_subparsers(dest="step", required=True, metavar="STEP")
+    export = command("export", "write a shuffled sheet in which the systems are hidden", steps)
+    export.add_argument("sheet", metavar="FILE", type=Path, help="a new file, such as sheet.csv")
+    export.add_argument("--of", choices=["corrections", "shortening"], default="corrections", help="what is rated")
+    export.add_argument("--claims", metavar="N", type=int, default=50, help="how many claims; default: 50")
+    export.add_argument("--system", metavar="NAME", action="append", help="only this one; may be repeated")
+    score = command("score", "report the ratings by system, and how far the raters agree", steps)
+    score.add_argument("sheets", metavar="FILE", type=Path, nargs="+", help="a filled sheet for each rater")
+
+    command("allennlp", "install AllenNLP in an environment of its own")
 
     vllm = command("vllm", "serve the workspace's LLM with vLLM, which is installed apart on first use")
     vllm.add_argument("--python", metavar="PATH", type=Path, help="a Python that already has vLLM")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from claimline.detection.rivals import Rivals, read_rivals
 from claimline.digests import fraction
 from claimline.fingerprints import PACKAGE
 from claimline.ratings import UNVERIFIED
@@ -46,21 +47,11 @@ class _Triple(BaseModel):
     refutes: str
 
 
-class _Rivals(BaseModel):
-    """Two claims that cannot both hold, each with evidence for it."""
-
-    claim: str
-    evidence: str
-    rival_claim: str
-    rival_evidence: str
-
-
 def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
     """From `count` lessons, or all."""
     lessons = [own for _, own in read_json_lines(PACKAGE / "detection/lessons.jsonl", _Lesson)]
     triples = [own for _, own in read_json_lines(PACKAGE / "detection/triples.jsonl", _Triple)]
-    rivals = [own for _, own in read_json_lines(PACKAGE / "detection/rivals.jsonl", _Rivals)]
-    every: list[_Lesson | _Triple | _Rivals] = [*lessons, *triples, *rivals]
+    every: list[_Lesson | _Triple | Rivals] = [*lessons, *triples, *read_rivals()]
     fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
     taught: list[Taught] = []
     for own in sorted(every, key=lambda own: fraction(own.claim))[:count]:
@@ -69,7 +60,7 @@ def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
                 taught += _from_lesson(own, fillers, dice)
             case _Triple():
                 taught += _from_triple(own, fillers, dice)
-            case _Rivals():
+            case Rivals():
                 taught += _from_rivals(own)
     return taught
 
@@ -90,7 +81,7 @@ def with_another_number(claim: str, evidence: str, dice: random.Random) -> str |
     return changed if value and not any(map(claimed[0].agrees_with, quantities(changed))) else None
 
 
-def _from_rivals(own: _Rivals) -> Iterator[Taught]:
+def _from_rivals(own: Rivals) -> Iterator[Taught]:
     for claim, supporting, refuting in (
         (own.claim, own.evidence, own.rival_evidence),
         (own.rival_claim, own.rival_evidence, own.evidence),

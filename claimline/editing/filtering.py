@@ -1,27 +1,14 @@
 """Which candidate, if any, is offered as the correction."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 
-from claimline.editing.parsing import parse
-
-
-def words(text: str) -> list[str]:
-    # LIAR-PLUS writes 2.5 as "2. 5".
-    return re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", re.sub(r"(?<=\d)\. (?=\d)", ".", text.casefold()))
-
-
-def is_grounded(candidate: str, claim: str, evidence: str) -> bool:
-    """Whether the edit brings in something new, takes all of it from the evidence, and does not stutter."""
-    before, after = words(claim), words(candidate)
-    content = {
-        part for phrase in parse(candidate) for word in phrase.words if word.is_content for part in words(word.text)
-    }
-    added = set(Counter(after) - Counter(before)) & content
-    stutters = any(first == second for first, second in set(pairwise(after)) - set(pairwise(before)))
-    return bool(added) and added <= set(words(evidence)) - set(before) and not stutters
+from claimline.detection.detector import Detector
+from claimline.editing.differences import words
+from claimline.inference.nli import Nli
+from claimline.inference.rewriter import Rewrite
+from claimline.records import Case
 
 
 def overlap(candidate: str, claim: str) -> float:
@@ -29,5 +16,20 @@ def overlap(candidate: str, claim: str) -> float:
     return (ours & theirs).total() / max(1, (ours | theirs).total())
 
 
-def closest(candidates: Sequence[str], claim: str) -> str | None:
-    return max(candidates, key=lambda candidate: overlap(candidate, claim), default=None)
+def paper_choice(
+    cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector
+) -> list[str | None]:
+    """Those that the detector judges true come first, and then the one that shares most words with the claim."""
+    edits = [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
+    true = iter([detection.likeliest == "true" for detection in detector.detect(edits)])
+    ranked = [
+        {text: (next(true), overlap(text, case.claim)) for text, _ in own}
+        for case, own in zip(cases, candidates, strict=True)
+    ]
+    return [max(own, key=own.__getitem__, default=None) for own in ranked]
+
+
+def supported_choice(
+    cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], nli: Nli, least: float
+) -> list[str | None]:
+    return []

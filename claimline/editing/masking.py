@@ -1,34 +1,59 @@
-"""Which part of a claim to rewrite ("Beware of deception", section 4)."""
+"""Which words the paper masks ("Beware of deception", section 4): in a training sentence, and in a claim."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from claimline.editing.parsing import Span, parse, segments
+from claimline.digests import fraction
 from claimline.inference.encoder import Encoder
+from claimline.inference.infiller import MAX_GAPS
 from claimline.inference.nli import Nli
+from claimline.parsing.parse import Parse, Span, word_spans
 from claimline.records import Stance
 
+_MASKED_SHARE = 0.3
+_SEGMENT_WORDS = 6
 
-def rank_segments(claims: Sequence[str], counters: Sequence[str], nli: Nli, encoder: Encoder) -> list[list[Span]]:
-    """Each claim's segments: those that its counter contradicts, surest first, then the least similar to it.
 
-    A segment that the counter holds word for word is not what is wrong with the claim, and is left out.
-    """
-    found = [
-        (row, (start, end), counter, claim[start:end])
-        for row, (claim, counter) in enumerate(zip(claims, counters, strict=True))
-        for start, end in _parts(claim)
-        if claim[start:end].casefold() not in counter.casefold()
+def cut_out(text: str, spans: Iterable[Span]) -> tuple[tuple[str, ...], list[str]]:
+    """The pieces that stay, and the pieces between them. Spans count words, and neighbours make one gap."""
+    places, joined = word_spans(text), list[Span]()
+    for start, end in sorted(spans):
+        joined.append((joined.pop()[0] if joined and joined[-1][1] == start else start, end))
+    edges = [0, *(edge for start, end in joined[:MAX_GAPS] for edge in (places[start][0], places[end - 1][1]))]
+    pieces = [text[start:end] for start, end in zip(edges, [*edges[1:], len(text)], strict=True)]
+    return tuple(pieces[::2]), pieces[1::2]
+
+
+def training_masks(parse: Parse) -> list[Span]:
+    """Some of the nouns, adjectives and verbs, chosen by a hash."""
+    content = [at for at in range(len(parse.words)) if parse.is_content(at) and parse.tags[at] != "CD"]
+    content.sort(key=lambda at: fraction(f"{at} {parse.words}"))
+    return [(at, at + 1) for at in content[: max(1, round(_MASKED_SHARE * len(content)))]]
+
+
+def segments(parse: Parse) -> list[Span]:
+    """The claim in parts that do not overlap: its largest short constituents, and the content words outside them."""
+    spans = [*parse.constituents, *((at, at + 1) for at in range(len(parse.words)))]
+    limit = min(_SEGMENT_WORDS, max(1, len(parse.words) // 2))
+    found: list[Span] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        is_free = not found or found[-1][1] <= start
+        if is_free and end - start <= limit and any(map(parse.is_content, range(start, end))):
+            found.append((start, end))
+    return found
+
+
+def claim_masks(
+    claims: Sequence[str], parses: Sequence[Parse], counters: Sequence[str], nli: Nli, encoder: Encoder
+) -> list[list[Span]]:
+    """The segments that the counter contradicts or, if there are none, the one least similar to it."""
+    parts = [
+        (row, span, cut_out(claims[row], [span])[1][0]) for row, parse in enumerate(parses) for span in segments(parse)
     ]
-    inferences = nli.infer([(counter, segment) for *_, counter, segment in found], "masking")
-    counter_vectors, segment_vectors = encoder.embed(counters), encoder.embed([segment for *_, segment in found])
-    ranked: list[list[tuple[float, float, Span]]] = [[] for _ in claims]
-    for (row, span, *_), inference, vector in zip(found, inferences, segment_vectors, strict=True):
-        contradiction = inference.confidence if inference.stance is Stance.REFUTES else 0.0
-        ranked[row].append((-contradiction, float(vector @ counter_vectors[row]), span))
-    return [[span for *_, span in sorted(own)] for own in ranked]
-
-
-def _parts(claim: str) -> list[Span]:
-    """The phrases, and each adjective alone, since a half-truth often hangs on one."""
-    adjectives = [(word.start, word.end) for phrase in parse(claim) for word in phrase.words if word.tag == "JJ"]
-    return list(dict.fromkeys([*segments(claim), *adjectives]))
+    inferences = nli.infer([(counters[row], text) for row, _, text in parts], "masking")
+    counter_vectors, vectors = encoder.embed(counters), encoder.embed([text for *_, text in parts])
+    contradicted: list[list[Span]] = [[] for _ in claims]
+    similarities: list[list[tuple[float, Span]]] = [[] for _ in claims]
+    for (row, span, _), inference, vector in zip(parts, inferences, vectors, strict=True):
+        contradicted[row] += [span] * (inference.stance is Stance.REFUTES)
+        similarities[row].append((float(vector @ counter_vectors[row]), span))
+    return [own or [span for _, span in sorted(rest)[:1]] for own, rest in zip(contradicted, similarities, strict=True)]

@@ -1,36 +1,40 @@
-"""Teach T5 to restore a masked sentence from its role-tagged paraphrase."""
+"""Teach T5 to restore a masked sentence from its role-tagged paraphrase, and to correct a claim."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
-from claimline.digests import fraction
-from claimline.editing.parsing import segments
+from claimline.editing.differences import unaccented
+from claimline.editing.lessons import Lesson
 from claimline.editing.settings import EditorSettings
-from claimline.inference.infiller import Gap, Infiller
+from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.rewriter import Rewriter
 from claimline.inference.tuning import save_tuned, tune
 
-Example = tuple[Gap, str]
+Restoration = tuple[Masked, Sequence[str]]
+"""A masked sentence, and what stood in its gaps."""
 
 
-def masked_example(original: str, header: str) -> Example | None:
-    """Mask one run of nouns, adjectives or verbs, chosen by a hash of the pair. None if the sentence has none."""
-    spans = segments(original)
-    if not spans:
-        return None
-    start, end = spans[int(fraction(original + header) * len(spans))]
-    return Gap(header, original[:start], original[end:]), original[start:end]
-
-
-def train_editor(base: Infiller, examples: Sequence[Example], settings: EditorSettings, folder: Path) -> list[float]:
-    network = base.load_network(torch.float32)
+def train_editor(
+    base: Infiller,
+    restorations: Sequence[Restoration],
+    lessons: Sequence[Lesson],
+    settings: EditorSettings,
+    folder: Path,
+    name: str = "editor",
+) -> list[float]:
+    rewriter = Rewriter(base.folder, base.runtime)
+    examples = [(base.source(masked), base.target(fillings)) for masked, fillings in restorations]
+    for own in lessons:
+        examples.append((rewriter.source(unaccented(own.evidence), unaccented(own.claim)), unaccented(own.correction)))
+    network = base.load_network(torch.float32, **({} if settings.dropout else {"dropout_rate": 0.0}))
     network.get_input_embeddings().requires_grad_(False)
 
-    def loss_of(batch: list[Example]) -> torch.Tensor:
-        gaps, fillings = zip(*batch, strict=True)
-        return network(**base.inputs(gaps), labels=base.targets(fillings)).loss
+    def loss_of(batch: list[tuple[str, str]]) -> torch.Tensor:
+        sources, targets = zip(*batch, strict=True)
+        return network(**base.inputs(sources), labels=base.labels(targets), use_cache=False).loss
 
-    losses = tune(base, network, examples, loss_of, settings, name="editor")
+    losses = tune(base, network, examples, loss_of, settings, name=name)
     save_tuned(base, network, folder)
     return losses

@@ -33,6 +33,9 @@ class Bootstrap:
         sums, sizes = (np.bincount(claims, own, len(self.ids)) for own in (np.fromiter(values, float), None))
         return _ratio(self.counts @ sums, self.counts @ sizes)
 
+    def ratio(self, rows: pd.DataFrame, above: Iterable[float], below: Iterable[float]) -> Scores:
+        return _ratio(self.mean(rows, above), self.mean(rows, below))
+
     def macro_f1(self, rows: pd.DataFrame) -> Scores:
         """Over the classes that are gold or predicted at least once, as in scikit-learn."""
         classes = np.array(sorted({*rows["gold"], *rows["predicted"]}), dtype=object)

@@ -23,8 +23,12 @@ def evidence_caveats(profile: str, checker_corpora: Collection[str]) -> list[str
 def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], training: Mapping[str, Any]) -> list[str]:
     profile = metrics["profile"]
     said = evidence_caveats(profile, metrics["checker_corpora"])
-    if profile != "sample" and not any(name.startswith("tapaco") for name in paraphrase_files):
+    if profile != "sample" and not any(
+        name.lower().endswith((".zip", ".txt", ".parquet")) for name in paraphrase_files
+    ):
         said.append("The editor's paraphrase pairs stand in for TaPaCo.")
+    if profile != "sample" and metrics["tagger"]["stand_in"]:
+        said.append("The bundled, invented treebank stands in for the English Web Treebank.")
     if metrics["arguments"]["arguer"] == "extractive":
         said.append("The arguments are quoted from the documents, not written by an LLM.")
     said.append("The behaviour tests are model-labelled. They and symmetric FEVER are validation sets.")

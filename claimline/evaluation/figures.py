@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sacrebleu import sentence_bleu
 
 from claimline.domains import ALL_DOMAINS
 from claimline.evaluation.bootstrap import Bootstrap, Figure, Scores, figure
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.settings import EvaluationSettings
+from claimline.parsing.scoring import MEASURES
 from claimline.ratings import RATINGS, SOURCE_RATINGS, VERDICTS
 
 Figures = dict[str, Any]
@@ -61,22 +61,6 @@ def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings, *, g
     return figures
 
 
-def editor_figures(predictions: pd.DataFrame, settings: EvaluationSettings) -> Figures:
-    bootstrap = Bootstrap(predictions["id"], settings)
-    systems = {}
-    for system, rows in predictions.groupby("system", sort=False):
-        given = rows[rows["edited"].notna()]
-        pairs = zip(given["edited"], given["claim"], strict=True)
-        bleu = [sentence_bleu(edited, [claim]).score / 100 for edited, claim in pairs]
-        systems[system] = {
-            "edits": len(given),
-            "edited": figure(bootstrap.mean(rows, rows["edited"].notna())),
-            "judged_true": figure(bootstrap.mean(rows, rows["judged"] == "true")),
-            "bleu_to_claim": figure(bootstrap.mean(given, bleu)),
-        }
-    return {"claims": len(bootstrap.ids), "systems": systems}
-
-
 def argument_figures(rounds: pd.DataFrame, settings: EvaluationSettings) -> Figures:
     """`rounds` holds every round of every argument, in order."""
     bootstrap = Bootstrap(rounds["id"], settings)
@@ -96,6 +80,15 @@ def topic_figures(claims: pd.DataFrame, guesses: pd.DataFrame, settings: Evaluat
         "from": claims["topics_from"].value_counts().to_dict(),
         "classifier": {"validation_claims": len(guesses), "likeliest_is_right": right},
     }
+
+
+def tagger_figures(scores: pd.DataFrame, settings: EvaluationSettings) -> Figures:
+    """F1 on the treebank's test split. For parts of speech, that is their accuracy."""
+    rows = scores[scores["split"] == "test"]
+    bootstrap = Bootstrap(rows["id"], settings)
+    figures = {name: figure(bootstrap.ratio(rows, rows[f"{name}_shared"], rows[f"{name}_all"])) for name in MEASURES}
+    about = {"backend": rows["backend"].iloc[0], "stand_in": bool(rows["stand_in"].iloc[0]), "sentences": len(rows)}
+    return about | figures
 
 
 def _classifier(predictions: pd.DataFrame, classes: tuple[str, ...], settings: EvaluationSettings) -> Figures:

@@ -49,7 +49,12 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
     for part, words in {"all_domains": "all domains", "out_of_domain": "out of domain"}.items():
         scored = metrics["checker"][part]
         lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))
-    editor = metrics["editor"]
-    share = editor["systems"]["claimline"]["edited"]
-    lines.append(Headline("editor_share_edited", "editor", "share offered an edit", editor["claims"], share, ""))
+    for key, corpus, name, measure in (
+        ("editor_share_edited", "liar_plus", "edited", "share corrected, LIAR-PLUS"),
+        ("editor_supported", "liar_plus", "supported_of_edits", "corrections supported, LIAR-PLUS"),
+        ("editor_sari", "fever_symmetric", "sari", "SARI, symmetric FEVER"),
+    ):
+        if own := metrics["editor"].get(corpus, {}).get("claimline"):
+            count = own["edits" if name.endswith("of_edits") else "claims"]
+            lines.append(Headline(key, "editor", measure, count, own[name], ""))
     return lines

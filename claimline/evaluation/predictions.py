@@ -9,7 +9,6 @@ from claimline.detection.detector import Detector
 from claimline.detection.settings import ShorteningSettings
 from claimline.domains import ALL_DOMAINS, in_domain
 from claimline.evaluation.controls import CLAIM_ONLY, OURS, SHUFFLED, control_predictions, with_shuffled_claims
-from claimline.records import Case, joined
 
 
 def detector_predictions(
@@ -66,25 +65,6 @@ def checker_predictions(ours: Checker, claim_only: Checker, training: pd.DataFra
         **control_predictions(training, test, "rating"),
     }
     return pd.concat([rating_rows(test, system, own) for system, own in found.items()], ignore_index=True)
-
-
-def editor_predictions(detector: Detector, edited: pd.DataFrame) -> pd.DataFrame:
-    """`edited` is null where no correction was offered. The probabilities are the detector's, for the edited claim."""
-    base = edited[["id", "claim", "source_rating"]].assign(evidence=[joined(case.sentences) for case in edited["case"]])
-    tables = []
-    for system, texts in {
-        OURS: edited["edited"],
-        "unedited": base["claim"],
-        "copied-evidence": base["evidence"],
-    }.items():
-        given = texts.notna()
-        cases = [
-            Case(text, case.sentences, True) for text, case in zip(texts[given], edited["case"][given], strict=True)
-        ]
-        found = detector.detect(cases)
-        judged = {"judged": [each.likeliest for each in found], **_columns([each.probabilities for each in found])}
-        tables.append(base.assign(system=system, edited=texts).join(pd.DataFrame(judged, index=base.index[given])))
-    return _ordered(tables, "id", "system", "claim", "evidence", "edited")
 
 
 def _base(claims: pd.DataFrame, target: str) -> pd.DataFrame:

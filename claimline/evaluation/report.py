@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from claimline.evaluation.edit_tables import edit_tables
 from claimline.evaluation.headlines import CORPUS_TITLES, PROBE_TITLES, headlines, shown
 from claimline.fingerprints import PACKAGE
 
@@ -34,6 +35,7 @@ def render_report(reports: Path, model: str, departures: Sequence[str] = ()) -> 
         departures=departures,
         titles=CORPUS_TITLES | PROBE_TITLES,
         headlines=headlines(metrics),
-        examples=edits[(edits["system"] == "claimline") & edits["edited"].notna()].head(_EXAMPLES).to_dict("records"),
+        edit_tables=edit_tables(metrics["editor"]),
+        examples=edits.query("system == 'claimline' and edited.notna()").head(_EXAMPLES).to_dict("records"),
         stages={path.stem: json.loads(path.read_bytes()) for path in sorted(reports.glob("gates/*.json"))},
     )

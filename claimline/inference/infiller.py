@@ -1,54 +1,74 @@
+"""Constrained beam search. T5 writes only what goes in the gaps, so the words around them cannot change."""
+
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from claimline.inference.model import Model
+import torch
 
-_MAX_TOKENS = 256
-_MAX_FILL_TOKENS = 12
-_OPEN, _CLOSE = "<extra_id_0>", "<extra_id_1>"
+from claimline.inference.writer import Writer
+
+MAX_GAPS = 8
+_FILL_TOKENS = 12
+_MARKS = [f"<extra_id_{number}>" for number in range(MAX_GAPS + 1)]
 
 
-class Gap(NamedTuple):
+class Masked(NamedTuple):
     header: str
-    before: str
-    after: str
+    kept: tuple[str, ...]
+    """A gap lies between each two."""
+
+    def filled(self, fillings: Sequence[str]) -> str:
+        return "".join(piece + filling for piece, filling in zip(self.kept, [*fillings, ""], strict=True))
 
 
-class Infiller(Model):
-    """T5, which writes only what goes in the gap, so the words around it cannot change."""
-
-    loader = "AutoModelForSeq2SeqLM"
-
-    def fill(self, gaps: Sequence[Gap], *, beams: int, label: str | None = None) -> list[list[str]]:
-        """Each gap's distinct fillings, likeliest first."""
+class Infiller(Writer):
+    def fill(self, texts: Sequence[Masked], *, beams: int, label: str | None = None) -> list[list[str]]:
+        """Each text with its gaps filled in up to `beams` ways, the likeliest first."""
         return self.runtime.map(
             partial(self._fill, beams=beams),
-            gaps,
+            texts,
             identity=lambda: (self.identity, beams),
             batch_characters=4000,
             label=label,
         )
 
-    def inputs(self, gaps: Sequence[Gap]) -> Any:
-        self.tokenizer.truncation_side = "left"
-        texts = [f"[{self.plain(gap.header)}] {self.plain(gap.before)}{_OPEN}{self.plain(gap.after)}" for gap in gaps]
-        return self.tensors(texts, truncation=True, max_length=_MAX_TOKENS)
+    def source(self, text: Masked) -> str:
+        plain = text._replace(kept=tuple(map(self.plain, text.kept)))
+        return f"[{self.plain(text.header)}] {plain.filled(_MARKS[: len(text.kept) - 1])}"
 
-    def targets(self, fillings: Sequence[str]) -> Any:
-        encoded = self.tensors([f"{_OPEN} {self.plain(text)}{_CLOSE}" for text in fillings], add_special_tokens=False)
-        return encoded["input_ids"].masked_fill(encoded["attention_mask"] == 0, -100)
+    def target(self, fillings: Sequence[str]) -> str:
+        return "".join(f"{_MARKS[at]} {self.plain(text)}" for at, text in enumerate(fillings)) + _MARKS[len(fillings)]
 
-    def _fill(self, gaps: list[Gap], *, beams: int) -> list[list[str]]:
+    def _fill(self, texts: list[Masked], *, beams: int) -> list[list[str]]:
+        gaps = [len(text.kept) - 1 for text in texts]
         generated = self.network.generate(
-            **self.inputs(gaps),
+            **self.inputs(list(map(self.source, texts)), cut="left"),
             num_beams=beams,
             num_return_sequences=beams,
-            max_new_tokens=_MAX_FILL_TOKENS + 2,
-            eos_token_id=self.tokenizer.convert_tokens_to_ids(_CLOSE),
+            max_new_tokens=max(gaps) * (_FILL_TOKENS + 1) + 2,
+            logits_processor=[partial(self._constrain, gaps=[count for count in gaps for _ in range(beams)])],
         )
-        # A filling that never closes, or that holds a token T5 cannot write, does not match.
-        found = [re.search(f"{_OPEN}([^<]+){_CLOSE}", text) for text in self.tokenizer.batch_decode(generated)]
-        groups = (found[start : start + beams] for start in range(0, len(found), beams))
-        return [list(dict.fromkeys(text for each in group if each and (text := each[1].strip()))) for group in groups]
+        written = [re.split(r"<extra_id_\d+>", text)[1:-1] for text in self.tokenizer.batch_decode(generated)]
+        return [
+            list(dict.fromkeys(text.filled([each.strip() for each in own]) for own in found if len(own) == gaps[row]))
+            for row, text in enumerate(texts)
+            for found in [written[row * beams : (row + 1) * beams]]
+        ]
+
+    def _constrain(self, written: torch.Tensor, scores: torch.Tensor, *, gaps: list[int]) -> torch.Tensor:
+        """The gaps are filled in order, each with at least one token and a bounded number, and then the text ends."""
+        marks, allowed = self.tokenizer.convert_tokens_to_ids(_MARKS), torch.zeros_like(scores, dtype=torch.bool)
+        ordinary = torch.arange(scores.shape[1], device=scores.device) < len(self.tokenizer)
+        ordinary[[*self.tokenizer.all_special_ids, *marks]] = False
+        for row, tokens in enumerate(written.tolist()):
+            opened = [at for at, token in enumerate(tokens) if token in marks]
+            length = len(tokens) - 1 - opened[-1] if opened else _FILL_TOKENS
+            if len(opened) > gaps[row]:
+                allowed[row, self.tokenizer.eos_token_id] = True
+                continue
+            if length < _FILL_TOKENS:
+                allowed[row] = ordinary
+            allowed[row, marks[len(opened)]] = length > 0
+        return scores.masked_fill(~allowed, -torch.inf)

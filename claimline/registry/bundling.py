@@ -19,11 +19,11 @@ REQUIREMENTS = (
     "mlflow",
     "numpy",
     "pandas",
+    "platformdirs",
     "pydantic",
     "safetensors",
     "scikit-learn",
     "scipy",
-    "textblob",
     "tokenizers",
     "torch",
     "tqdm",
@@ -43,7 +43,7 @@ class _Needs:
 _RETRIEVING = _Needs(("encoder", "retriever"), ("retrieve",))
 _RATING = _RETRIEVING | _Needs(("llm", "nli", "checker", "checker_base"), ("argue", "llm", "train_checker"))
 _DETECTING = _RETRIEVING | _Needs(("nli", "detector"), ("shorten",))
-_CORRECTING = _DETECTING | _Needs(("editor",), ("edit",))
+_CORRECTING = _DETECTING | _Needs(("tagger", "editor"), ("train_tagger", "edit"))
 
 
 def write_manifests(
@@ -75,7 +75,9 @@ def write_manifests(
         servers = {}
         if used.get("llm", {}).get("backend", "transformers") != "transformers":
             servers["llm"] = {"backend": used["llm"]["backend"], "model": llm, "url": used["llm"]["url"]}
-        extras = ["openai"] * bool(servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
+        if used.get("train_tagger", {}).get("backend") == "allennlp":
+            servers["parser"] = {"backend": "allennlp"}
+        extras = ["openai"] * ("llm" in servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
         # How patiently a server is asked shapes no result.
         shaping = {section: values for section, values in used.items() if section != "llm"}
         own = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from claimline.evaluation.headlines import shown
-from claimline.study.table import Table
+from claimline.evaluation.table import Table
 
 DETECTORS = {
     "svm-whole": "SVM, whole justification",

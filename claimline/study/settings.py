@@ -43,6 +43,13 @@ class ShorteningStudySettings(Settings):
     """PolitiHop rulings on which the rules of shortening are scored; null for all."""
 
 
+class EditorStudySettings(Settings):
+    claims: int | None = Field(None, ge=1)
+    """Claims of each corpus that every editor corrects; null for all."""
+    whole_corpus: bool = False
+    """Also correct LIAR-PLUS's training and validation claims, as the paper's Table 4 does."""
+
+
 class DetectorStudySettings(ClassifierSettings):
     learning_rate: float = Field(1e-4, gt=0)
     claims: int | None = Field(None, ge=3)

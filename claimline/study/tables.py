@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from claimline.evaluation.edit_tables import edit_tables
 from claimline.evaluation.headlines import shown
+from claimline.evaluation.table import Table
 from claimline.study.detection_tables import detection_tables_of
-from claimline.study.table import Table
 
 SYSTEMS = {
     "majority": "Majority class",
@@ -45,7 +46,7 @@ def tables_of(metrics: Mapping[str, Any]) -> list[Table]:
     tables.append(_alignment(metrics["alignment"]))
     if metrics["retrieval"]:
         tables.append(_recall(metrics["retrieval"]))
-    return [*tables, *detection_tables_of(metrics)]
+    return [*tables, *detection_tables_of(metrics), *edit_tables(metrics["editor"])]
 
 
 def _overall(title: str, checker: Mapping[str, Any], systems: list[str]) -> Table:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from claimline import gates
 from claimline.evaluation.caveats import evidence_caveats
+from claimline.evaluation.edits import editor_figures
 from claimline.evaluation.figures import cross_domain_figures
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.study.detection_figures import detection_figures, shortening_figures
@@ -38,6 +39,8 @@ def run(stage: Stage) -> None:
     verdicts = stage.read("data/study/detectors/verdicts.parquet")
     every = gates.covers("system", DETECTORS, "every detector was scored")
     stage.write("reports/study/predictions/detector.parquet", verdicts, every)
+    edits = stage.read("data/study/editors/edits.parquet")
+    stage.write("reports/study/predictions/editor.parquet", edits, gates.unique("id", "corpus", "system"))
     detectors = json.loads(stage.input("data/study/detectors/training.json").read_bytes())
 
     claims = stage.read("data/study/sample/claims.parquet")
@@ -55,6 +58,7 @@ def run(stage: Stage) -> None:
         "retrieval": recall_figures(rulings, settings),
         "detector": detection_figures(verdicts, settings),
         "shortening": shortening_figures(stage.read("data/study/shortening/rulings.parquet"), settings),
+        "editor": editor_figures(edits, settings),
         "caveats": [
             *evidence_caveats(profile, set(claims["corpus"])),
             f"Apart from the registered method, a system learns from {sizes.min():,} to {sizes.max():,} claims a domain"
@@ -63,6 +67,7 @@ def run(stage: Stage) -> None:
             f"The detectors learn from {detectors['claims']:,} claims. Their transformer is "
             f"{detectors['model'].partition('@')[0]}, and their word vectors are "
             f"{detectors['word_vectors'] or 'the word pieces of models.encoder, which stand in for GloVe'}.",
+            "Disinfo-debunk is judged by the detector that also picks the paper's edits. Support is not.",
         ],
     }
     stage.write_json("reports/study/metrics.json", metrics)

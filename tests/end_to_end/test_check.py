@@ -10,8 +10,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import claimline
-from claimline.checking.tables import read_table
 from claimline.sources.liar import read_liar
+from claimline.text.tables import read_table
 from programs import CHECKOUT, free_port, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*learned from invented data")

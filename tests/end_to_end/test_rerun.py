@@ -28,7 +28,7 @@ def test_an_editor_parameter_reruns_neither_checker_nor_detector(copy, cli):
     assert "parameter train_editor changed" in cli("-C", copy, "run", "--dry").out
     summary = json.loads(run("claimline", "run", "--json", cwd=copy).stdout)
     ran = [stage["name"] for stage in summary["stages"] if stage["status"] == "ran"]
-    assert ran == ["train_editor", "edit", "evaluate", "bundle"]
+    assert ran == ["train_editor", "edit", "judge_edits", "evaluate", "bundle"]
     assert summary["published"]["registered"] == ["claimline-editor/2", "claimline/2"]
     listed = map(json.loads, cli("-C", copy, "models", "--json").out.splitlines())
     assert {each["name"]: each["version"] for each in listed if each["aliases"] == ["champion"]} == {
@@ -55,7 +55,7 @@ def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done_from_any_folder(co
     for folder in (copy.parent, copy, copy / "reports"):
         monkeypatch.chdir(folder)
         stages = json.loads(cli("-C", copy, "run", "train_editor", "--dry", "--json").out)["stages"]
-        assert [stage["reasons"] for stage in stages] == [[], [], ["input data/roles/pairs.parquet changed"]]
+        assert [stage["reasons"] for stage in stages] == [*[[]] * 4, ["input data/roles/pairs.parquet changed"]]
 
 
 def test_a_moved_workspace_loads_its_own_models(copy):

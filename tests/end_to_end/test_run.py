@@ -55,7 +55,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(traine
     assert published.data.metrics
     locked = read_yaml(trained.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
     digests = {each.dataset.name: each.dataset.digest for each in published.inputs.dataset_inputs}
-    assert (len(digests), f"{digests['liar_plus']}.dir") == (5, locked)
+    assert (len(digests), f"{digests['liar_plus']}.dir") == (6, locked)
 
 
 def test_every_training_stage_has_an_mlflow_run(client):
@@ -87,7 +87,9 @@ def test_the_figures_can_be_recomputed_from_the_predictions(trained):
     assert score(served) == reported(metrics["checker"]["all_domains"])
     cells = checker.query("train_domain != test_domain").groupby(["train_domain", "test_domain"]).apply(score)
     assert (len(cells), cells.mean()) == (20, reported(metrics["checker"]["out_of_domain"]))
-    assert metrics["editor"]["systems"]["claimline"]["edited"]["value"] == editor["edited"].notna().mean()
+    shares = editor["edited"].notna().groupby(editor["corpus"]).mean().to_dict()
+    assert {corpus: own["claimline"]["edited"]["value"] for corpus, own in metrics["editor"].items()} == shares
+    assert len(shares) == 3
     assert list(editor.columns[:5]) == ["id", "system", "claim", "evidence", "edited"]
     alone = pd.read_parquet(reports / "predictions" / "checker.parquet").query("system == 'claim-only'")
     control = alone.query("train_domain != test_domain").groupby(["train_domain", "test_domain"]).apply(score).mean()
@@ -123,7 +125,7 @@ def test_the_study_is_a_second_graph_on_the_same_stages(trained, cli):
     stages = json.loads(cli("-C", trained.workspace, "run", "study", "--dry", "--json").out)["stages"]
     stale = [stage["name"] for stage in stages if stage["status"] != "up to date"]
     assert stale == list(read_yaml(CHECKOUT / "study" / "dvc.yaml")["stages"])
-    assert "train_detector" not in {stage["name"] for stage in stages}
+    assert "probe_detector" not in {stage["name"] for stage in stages}
 
 
 def test_plain_dvc_sees_the_same_graph(trained):

@@ -35,7 +35,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     set_params(
         paper,
         sources={"multifc": str(sample / "multifc")},
-        models=models | {"llm": served.model, "study_seq2seq": small.editor},
+        models=models | {"llm": served.model, "study_seq2seq": small.editor, "edit_judge": small.nli},
         llm={"backend": "openai", "url": served.url, "concurrency": 2},
         ingest_claims={"documents": 1},
         group_topics={"domains": {"Money": ["Economy", "Taxes", "State Budget"], "Votes": ["Elections", "Jobs"]}},
@@ -44,6 +44,8 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         train_nli=once,
         train_checker=once,
         train_detector=once,
+        train_tagger={"backend": "builtin", "batch_size": 8},
+        train_editor=once,
         tag_roles={"pairs": 10},
         edit={"claims": 2},
     )
@@ -65,7 +67,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
 
     set_params(
         paper,
-        models={"larger_llm": small.llm},
+        models={"larger_llm": small.llm, "study_gpt": small.llm, "study_roberta": small.encoder},
         llm={"backend": "transformers"},
         study={"train": 4, "validation": 1, "test": 2},
         study_judges={"arguments": 2},
@@ -73,7 +75,10 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         study_seq2seq=once,
         study_shorten={"rulings": 2},
         study_detectors=once | {"claims": 16},
+        study_editors={"claims": 1},
     )
+    edited = pd.read_parquet("data/edits/claims.parquet")
+    edited.assign(edited="Nobody said so.").to_csv(sample / "other_editors" / "tailor.csv", index=False)
     run_stages(*STUDY)
     metrics = json.loads((paper / "reports/study/metrics.json").read_text())
     ratings = pd.read_parquet("reports/study/predictions/checker.parquet")
@@ -82,7 +87,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     scores = cells.apply(lambda rows: f1_score(rows["gold"], rows["predicted"], average="macro"))
     overall, larger, *_ = tables = tables_of(metrics)
     assert larger.rows[0][:2] == ["MAGIC, encoder checker", f"{scores.mean():.3f} ± {scores.std(ddof=0):.3f}"]
-    assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 13)
+    assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 16)
     assert [(own["judge"], own["refined"], own["arguments"]) for own in metrics["alignment"]] == [
         (judge, refined, 2) for judge in ("nli", "llm") for refined in (False, True)
     ]
@@ -97,7 +102,19 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     assert reported["macro_f1"]["value"] == round(f1_score(verdicts["gold"], verdicts["predicted"], average="macro"), 4)
     table = pd.read_parquet("data/study/liar_plus_plus/claims.parquet")
     assert (len(table), set(table["sentences"]) <= {0, 1, 2}) == (150, True)
+    edits = pd.read_parquet("reports/study/predictions/editor.parquet").query("corpus == 'fever_symmetric'")
+    written = edits.set_index("system")["edited"]
+    assert list(written.index) == [
+        *("claimline", "paper", "paper-without-roles", "roberta", "gpt", "instructed-llm", "tailor"),
+        *("unedited", "copied-evidence"),
+    ]
+    assert (written["tailor"], written["gpt"].split()[:4]) == ("Nobody said so.", written["unedited"].split()[:4])
+    assert written[["paper", "paper-without-roles", "roberta"]].notna().all()
+    assert list(metrics["editor"]) == ["liar_plus", "fever_symmetric", "liar_plus_whole"]
 
+    set_params(paper, models={"edit_judge": "models/nli"})
+    with pytest.raises(InputError, match=r"models\.edit_judge is models\.nli"):
+        run_stages("judge_edits")
     set_params(paper, models={"judge": "models/nli"})
     with pytest.raises(InputError, match=r"models\.judge is models\.nli"):
         run_stages("study_judges")

@@ -23,9 +23,12 @@ def test_every_stand_in_and_subsample_is_named_beside_the_figures():
     training = {"checker": {"rows": 2000, "rows_available": 9000}}
     metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
     metrics["arguments"] = {"arguer": "llm"}
+    metrics["tagger"] = {"stand_in": False}
     liar, _, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
     assert unverified == "Unverified, and scored by their likeliest class: LIAR-PLUS 90 of 1,283."
     assert liar.startswith("LIAR-PLUS stands in")
     assert rows == "Training rows: checker 2,000 of 9,000."
-    multifc, pairs, *_ = caveats(metrics | {"checker_corpora": ["multifc"]}, ["paws_val.csv"], training)
+    metrics |= {"checker_corpora": ["multifc"], "tagger": {"stand_in": True}}
+    multifc, pairs, treebank, *_ = caveats(metrics, ["paws_val.csv"], training)
+    assert "stands in for the English Web Treebank" in treebank
     assert ("stand in for WatClaimCheck" in multifc, "stand in for TaPaCo" in pairs) == (True, True)

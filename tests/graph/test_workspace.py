@@ -57,8 +57,8 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
     [
         ("  beams:", "  beems:", "edit.beems is not a parameter. Did you mean beams?"),
         ("train_editor:", "Train_Editor:", "Train_Editor is not a parameter. Did you mean train_editor?"),
-        ("beams: 5", "beams: five", "edit.beams is five, but input should be a valid integer"),
-        ("beams: 5", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 1"),
+        ("beams: 8", "beams: five", "edit.beams is five, but input should be a valid integer"),
+        ("beams: 8", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 2"),
         ("beams: 5", "beams: [5", "not valid YAML"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
         ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),
@@ -81,7 +81,7 @@ def test_a_wrong_parameter_is_refused_before_any_work(cli, workspace, old, new, 
 def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     (workspace / "params.yaml").write_text("profile: cpu\nedit:\n  beams: 2  # mine\n")
     params = load_params(workspace / "params.yaml")
-    assert (params.edit.beams, params.edit.claims, params.argue.arguer) == (2, 200, "extractive")
+    assert (params.edit.beams, params.edit.claims, params.argue.arguer) == (2, 400, "extractive")
     assert "beams: 2  # mine" in (workspace / "params.yaml").read_text()
     assert "wording_layers: 13" in (workspace / "params.yaml").read_text()
 

@@ -20,7 +20,7 @@ from claimline.evidence.settings import RetrieverSettings
 from claimline.evidence.training import train_projection, train_towers
 from claimline.inference.classifier import PairClassifier
 from claimline.inference.encoder import Encoder
-from claimline.inference.infiller import Gap, Infiller
+from claimline.inference.infiller import Infiller, Masked
 from claimline.inference.llm import Prompt
 from claimline.inference.local_llm import LocalLlm
 from claimline.inference.runtime import Runtime
@@ -103,11 +103,11 @@ def test_the_detector_learns(tiny, fast, tmp_path):
 
 
 def test_the_editor_learns(tiny, fast, tmp_path):
-    gaps = [Gap(text, "fares ", "") for text in SAID.values()]
-    words = [text.split()[1] for text in SAID.values()]
-    train_editor(Infiller(tiny / "t5", fast), list(zip(gaps, words, strict=True)), EditorSettings(**TUNING), tmp_path)
+    gaps, words = [Masked(text, ("fares ", "")) for text in SAID.values()], [text.split()[1] for text in SAID.values()]
+    restorations = [(gap, [word]) for gap, word in zip(gaps, words, strict=True)]
+    train_editor(Infiller(tiny / "t5", fast), restorations, [], EditorSettings(**TUNING), tmp_path)
     gpu, cpu = on_both(lambda runtime: [own[0] for own in Infiller(tmp_path, runtime).fill(gaps, beams=2)])
-    assert gpu == cpu == words
+    assert gpu == cpu == [f"fares {word}" for word in words]
 
 
 @pytest.mark.parametrize("towers", [False, True])

@@ -1,93 +1,148 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.editing.counters import counters_of
-from claimline.editing.filtering import closest, is_grounded
-from claimline.editing.masking import rank_segments
-from claimline.editing.parsing import parse, segments
-from claimline.editing.roles import tag_roles
-from claimline.editing.training import masked_example
+from claimline.detection.probes import behaviour_probes
+from claimline.editing.correcting import Corrector
+from claimline.editing.differences import applied, marked, tidied, words
+from claimline.editing.filtering import paper_choice, supported_choice
+from claimline.editing.guards import objection
+from claimline.editing.lessons import Lesson, read_lessons
+from claimline.editing.masking import claim_masks, cut_out, segments, training_masks
+from claimline.editing.settings import EditorSettings, EditSettings
+from claimline.editing.training import train_editor
+from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.runtime import Runtime
+from claimline.parsing.parse import Parse, word_spans
 from claimline.records import Case, Sentence
 
-WORDS = ["The", "city", "cut", "taxes", "by", "4,000", "$3.5", "12%", "was", "not", "U.S.", "isn't", ",", "é", "  "]
-texts = st.one_of(st.text(max_size=40), st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join))
+WORDS = ["The", "city", "cut", "taxes", "by", "4,000", "$3.5", "12%", "not", "U.S.", "isn't", ",", "é", " "]
+texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map(" ".join).filter(str.strip)
+
+CLAIM = "The old ferry carries 900 passengers."
+PARSE = Parse(
+    ("The", "old", "ferry", "carries", "900", "passengers", "."),
+    ["DT", "JJ", "NN", "VBZ", "CD", "NNS", "."],
+    [(0, 3), (0, 7), (3, 6), (4, 6)],
+    [],
+)
+
+
+def case(claim, evidence):
+    return Case(claim, [Sentence(0, 0, "a", evidence, 1)], True)
+
+
+@given(texts, st.sets(st.integers(0, 30)))
+def test_what_is_cut_out_restores_the_text(text, places):
+    kept, fillings = cut_out(text, [(at, at + 1) for at in places if at < len(word_spans(text))])
+    assert Masked("", kept).filled(fillings) == text
+    assert all(piece.strip() for piece in (*kept[1:-1], *fillings))
+
+
+def test_training_masks_only_nouns_adjectives_and_verbs():
+    masked = {start for n in range(40) for start, _ in training_masks(PARSE._replace(words=(str(n), *PARSE.words[1:])))}
+    assert masked == {1, 2, 3, 5}
+
+
+def test_the_contradicted_constituent_is_masked_or_else_the_least_similar(nli, encoder):
+    assert segments(PARSE) == [(0, 3), (3, 6)]
+    counters = ["The old ferry carries only 200 passengers.", "An old ferry lies in the harbour."]
+    assert claim_masks([CLAIM] * 2, [PARSE] * 2, counters, nli, encoder) == [[(3, 6)], [(3, 6)]]
+    assert claim_masks([CLAIM], [PARSE], ["It carries 900 passengers."], nli, encoder) == [[(0, 3)]]
+
+
+def test_beam_search_fills_every_gap_and_changes_no_other_word(pretrained):
+    masked = [Masked("It is a boat.", ("Señor  <extra_id_1> ", " carries ", " .")), Masked("", ("", " rose."))]
+    for text, found in zip(masked, Infiller(pretrained("editor"), Runtime()).fill(masked, beams=5), strict=True):
+        assert 1 < len(found) <= 5
+        assert all(re.fullmatch("[^<]+".join(map(re.escape, text.kept)), each) for each in found)
 
 
 @pytest.mark.parametrize(
-    ("sentence", "tagged"),
+    ("correction", "fault"),
     [
-        ("The city raised taxes in March.", "[ARG0: The city] [V: raised] [ARG1: taxes] [ARGM: in March]."),
-        ("The jobs in Averly are temporary.", "[ARG1: The jobs in Averly] [V: are] [ARG2: temporary]."),
-        ("Good morning.", "Good morning."),
+        ("Ann's ferry carries 200 passengers a day.", None),
+        ("Ann's ferry does not carry 900 passengers a day.", None),
+        ("Ann's ferry carries 900 passengers a day in July.", None),
+        ("No ferry carries 900 passengers a day.", None),
+        ("Ann's ferry carries 300 passengers a day.", "invents a number"),
+        ("Ann's ferry carries ninety passengers a day.", "invents a number"),
+        ("Bob's ferry carries 900 passengers a day.", "invents a name"),
+        ("Ann's ferry carries 900 passengers a day in June.", "invents a name"),
+        ("ann's  ferry carries the 900 passengers a day", "repeats the claim"),
+        ("In July it is full.", "keeps too little of the claim"),
+        ("Ann's ferry carries 200 passengers a day, and in July it is full.", "copies the evidence"),
+        ("Ann's ferry carries 200 200 passengers a day.", "stutters"),
     ],
 )
-def test_roles_are_written_into_the_sentence(sentence, tagged):
-    assert tag_roles(sentence) == tagged
+def test_guards(correction, fault):
+    evidence = "Ann's ferry carries 200 passengers a day, and in July it is full."
+    assert objection(correction, "Ann's ferry carries 900 passengers a day.", evidence) == fault
 
 
-@given(texts.filter(lambda text: not set(text) & set("[]")))
-def test_tagging_adds_roles_and_changes_nothing_else(text):
-    assert re.sub(r"\[(?:ARG[012M]|V): |\]", "", tag_roles(text)) == text
+def test_a_decimal_that_the_corpus_split_is_one_number():
+    claim, evidence = "It cost $2.5 million in all.", "It cost $2. 5 million, or $3. 1 million with interest."
+    faults = [objection(f"It cost ${number} million in all.", claim, evidence) for number in ("2. 5", "3", "3.1")]
+    assert faults == ["repeats the claim", "invents a number", None]
+    assert tidied("It fell to 12. 40 people left.") == "It fell to 12. 40 people left."
 
 
-@given(texts)
-def test_parsing_covers_all_but_the_spaces_in_order(text):
-    words = [word for phrase in parse(text) for word in phrase.words]
-    assert "".join(text[word.start : word.end] for word in words) == "".join(text.split())
+def test_words_that_are_not_changed_stay_as_typed_and_new_ones_regain_their_accents():
+    claim = "Muñoz \u2019s  film was shot in Lyon ."
+    corrected = applied(claim, "Munoz's film was shot in Cordoba.", "It was shot in Córdoba .")
+    assert corrected == "Muñoz \u2019s  film was shot in Córdoba ."
 
 
-@given(texts)
-def test_a_training_example_restores_its_sentence(text):
-    if example := masked_example(text, "a header"):
-        gap, filling = example
-        assert gap.before + filling + gap.after == text
-        assert any(map(str.isalnum, filling))
-    else:
-        assert segments(text) == []
+@given(texts, texts)
+def test_the_applied_changes_give_the_rewrite_and_the_marks_give_both_texts(claim, rewritten):
+    assert words(applied(claim, rewritten, "")) == words(rewritten)
+    shown = marked(claim, rewritten)
+    old = re.sub(r"\{\+.*?\+\}|\[-|-\]", "", shown)
+    new = re.sub(r"\[-.*?-\]|\{\+|\+\}", "", shown)
+    assert ["".join(each.split()) for each in (old, new)] == ["".join(each.split()) for each in (claim, rewritten)]
 
 
-def test_the_contradicted_part_is_masked_first_and_a_quoted_part_never(nli, encoder):
-    claim = "The ferry carries 900 passengers."
-    (spans,) = rank_segments([claim], ["The ferry carries 200 passengers."], nli, encoder)
-    assert {claim[start:end] for start, end in spans} == {"900", "900 passengers"}
+def test_a_change_is_marked_word_by_word():
+    shown = marked("It made 4,000 jobs last year.", "It made 4,200 jobs, but few stayed.")
+    assert shown == "It made [-4,000-]{+4,200+} jobs[-last year-]{+, but few stayed+}."
+    assert marked("It is not free.", "It is free.") == "It is [-not-] free."
 
 
-@pytest.mark.parametrize(
-    ("candidate", "grounded"),
-    [
-        ("The ferry carries 200 passengers.", True),
-        ("The ferry carries 300 passengers.", False),
-        ("The ferry carries 900 passengers.", False),
-        ("The ferry carries the passengers.", False),
-        ("The ferry carries 200 200 passengers.", False),
-    ],
-)
-def test_an_edit_must_take_something_new_from_the_evidence(candidate, grounded):
-    assert is_grounded(candidate, "The ferry carries 900 passengers.", "It carries 200 people.") is grounded
+def test_the_papers_filter_prefers_what_is_judged_true_and_then_overlap():
+    def detect(cases):
+        return [SimpleNamespace(likeliest="true" if "fell" in each.claim else "false") for each in cases]
+
+    candidates = [["Taxes rose in June.", "Taxes fell sharply.", "Taxes fell in June."], ["No.", "Taxes rose."], []]
+    scored = [[(text, 0) for text in own] for own in candidates]
+    chosen = paper_choice([case("Taxes rose in May.", "")] * 3, scored, SimpleNamespace(detect=detect))
+    assert chosen == ["Taxes fell in June.", "Taxes rose.", None]
 
 
-def test_the_candidate_that_changes_least_wins():
-    assert closest(["Taxes fell sharply overall.", "Taxes fell in May."], "Taxes rose in May.") == "Taxes fell in May."
-    assert closest([], "Taxes rose.") is None
+def test_only_a_candidate_that_the_evidence_supports_is_offered(nli):
+    wrong, right = (CLAIM.replace("900", number) for number in ("12", "200"))
+    cases = [case(CLAIM, "The old ferry has 12 seats on deck, and carries 200 passengers.")] * 2
+    assert supported_choice(cases, [[(wrong, -1), (right, -2)], [(wrong, -1)]], nli, EditSettings()) == [right, None]
 
 
-def test_an_adjective_is_masked_on_its_own(nli, encoder):
-    claim = "The city built a free clinic."
-    (spans,) = rank_segments([claim], ["The city built a clinic, which charges for visits."], nli, encoder)
-    assert {claim[start:end] for start, end in spans} == {"free", "free clinic"}
+def test_the_editor_learns_to_insert_a_qualifier_and_leaves_true_and_unverified_claims(
+    pretrained, nli, encoder, tmp_path
+):
+    lesson = Lesson(
+        claim="The drug cures cancer.",
+        evidence="Trials show that the drug cures cancer in mice.",
+        correction="The drug cures cancer in mice.",
+    )
+    train_editor(Infiller(pretrained("editor"), Runtime()), [], [lesson], EditorSettings(epochs=8), tmp_path)
+    corrector = Corrector(tmp_path, None, nli, encoder, None, EditSettings())
+    found = corrector.correct([case(lesson.claim, lesson.evidence)] * 3, ["half-true", "true", "unverified"])
+    assert found == [lesson.correction, None, None]
 
 
-def test_a_decimal_that_the_corpus_split_is_nothing_new():
-    for number in ("2. 5", "2"):
-        assert not is_grounded(f"It cost ${number} million.", "It cost $2.5 million.", "It cost $2. 5 million.")
-
-
-def test_evidence_that_repeats_the_claim_is_no_counter(nli):
-    claim = "The ferry carries 900 passengers."
-    repeat = Sentence(0, 0, "a", "The mayor is sure that the ferry carries 900 passengers.", 0.9)
-    fact = Sentence(0, 1, "a", "The ferry carries only 200 passengers.", 0.8)
-    found, none = counters_of([Case(claim, [repeat, fact], True), Case(claim, [repeat], True)], nli)
-    assert (found.sentences, found.refutes, none) == ([fact], True, None)
+def test_lessons_hold_neither_the_papers_examples_nor_a_behaviour_test_nor_a_validation_claim():
+    training, validation = read_lessons(None)
+    claims = {own.claim for own in training}
+    assert not claims & {own.claim for own in (*validation, *behaviour_probes())}
+    assert not [claim for claim in claims if re.search("stadium renovation|number of illegal immigrants", claim)]

@@ -1,0 +1,47 @@
+"""What every correction must be, whatever a model makes of it."""
+
+import re
+from itertools import pairwise
+
+from claimline.editing.differences import changes, tidied, words
+from claimline.text.numbers import quantities
+
+_LEAST_KEPT = 0.5
+_NAME = re.compile(r"\b[^\W\d]+")
+# A correction may open with one of these, and then its capital does not make it a name.
+_OPENERS = {"a", "an", "the", "no", "not", "some", "many", "most", "few", "about", "nearly", "in", "on", "only"}
+_EMPTY = {"a", "an", "the", "s", "that", "says", "said", "say", "of", "also"}
+
+
+def objection(correction: str, claim: str, evidence: str) -> str | None:
+    """Why this cannot be offered, if there is a reason."""
+    before, after, known = words(claim), words(correction), {*words(claim), *words(evidence)}
+    changed = list(changes(claim, correction))
+    if {word for change in changed for side in change for word in side} <= _EMPTY:
+        return "repeats the claim"
+    numbers = {each.value for text in (claim, evidence) for each in quantities(tidied(text))}
+    digits = {word for word in after if word[0].isdigit()}
+    if digits - known or any(each.value not in numbers for each in quantities(tidied(correction))):
+        return "invents a number"
+    names = {word for name in _NAME.findall(correction) if name[0].isupper() for word in words(name)}
+    if names - known - _OPENERS:
+        return "invents a name"
+    if sum(len(removed) for removed, _ in changed) > (1 - _LEAST_KEPT) * len(before) and len(before) > 4:
+        return "keeps too little of the claim"
+    if f" {' '.join(after)} " in f" {' '.join(words(evidence))} " and _changes_much(changed, before):
+        return "copies the evidence"
+    if _repeats(after) - _repeats(before):
+        return "stutters"
+    return None
+
+
+def _changes_much(changed: list[tuple[list[str], list[str]]], claim: list[str]) -> bool:
+    """The right correction of a claim that is worded like its evidence is the evidence's own sentence."""
+    return sum(max(map(len, change)) for change in changed) > max(2, len(claim) / 3)
+
+
+def _repeats(text: list[str]) -> set[tuple[str, ...]]:
+    """Doubled words, "X and X", and phrases of three words that stand twice."""
+    triples = list(zip(text, text[1:], text[2:], strict=False))
+    doubled = {pair for pair in pairwise(text) if pair[0] == pair[1]}
+    return doubled | {own for own in triples if triples.count(own) > 1 or own[1:] in (("and", own[0]), ("or", own[0]))}

@@ -1,0 +1,41 @@
+"""Two ways to find what is wrong with a claim. Each gives candidate corrections, the likeliest first."""
+
+from collections.abc import Sequence
+
+from claimline.editing.differences import applied, tidied, unaccented
+from claimline.editing.masking import claim_masks, cut_out
+from claimline.inference.encoder import Encoder
+from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.nli import Nli
+from claimline.inference.rewriter import Rewrite, Rewriter
+from claimline.parsing.parse import Parser, parse_texts, with_roles
+from claimline.records import Case, in_reading_order, joined
+
+
+def learned_candidates(cases: Sequence[Case], editor: Rewriter, beams: int) -> list[list[Rewrite]]:
+    """Beam search chooses the span along with its filling. The span may be empty, which adds a qualifier."""
+    pairs = [(unaccented(joined(case.sentences)), unaccented(case.claim)) for case in cases]
+    return [
+        [(applied(case.claim, text, joined(case.sentences)), score) for text, score in own]
+        for case, own in zip(cases, editor.rewrite(pairs, beams=beams, label="rewriting"), strict=True)
+    ]
+
+
+def masked_claims(
+    cases: Sequence[Case], parser: Parser, nli: Nli, encoder: Encoder, *, roles: bool = True
+) -> list[Masked]:
+    """The paper's input: the role-tagged counter as the header, then the claim with its segments masked."""
+    counters = [[tidied(each.text) for each in in_reading_order(case.sentences)] for case in cases]
+    claims = [case.claim for case in cases]
+    masks = claim_masks(claims, parse_texts(parser, claims, "parsing"), list(map(" ".join, counters)), nli, encoder)
+    if roles:
+        parses = iter(parse_texts(parser, [text for own in counters for text in own], "parsing"))
+        counters = [[with_roles(text, next(parses)) for text in own] for own in counters]
+    rows = zip(counters, claims, masks, strict=True)
+    return [Masked(" ".join(counter), cut_out(claim, spans)[0]) for counter, claim, spans in rows]
+
+
+def filled_candidates(masked: Sequence[Masked], editor: Infiller, beams: int) -> list[list[Rewrite]]:
+    """They are scored by their rank alone."""
+    found = editor.fill(masked, beams=beams, label="filling")
+    return [[(text, -float(rank)) for rank, text in enumerate(own)] for own in found]

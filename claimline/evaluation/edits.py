@@ -1,0 +1,62 @@
+"""The table of edits, and its figures. `edited` is null where a system offered nothing."""
+
+from typing import Any
+
+import pandas as pd
+from sacrebleu import sentence_bleu
+
+from claimline.detection.detector import Detector
+from claimline.editing.differences import tidied, words
+from claimline.evaluation.bootstrap import Bootstrap, figure
+from claimline.evaluation.sari import sari
+from claimline.evaluation.settings import EvaluationSettings
+from claimline.inference.nli import Nli
+from claimline.records import Case, Sentence, Stance
+
+_FIRST = ["id", "system", "claim", "evidence", "edited"]
+
+
+def control_edits(claims: pd.DataFrame) -> pd.DataFrame:
+    texts = {"unedited": claims["claim"], "copied-evidence": claims["evidence"].where(claims["evidence"] != "")}
+    return pd.concat(claims.assign(system=system, edited=own) for system, own in texts.items())
+
+
+def judged_edits(edits: pd.DataFrame, detector: Detector, judge: Nli) -> pd.DataFrame:
+    """Adds the detector's likeliest verdict on each edit, and whether the judge finds that the evidence entails it."""
+    given = edits[edits["edited"].notna()]
+    pairs = list(zip(given["evidence"], given["edited"], strict=True))
+    found = detector.detect([Case(text, [Sentence(0, 0, "", evidence, 1)], True) for evidence, text in pairs])
+    inferences = judge.infer([(tidied(evidence), tidied(text)) for evidence, text in pairs], "judging")
+    supported = given.index[[each.stance is Stance.SUPPORTS for each in inferences]]
+    table = edits.assign(
+        judged=pd.Series([each.likeliest for each in found], given.index, "str"), supported=edits.index.isin(supported)
+    )
+    return table[list(dict.fromkeys([*_FIRST, *table.columns]))]
+
+
+def editor_figures(edits: pd.DataFrame, settings: EvaluationSettings) -> dict[str, dict[str, Any]]:
+    """By corpus, then by system."""
+    return {
+        str(corpus): {system: _figures(own, settings) for system, own in rows.groupby("system", sort=False)}
+        for corpus, rows in edits.groupby("corpus", sort=False)
+    }
+
+
+def _figures(rows: pd.DataFrame, settings: EvaluationSettings) -> dict[str, Any]:
+    """A claim without a correction is a miss, and its SARI is 0, except in the figures that are `of_edits`."""
+    bootstrap, given = Bootstrap(rows["id"], settings), rows[rows["edited"].notna()]
+    pairs = zip(given["edited"], given["claim"], strict=True)
+    values = {
+        "edited": (rows, rows["edited"].notna()),
+        "judged_true": (rows, rows["judged"] == "true"),
+        "supported": (rows, rows["supported"]),
+        "judged_true_of_edits": (given, given["judged"] == "true"),
+        "supported_of_edits": (given, given["supported"]),
+        "bleu_of_edits": (given, [sentence_bleu(tidied(text), [tidied(claim)]).score / 100 for text, claim in pairs]),
+    }
+    if rows["reference"].notna().all():
+        texts = list(zip(rows["claim"], rows["edited"].fillna(""), rows["reference"], strict=True))
+        values["sari"] = rows, [sari(*own) if own[1] else 0 for own in texts]
+        values["exact"] = rows, [words(edited) == words(reference) for _, edited, reference in texts]
+    figures = {name: figure(bootstrap.mean(*own)) for name, own in values.items()}
+    return {"claims": len(rows), "edits": len(given), **figures}

@@ -1,0 +1,70 @@
+"""Table 4 of the half-truth paper, and more: every editor on the same claims."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from claimline import gates
+from claimline.detection.detector import Detector
+from claimline.detection.settings import ShorteningSettings
+from claimline.detection.shortening import shorten
+from claimline.editing.differences import tidied
+from claimline.editing.filtering import paper_choice
+from claimline.editing.maskers import filled_candidates, masked_claims
+from claimline.editing.settings import EditSettings
+from claimline.evaluation.controls import OURS
+from claimline.evaluation.edits import control_edits
+from claimline.inference.encoder import Encoder
+from claimline.inference.infiller import Infiller
+from claimline.inference.nli import Nli
+from claimline.records import Case
+from claimline.sources.other_editors import read_other_editors
+from claimline.study.editors import Continuer, MaskFiller, instructed_edits
+from claimline.study.settings import EditorStudySettings
+from claimline.tasks.corrections import corrector_of, fever_claims, liar_claims
+from claimline.tasks.judging import judge
+from claimline.tasks.models import nli_folder, pretrained, runtime_for
+from claimline.tasks.parser import parser_of
+from claimline.tasks.rounds import llm_of
+from claimline.tasks.stage import Stage
+
+_PAPER_BEAMS = 5
+_OWN = (OURS, "claimline-with-paper-masker", "paper", "paper-without-roles", "roberta", "gpt", "instructed-llm")
+
+
+def run(stage: Stage) -> None:
+    settings = stage.settings(EditorStudySettings)
+    parts = [liar_claims(stage, settings.claims), fever_claims(stage, settings.claims)]
+    if settings.whole_corpus:
+        parts.append(liar_claims(stage, settings.claims, every_split=True).assign(corpus="liar_plus_whole"))
+    claims = pd.concat(parts, ignore_index=True)
+    claims = claims[[bool(case.sentences) for case in claims["case"]]]
+    cases, texts = list(claims.pop("case")), dict(zip(claims["id"], claims["claim"], strict=True))
+    others = read_other_editors(stage.source("other_editors"), texts, [*_OWN, *control_edits(claims)["system"]])
+    systems = dict(_edits(stage, cases, list(claims["evidence"])))
+    systems |= {name: list(map(own.get, claims["id"])) for name, own in others.items()}
+    tables = [claims.assign(system=name, edited=pd.array(own, dtype="str")) for name, own in systems.items()]
+    table = judge(stage, pd.concat([*tables, control_edits(claims)], ignore_index=True))
+    stage.write("data/study/editors/edits.parquet", table, gates.unique("id", "corpus", "system"))
+
+
+def _edits(stage: Stage, cases: list[Case], evidence: list[str]) -> Iterator[tuple[str, Sequence[str | None]]]:
+    """Only Claimline waits for the detector's verdict. The others edit every claim, as in the paper."""
+    runtime, registered = runtime_for(stage, "test"), stage.settings(EditSettings, "edit")
+    detector = Detector(stage.input("models/detector"), runtime)
+    verdicts = [detection.verdict for detection in detector.detect(cases)]
+    yield OURS, corrector_of(stage, registered, detector).correct(cases, verdicts)
+    if registered.masker != "paper":
+        other = registered.model_copy(update={"masker": "paper"})
+        yield "claimline-with-paper-masker", corrector_of(stage, other, detector).correct(cases, verdicts)
+
+    nli, encoder = Nli(nli_folder(stage), runtime), Encoder(pretrained(stage, "encoder"), runtime)
+    counters, parser = shorten(cases, nli, ShorteningSettings(rule="paper")), parser_of(stage)
+    tagged, plain = (masked_claims(counters, parser, nli, encoder, roles=roles) for roles in (True, False))
+    for name, masked in {"paper": tagged, "paper-without-roles": plain}.items():
+        editor = Infiller(stage.input(f"models/study/editors/{name}"), runtime)
+        yield name, paper_choice(counters, filled_candidates(masked, editor, _PAPER_BEAMS), detector)
+    yield "roberta", MaskFiller(pretrained(stage, "study_roberta"), runtime).edit(plain)
+    pairs = [(tidied(text), tidied(case.claim)) for text, case in zip(evidence, cases, strict=True)]
+    yield "gpt", Continuer(pretrained(stage, "study_gpt"), runtime).edit(pairs)
+    yield "instructed-llm", instructed_edits(pairs, llm_of(stage, "llm", runtime))
