@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from math import log
 
 from claimline.detection.detector import Detector
-from claimline.editing.differences import words
+from claimline.editing.differences import tidied, words
+from claimline.editing.settings import EditSettings
 from claimline.inference.nli import Nli
 from claimline.inference.rewriter import Rewrite
-from claimline.records import Case
+from claimline.records import Case, Stance, joined
 
 
 def overlap(candidate: str, claim: str) -> float:
@@ -30,6 +32,13 @@ def paper_choice(
 
 
 def supported_choice(
-    cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], nli: Nli, least: float
+    cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], nli: Nli, settings: EditSettings
 ) -> list[str | None]:
-    return []
+    """Of those that the evidence entails, the one that the editor and the NLI model together find likeliest."""
+    rows = [(row, text, score) for row, own in enumerate(candidates) for text, score in own]
+    pairs = [(tidied(joined(cases[row].sentences)), tidied(text)) for row, text, _ in rows]
+    ranked: list[dict[str, float]] = [{} for _ in cases]
+    for (row, text, score), inference in zip(rows, nli.infer(pairs, "verifying"), strict=True):
+        if (support := inference.probabilities[Stance.SUPPORTS]) >= settings.supported_from:
+            ranked[row].setdefault(text, score + log(support))
+    return [max(own, key=own.__getitem__, default=None) for own in ranked]
