@@ -108,6 +108,12 @@ class Params(Settings):
             )
         return self
 
+    @model_validator(mode="after")
+    def _the_learned_masker_has_lessons(self) -> Self:
+        if self.edit.masker == "learned" and self.train_editor.lessons == 0:
+            raise ValueError("edit.masker is learned, but train_editor.lessons is 0. Set that to null, for all of them")
+        return self
+
 
 def profile_values(profile: str) -> dict[str, Any]:
     return Params.model_validate({"profile": profile, **PROFILES[profile]}).model_dump()

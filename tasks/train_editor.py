@@ -1,7 +1,7 @@
 import pandas as pd
 
 from claimline import gates
-from claimline.editing.differences import unaccented, words
+from claimline.editing.differences import legible, words
 from claimline.editing.lessons import read_lessons
 from claimline.editing.settings import EditorSettings
 from claimline.editing.training import train_editor
@@ -26,7 +26,7 @@ def run(stage: Stage) -> None:
         found = Infiller(folder, runtime).fill([masked for masked, _ in examples], beams=1, label="filling")
         for (masked, fillings), own in zip(examples, found, strict=True):
             results.append((f"{split}_restored_exactly", "".join(own), masked.filled(fillings)))
-    asked = [(unaccented(own.evidence), unaccented(own.claim)) for own in held_out]
+    asked = [(legible(own.evidence), legible(own.claim)) for own in held_out]
     for lesson, rewrites in zip(held_out, Rewriter(folder, runtime).rewrite(asked, beams=2), strict=True):
         results.append(("validation_corrected_exactly", rewrites[0][0] if rewrites else "", lesson.correction))
     table = pd.DataFrame(results, columns=["measure", "written", "wanted"])

@@ -3,10 +3,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
+from pydantic import ValidationError
+
 from claimline.checking.findings import Findings, Parts
 from claimline.checking.manifest import Manifest
 from claimline.checking.requests import Request, single_request
 from claimline.checking.results import FIELDS, Result
+from claimline.errors import ClaimlineError
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
 
@@ -20,7 +23,14 @@ class Chain:
         manifest = Manifest.read(manifest_file)
         self.name = manifest.label(version)
         self._fields = manifest.fields
-        self._parts = Parts(manifest_file.parent, manifest, Runtime.choose(RuntimeSettings(), exact=True))
+        try:
+            self._parts = Parts(manifest_file.parent, manifest, Runtime.choose(RuntimeSettings(), exact=True))
+        except ValidationError as error:
+            name = ".".join(map(str, error.errors()[0]["loc"]))
+            raise ClaimlineError(
+                f"{self.name} has a setting that this Claimline cannot use: {name}. "
+                "Load it with MLflow, which runs the model's own code, or train it again."
+            ) from None
         if manifest.profile == "sample":
             warnings.warn(f"{self.name} learned from invented data. Do not rely on its results.", stacklevel=3)
 

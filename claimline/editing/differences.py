@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
@@ -10,6 +10,7 @@ _MARKS = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "``": '"', "''":
 _MARKS |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _MARK = re.compile("|".join(map(re.escape, _MARKS)))
 _STRAY_SPACE = re.compile(r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($]) |(?<=\b[A-Z]\.) (?=[A-Z]\.)")
+_ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
 # LIAR-PLUS writes 2.5 as "2. 5".
 _SPLIT_DECIMAL = re.compile(r"(?<![\d,.])(\d{1,3}\.) (?=\d{1,2} ?(?:%|percent|[mb]illion|trillion|times))")
 
@@ -20,9 +21,9 @@ def tidied(text: str) -> str:
     return _SPLIT_DECIMAL.sub(r"\1", _STRAY_SPACE.sub("", text))
 
 
-def unaccented(text: str) -> str:
-    """T5 cannot write most accents."""
-    return "".join(each for each in unicodedata.normalize("NFKD", tidied(text)) if not unicodedata.combining(each))
+def legible(text: str) -> str:
+    """Without the accents, letters and signs that T5 cannot write."""
+    return " ".join(_ILLEGIBLE.sub("", unicodedata.normalize("NFD", tidied(text))).split())
 
 
 def words(text: str) -> list[str]:
@@ -40,9 +41,9 @@ def changes(claim: str, edited: str) -> Iterator[tuple[list[str], list[str]]]:
 
 def applied(claim: str, rewritten: str, evidence: str) -> str:
     """The claim with the words that `rewritten` changes. The rest stay as typed, and new ones regain accents."""
-    spelling = {unaccented(word): word.strip() for word in _WORD.findall(tidied(evidence))}
+    spelling = {legible(word): word.strip() for word in _legible_words(tidied(evidence)) if len(word.split()) == 1}
     pieces: list[str] = []
-    for same, old, new in _aligned(claim, rewritten):
+    for same, old, new in _aligned(_legible_words(claim), _WORD.findall(rewritten), lambda word: _key(legible(word))):
         if not same:
             pieces += [word.replace(word.strip(), spelling.get(word.strip(), word.strip())) for word in new]
         elif old[0].strip().isalnum():
@@ -56,7 +57,7 @@ def applied(claim: str, rewritten: str, evidence: str) -> str:
 def marked(claim: str, correction: str) -> str:
     """As `git diff --word-diff` shows it: [-taken out-]{+put in+}."""
     text = ""
-    for same, old, new in _aligned(claim, correction):
+    for same, old, new in _aligned(_WORD.findall(claim), _WORD.findall(correction), _key):
         if same:
             text += "".join(new)
         else:
@@ -65,13 +66,26 @@ def marked(claim: str, correction: str) -> str:
     return text
 
 
-def _aligned(claim: str, edited: str) -> Iterator[tuple[bool, list[str], list[str]]]:
+def _legible_words(text: str) -> list[str]:
+    """What T5 cannot see goes with its neighbour, so that leaving it out is no change."""
+    found, waiting = list[str](), ""
+    for word in _WORD.findall(text):
+        waiting += word
+        if legible(word):
+            found.append(waiting)
+            waiting = ""
+    return [*found[:-1], "".join(found[-1:]) + waiting] if waiting else found
+
+
+def _aligned(
+    before: list[str], after: list[str], key: Callable[[str], str]
+) -> Iterator[tuple[bool, list[str], list[str]]]:
     """Stretches that are the same or not. Each word has the space before it."""
-    before, after = _WORD.findall(claim), _WORD.findall(edited)
-    matcher = SequenceMatcher(None, list(map(_key, before)), list(map(_key, after)), autojunk=False)
+    matcher = SequenceMatcher(None, list(map(key, before)), list(map(key, after)), autojunk=False)
     for kind, start, end, first, last in matcher.get_opcodes():
         yield kind == "equal", before[start:end], after[first:last]
 
 
 def _key(word: str) -> str:
-    return unaccented(word).casefold()
+    letters = unicodedata.normalize("NFD", tidied(word))
+    return "".join(each for each in letters if not unicodedata.combining(each)).casefold()

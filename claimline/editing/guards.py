@@ -10,6 +10,7 @@ _LEAST_KEPT = 0.5
 _NAME = re.compile(r"\b[^\W\d]+")
 # A correction may open with one of these, and then its capital does not make it a name.
 _OPENERS = {"a", "an", "the", "no", "not", "some", "many", "most", "few", "about", "nearly", "in", "on", "only"}
+_OPENERS |= {"nobody", "none", "nothing", "neither", "almost", "all", "several", "fewer", "less", "more", "one", "it"}
 _EMPTY = {"a", "an", "the", "s", "that", "says", "said", "say", "of", "also"}
 
 

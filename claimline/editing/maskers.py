@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimline.editing.differences import applied, tidied, unaccented
+from claimline.editing.differences import applied, legible, tidied
 from claimline.editing.masking import claim_masks, cut_out
 from claimline.inference.encoder import Encoder
 from claimline.inference.infiller import Infiller, Masked
@@ -14,7 +14,7 @@ from claimline.records import Case, in_reading_order, joined
 
 def learned_candidates(cases: Sequence[Case], editor: Rewriter, beams: int) -> list[list[Rewrite]]:
     """Beam search chooses the span along with its filling. The span may be empty, which adds a qualifier."""
-    pairs = [(unaccented(joined(case.sentences)), unaccented(case.claim)) for case in cases]
+    pairs = [(legible(joined(case.sentences)), legible(case.claim)) for case in cases]
     return [
         [(applied(case.claim, text, joined(case.sentences)), score) for text, score in own]
         for case, own in zip(cases, editor.rewrite(pairs, beams=beams, label="rewriting"), strict=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 
-from claimline.editing.differences import unaccented
+from claimline.editing.differences import legible
 from claimline.editing.lessons import Lesson
 from claimline.editing.settings import EditorSettings
 from claimline.inference.infiller import Infiller, Masked
@@ -27,7 +27,7 @@ def train_editor(
     rewriter = Rewriter(base.folder, base.runtime)
     examples = [(base.source(masked), base.target(fillings)) for masked, fillings in restorations]
     for own in lessons:
-        examples.append((rewriter.source(unaccented(own.evidence), unaccented(own.claim)), unaccented(own.correction)))
+        examples.append((rewriter.source(legible(own.evidence), legible(own.claim)), legible(own.correction)))
     network = base.load_network(torch.float32, **({} if settings.dropout else {"dropout_rate": 0.0}))
     network.get_input_embeddings().requires_grad_(False)
 

@@ -27,7 +27,7 @@ class Nli(PairClassifier):
         rows = self.classify(pairs, label)
         if rows and set(rows[0]) != set(STANCE_OF):
             raise InputError(
-                f"models.nli has the labels {', '.join(rows[0])}, expected {', '.join(STANCE_OF)}. "
+                f"{self.folder} has the labels {', '.join(rows[0])}, expected {', '.join(STANCE_OF)}. "
                 "Name an NLI model in params.yaml."
             )
         return [Inference({STANCE_OF[name]: value for name, value in row.items()}) for row in rows]

@@ -40,7 +40,9 @@ def publish(
             versions[name] = str(known[0].version)
             _refresh_figures(registry, known[0], manifest, data)
         else:
-            tags = {f"run.{stage}": run for stage, run in runs.items() if stage.split("_")[-1] in manifest.folders}
+            # The tagger marks the editor's training pairs, even where it is not part of the model.
+            parts = [*manifest.folders, *["tagger"] * ("editor" in manifest.folders)]
+            tags = {f"run.{stage}": run for stage, run in runs.items() if stage.split("_")[-1] in parts}
             tags |= {f"component.{part}": number for part, number in versions.items() if name == CHAIN}
             versions[name] = _register(registry, bundle, manifest, data, tags)
             registered.append(f"{name}/{versions[name]}")

@@ -79,8 +79,8 @@ SOURCES = {
     ),
     "other_editors": Source(
         "A table of another editor's corrections",
-        ("*.csv", "*.tsv", "*.json", "*.jsonl", "*.parquet"),
-        "Run that editor on reports/study/predictions/editor.parquet, and save its id, claim and edited columns",
+        ("*.csv", "*.tsv", "*.json", "*.jsonl", "*.parquet", "*.xlsx"),
+        "Run that editor on the claims in reports/study/predictions/editor.parquet. Save id, claim and edited as CSV",
     ),
 }
 

@@ -38,12 +38,14 @@ def run(stage: Stage) -> None:
     if settings.whole_corpus:
         parts.append(liar_claims(stage, settings.claims, every_split=True).assign(corpus="liar_plus_whole"))
     claims = pd.concat(parts, ignore_index=True)
-    claims = claims[[bool(case.sentences) for case in claims["case"]]]
-    cases, texts = list(claims.pop("case")), dict(zip(claims["id"], claims["claim"], strict=True))
+    cases = claims.pop("case")
+    cases = cases[[bool(case.sentences) for case in cases]]
+    texts = dict(zip(claims["id"], claims["claim"], strict=True))
     others = read_other_editors(stage.source("other_editors"), texts, [*_OWN, *control_edits(claims)["system"]])
-    systems = dict(_edits(stage, cases, list(claims["evidence"])))
-    systems |= {name: list(map(own.get, claims["id"])) for name, own in others.items()}
-    tables = [claims.assign(system=name, edited=pd.array(own, dtype="str")) for name, own in systems.items()]
+    edits = _edits(stage, list(cases), list(claims.loc[cases.index, "evidence"]))
+    systems = {name: pd.Series(list(own), cases.index, "str") for name, own in edits}
+    systems |= {name: claims["id"].map(own).astype("str") for name, own in others.items()}
+    tables = [claims.assign(system=name, edited=own) for name, own in systems.items()]
     table = judge(stage, pd.concat([*tables, control_edits(claims)], ignore_index=True))
     stage.write("data/study/editors/edits.parquet", table, gates.unique("id", "corpus", "system"))
 

@@ -95,7 +95,11 @@ def test_a_sample_model_never_displaces_a_real_one(copy):
     assert (published.version, published.champion) == (1, 2)
 
 
-def test_a_model_of_a_later_format_is_refused(copy):
-    replace_in(next(copy.glob("mlartifacts/**/claimline.json")), '"format": 1', '"format": 2')
+def test_a_model_of_a_later_format_or_with_an_unknown_setting_is_refused(copy):
+    replace_in(manifest := next(copy.glob("mlartifacts/**/claimline.json")), '"format": 1', '"format": 2')
     with pytest.raises(claimline.ClaimlineError, match="has model format 2"):
+        claimline.load(registry=copy)
+    replace_in(manifest, '"format": 2', '"format": 1')
+    replace_in(manifest, '"beams"', '"masks"')
+    with pytest.raises(claimline.ClaimlineError, match="a setting that this Claimline cannot use: masks"):
         claimline.load(registry=copy)

@@ -27,7 +27,11 @@ def changed_by(workspace, tmp_path):
 
 
 def test_a_change_of_code_reaches_only_the_stages_that_use_it(changed_by):
-    assert changed_by("editing/guards.py", "import re\n", "import re\nCHANGED = 1\n") == {"edit", "bundle", "study_editors"}
+    assert changed_by("editing/guards.py", "import re\n", "import re\nCHANGED = 1\n") == {
+        "edit",
+        "bundle",
+        "study_editors",
+    }
     assert changed_by("sources/liar.py", "import re\n", "import re\nCHANGED = 1\n") == {
         "ingest_liar",
         "study_detectors",

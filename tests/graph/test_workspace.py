@@ -32,7 +32,7 @@ def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
 def test_init_reads_corpora_where_they_are(cli, sample, tmp_path):
     shutil.rmtree(sample / "watclaimcheck")
     made = json.loads(cli("init", tmp_path / "new", "--data", sample, "--json").out)
-    assert (made["profile"], list(made["missing"])) == ("cpu", ["watclaimcheck", "word_vectors"])
+    assert (made["profile"], list(made["missing"])) == ("cpu", ["watclaimcheck", "word_vectors", "other_editors"])
     assert load_params(tmp_path / "new" / "params.yaml").sources.multifc == str(sample / "multifc")
 
 
@@ -59,7 +59,8 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
         ("train_editor:", "Train_Editor:", "Train_Editor is not a parameter. Did you mean train_editor?"),
         ("beams: 8", "beams: five", "edit.beams is five, but input should be a valid integer"),
         ("beams: 8", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 2"),
-        ("beams: 5", "beams: [5", "not valid YAML"),
+        ("beams: 8", "beams: [8", "not valid YAML"),
+        ("lessons: 200", "lessons: 0", "edit.masker is learned, but train_editor.lessons is 0"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
         ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),
         ("format: 1", "format: 2", "has format 2, and this Claimline reads up to 1"),
@@ -106,7 +107,7 @@ def test_a_dry_run_lists_a_target_and_what_it_needs(cli, workspace):
     stages = json.loads(cli("run", "tag_roles", "--dry", "--json").out)["stages"]
     assert stages == [
         {"name": name, "status": "would run", "reasons": ["it has not run yet"]}
-        for name in ("ingest_paraphrases", "tag_roles")
+        for name in ("ingest_paraphrases", "ingest_treebank", "train_tagger", "tag_roles")
     ]
     assert "Did you mean tag_roles?" in cli("run", "tag_role").err
 

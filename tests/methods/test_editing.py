@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from claimline.detection.probes import behaviour_probes
 from claimline.editing.correcting import Corrector
-from claimline.editing.differences import applied, marked, tidied, words
+from claimline.editing.differences import applied, legible, marked, tidied, words
 from claimline.editing.filtering import paper_choice, supported_choice
 from claimline.editing.guards import objection
 from claimline.editing.lessons import Lesson, read_lessons
@@ -94,6 +94,13 @@ def test_words_that_are_not_changed_stay_as_typed_and_new_ones_regain_their_acce
     claim = "Muñoz \u2019s  film was shot in Lyon ."
     corrected = applied(claim, "Munoz's film was shot in Cordoba.", "It was shot in Córdoba .")
     assert corrected == "Muñoz \u2019s  film was shot in Córdoba ."
+
+
+@pytest.mark.parametrize("typed", ["<5%", "₹50 crore", "~3%", "Łódź", "北京", "Tromsø", "2½ km²", "{x} ^ y"])
+def test_what_t5_cannot_write_is_not_taken_for_a_change(pretrained, typed):
+    tokenizer, claim = Infiller(pretrained("editor"), Runtime()).tokenizer, f"In {typed} it was ¥900, by {typed}"
+    written = tokenizer.decode(tokenizer.encode(legible(claim).replace("900", "200")), skip_special_tokens=True)
+    assert applied(claim, written, "It was ¥200.") == claim.replace("900", "200")
 
 
 @given(texts, texts)
