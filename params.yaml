@@ -244,11 +244,11 @@ edit:
   # `learned`: T5 finds what to change or add. `paper`: constituents that the evidence contradicts are masked.
   masker: learned
   # Candidates for a claim.
-  beams: 8
-  # `supported` offers only what the evidence entails. `paper` prefers what is judged true, and always offers one.
+  beams: 12
+  # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, and never abstains.
   filter: supported
-  # supported: the least probability of entailment.
-  supported_from: 0.5
+  # supported: the share of a correction's content words that the evidence must hold, unless its gain is clear.
+  grounded_from: 0.7
 
 judge_edits:
   # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.

@@ -46,7 +46,7 @@ class Corrector:
         ]
         if self._settings.filter == "paper":
             return paper_choice(cases, candidates, self._detector)
-        return supported_choice(cases, candidates, self._nli, self._settings)
+        return supported_choice(cases, candidates, self._detector, self._nli, self._settings)
 
     def _candidates(self, cases: Sequence[Case]) -> list[list[Rewrite]]:
         if self._settings.masker == "learned":

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+_STEM = 4
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
 _MARKS = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "``": '"', "''": '"', "\u2013": "-", "—": "-"}
 _MARKS |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
@@ -29,6 +32,12 @@ def legible(text: str) -> str:
 def words(text: str) -> list[str]:
     """In a spelling for comparison, and without punctuation."""
     return [key for word in _WORD.findall(tidied(text)) if (key := _key(word))[:1].isalnum()]
+
+
+def share_found(text: str, source: str) -> float:
+    """Of the content words of `text`, in any inflection. 1 if it has none."""
+    ours, theirs = ({word[:_STEM] for word in words(each) if word not in ENGLISH_STOP_WORDS} for each in (text, source))
+    return len(ours & theirs) / len(ours) if ours else 1
 
 
 def changes(claim: str, edited: str) -> Iterator[tuple[list[str], list[str]]]:

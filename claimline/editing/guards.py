@@ -11,14 +11,16 @@ _NAME = re.compile(r"\b[^\W\d]+")
 # A correction may open with one of these, and then its capital does not make it a name.
 _OPENERS = {"a", "an", "the", "no", "not", "some", "many", "most", "few", "about", "nearly", "in", "on", "only"}
 _OPENERS |= {"nobody", "none", "nothing", "neither", "almost", "all", "several", "fewer", "less", "more", "one", "it"}
+_PERSONS = {"we", "our", "you", "your", "politifact"}
 _EMPTY = {"a", "an", "the", "s", "that", "says", "said", "say", "of", "also"}
+_EMPTY |= {"who", "whom", "which", "or", "nor", "do", "does", "did", "so", "too"}
 
 
 def objection(correction: str, claim: str, evidence: str) -> str | None:
     """Why this cannot be offered, if there is a reason."""
     before, after, known = words(claim), words(correction), {*words(claim), *words(evidence)}
     changed = list(changes(claim, correction))
-    if {word for change in changed for side in change for word in side} <= _EMPTY:
+    if _letters(before) == _letters(after):
         return "repeats the claim"
     numbers = {each.value for text in (claim, evidence) for each in quantities(tidied(text))}
     digits = {word for word in after if word[0].isdigit()}
@@ -33,7 +35,20 @@ def objection(correction: str, claim: str, evidence: str) -> str | None:
         return "copies the evidence"
     if _repeats(after) - _repeats(before):
         return "stutters"
+    if (set(after) - set(before)) & _PERSONS:
+        return "speaks as the fact-checker"
+    if _unclosed(correction) and not _unclosed(claim):
+        return "breaks a quotation or a bracket"
     return None
+
+
+def _letters(text: list[str]) -> str:
+    """The same for "aren't", "arent" and "are not", whatever the spaces, plurals and words of little meaning."""
+    return "".join(word.removesuffix("s") for word in text if word not in _EMPTY).replace("not", "nt")
+
+
+def _unclosed(text: str) -> bool:
+    return tidied(text).count('"') % 2 == 1 or text.count("(") != text.count(")")
 
 
 def _changes_much(changed: list[tuple[list[str], list[str]]], claim: list[str]) -> bool:

@@ -1,9 +1,10 @@
-"""Two ways to find what is wrong with a claim. Each gives candidate corrections, the likeliest first."""
+"""Two ways to find what is wrong with a claim. Each gives candidate corrections, with a log-probability."""
 
 from collections.abc import Sequence
 
 from claimline.editing.differences import applied, legible, tidied
 from claimline.editing.masking import claim_masks, cut_out
+from claimline.editing.qualifiers import qualified
 from claimline.inference.encoder import Encoder
 from claimline.inference.infiller import Infiller, Masked
 from claimline.inference.nli import Nli
@@ -11,12 +12,15 @@ from claimline.inference.rewriter import Rewrite, Rewriter
 from claimline.parsing.parse import Parser, parse_texts, with_roles
 from claimline.records import Case, in_reading_order, joined
 
+_COPIED_CLAUSE_SCORE = -3.0
+
 
 def learned_candidates(cases: Sequence[Case], editor: Rewriter, beams: int) -> list[list[Rewrite]]:
     """Beam search chooses the span along with its filling. The span may be empty, which adds a qualifier."""
     pairs = [(legible(joined(case.sentences)), legible(case.claim)) for case in cases]
     return [
         [(applied(case.claim, text, joined(case.sentences)), score) for text, score in own]
+        + [(text, _COPIED_CLAUSE_SCORE) for text in qualified(case)]
         for case, own in zip(cases, editor.rewrite(pairs, beams=beams, label="rewriting"), strict=True)
     ]
 

@@ -24,12 +24,12 @@ class EditSettings(Settings):
     """Claims of each corpus that a run corrects and scores; null for all."""
     masker: Literal["learned", "paper"] = "learned"
     """`learned`: T5 finds what to change or add. `paper`: constituents that the evidence contradicts are masked."""
-    beams: int = Field(8, ge=2)
+    beams: int = Field(12, ge=2)
     """Candidates for a claim."""
     filter: Literal["supported", "paper"] = "supported"
-    """`supported` offers only what the evidence entails. `paper` prefers what is judged true, and always offers one."""
-    supported_from: float = Field(0.5, gt=0, lt=1)
-    """supported: the least probability of entailment."""
+    """`supported` offers only what the evidence bears out. `paper` prefers what is judged true, and never abstains."""
+    grounded_from: float = Field(0.7, ge=0, le=1)
+    """supported: the share of a correction's content words that the evidence must hold, unless its gain is clear."""
 
 
 class JudgeSettings(Settings):

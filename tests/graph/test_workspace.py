@@ -57,9 +57,9 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
     [
         ("  beams:", "  beems:", "edit.beems is not a parameter. Did you mean beams?"),
         ("train_editor:", "Train_Editor:", "Train_Editor is not a parameter. Did you mean train_editor?"),
-        ("beams: 8", "beams: five", "edit.beams is five, but input should be a valid integer"),
-        ("beams: 8", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 2"),
-        ("beams: 8", "beams: [8", "not valid YAML"),
+        ("beams: 12", "beams: five", "edit.beams is five, but input should be a valid integer"),
+        ("beams: 12", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 2"),
+        ("beams: 12", "beams: [12", "not valid YAML"),
         ("lessons: 200", "lessons: 0", "edit.masker is learned, but train_editor.lessons is 0"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
         ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),

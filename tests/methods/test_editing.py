@@ -12,6 +12,7 @@ from claimline.editing.filtering import paper_choice, supported_choice
 from claimline.editing.guards import objection
 from claimline.editing.lessons import Lesson, read_lessons
 from claimline.editing.masking import claim_masks, cut_out, segments, training_masks
+from claimline.editing.qualifiers import qualified
 from claimline.editing.settings import EditorSettings, EditSettings
 from claimline.editing.training import train_editor
 from claimline.inference.infiller import Infiller, Masked
@@ -73,6 +74,9 @@ def test_beam_search_fills_every_gap_and_changes_no_other_word(pretrained):
         ("Bob's ferry carries 900 passengers a day.", "invents a name"),
         ("Ann's ferry carries 900 passengers a day in June.", "invents a name"),
         ("ann's  ferry carries the 900 passengers a day", "repeats the claim"),
+        ("Anns ferry carries 900 passen ger a day.", "repeats the claim"),
+        ("Ann's ferry carries \"200 passengers a day.", "breaks a quotation or a bracket"),
+        ("Ann's ferry does carry 900 passengers a day, we hear.", "speaks as the fact-checker"),
         ("In July it is full.", "keeps too little of the claim"),
         ("Ann's ferry carries 200 passengers a day, and in July it is full.", "copies the evidence"),
         ("Ann's ferry carries 200 200 passengers a day.", "stutters"),
@@ -128,10 +132,48 @@ def test_the_papers_filter_prefers_what_is_judged_true_and_then_overlap():
     assert chosen == ["Taxes fell in June.", "Taxes rose.", None]
 
 
-def test_only_a_candidate_that_the_evidence_supports_is_offered(nli):
-    wrong, right = (CLAIM.replace("900", number) for number in ("12", "200"))
-    cases = [case(CLAIM, "The old ferry has 12 seats on deck, and carries 200 passengers.")] * 2
-    assert supported_choice(cases, [[(wrong, -1), (right, -2)], [(wrong, -1)]], nli, EditSettings()) == [right, None]
+def judging(chances):
+    """A detector that finds a claim true with the chance of the first of these phrases that it holds."""
+
+    def detect(cases):
+        found = [next(value for phrase, value in chances.items() if phrase in each.claim) for each in cases]
+        return [SimpleNamespace(probabilities={"true": value}) for value in found]
+
+    return SimpleNamespace(detect=detect)
+
+
+@pytest.mark.parametrize(
+    ("offered", "chosen"),
+    [
+        ({"200": -3, "12": -1}, "200"),
+        ({"12": -1}, None),
+        ({"its": -1}, None),
+        ({"200": -2, "many": -1.5}, "200"),
+        ({"rich tired angry foreign": -1}, None),
+        ({}, None),
+    ],
+)
+def test_a_candidate_must_gain_on_the_claim_be_grounded_and_not_be_refuted(nli, offered, chosen):
+    detector = judging({"200": 0.9, "12": 0.9, "many": 0.5, "rich": 0.15, "": 0.1})
+    cases = [case(CLAIM, "The old ferry has 12 cabins, and carries 200 passengers.")]
+    candidates = [[(CLAIM.replace("900", words), score) for words, score in offered.items()]]
+    found = supported_choice(cases, candidates, detector, nli, EditSettings())
+    assert found == [chosen and CLAIM.replace("900", chosen)]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "clause"),
+    [
+        ("However, most of the seats are empty, which is a pity.", "most of the seats are empty"),
+        ('He said "it does. "But it sails only in July.', "it sails only in July"),
+        ("It does, though 1,200 U.S. tourists were left behind.", "1,200 U.S. tourists were left behind"),
+        ("But we rate the statement half true.", None),
+        ("But the old ferry carries 900 passengers.", None),
+        ("It sails with butter and yet more cheese on board.", None),
+    ],
+)
+def test_a_clause_that_the_evidence_sets_against_the_claim_qualifies_it(evidence, clause):
+    assert list(qualified(case(CLAIM, evidence))) == [f"{CLAIM[:-1]}, but {clause}."] * bool(clause)
 
 
 def test_the_editor_learns_to_insert_a_qualifier_and_leaves_true_and_unverified_claims(
@@ -143,7 +185,7 @@ def test_the_editor_learns_to_insert_a_qualifier_and_leaves_true_and_unverified_
         correction="The drug cures cancer in mice.",
     )
     train_editor(Infiller(pretrained("editor"), Runtime()), [], [lesson], EditorSettings(epochs=8), tmp_path)
-    corrector = Corrector(tmp_path, None, nli, encoder, None, EditSettings())
+    corrector = Corrector(tmp_path, judging({"cancer in mice.": 0.9, "": 0.1}), nli, encoder, None, EditSettings())
     found = corrector.correct([case(lesson.claim, lesson.evidence)] * 3, ["half-true", "true", "unverified"])
     assert found == [lesson.correction, None, None]
 
