@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler
 import pandas as pd
 import pytest
 
+from claimline.editing.maskers import masked_claims
 from claimline.errors import ClaimlineError, InputError
 from claimline.inference.runtime import Runtime
 from claimline.parsing import archives as fetching
@@ -15,6 +16,7 @@ from claimline.parsing.allennlp import ARCHIVES, AllenNlp
 from claimline.parsing.allennlp_environment import PYTHON_VARIABLE, worker_python
 from claimline.parsing.parse import as_tags, parse_texts, with_roles
 from claimline.parsing.settings import TaggerSettings
+from claimline.records import Case, Sentence
 from claimline.sources.treebank import read_treebank
 from programs import CHECKOUT, run, serving, set_params
 
@@ -36,17 +38,19 @@ def archives(tmp_path_factory):
     }
 
 
-def test_the_stages_run_through_the_real_predictors(archives, workspace, run_stages):
+def test_the_stages_run_through_the_real_predictors(archives, workspace, run_stages, nli, encoder):
     set_params(workspace, train_tagger={"backend": "allennlp", **archives}, tag_roles={"pairs": 10})
     run_stages("ingest_treebank", "train_tagger", "ingest_paraphrases", "tag_roles")
     scores = json.loads((workspace / "models/tagger/training.json").read_text())["metrics"]
     assert min(scores.values()) > 0.7
     assert pd.read_parquet("data/roles/pairs.parquet")["header"].str.contains("[V: ", regex=False).mean() > 0.5
     texts = ["The mayor raised 12 taxes.", "(", "It's a ( strange ] text: don't_ask"]
-    plain, *odd = parse_texts(AllenNlp(workspace / "models/tagger", Runtime(), 120), texts)
+    plain, *odd = parse_texts(parser := AllenNlp(workspace / "models/tagger", Runtime(), 120), texts)
     assert with_roles(texts[0], plain) == "[ARG0: The mayor] [V: raised] [ARG1: 12 taxes]."
     assert {(0, 2), (3, 5)} <= set(plain.constituents)
     assert [len(own.tags) for own in odd] == [len(own.words) for own in odd]
+    wrong = Case("The mayor raised 40 taxes.", [Sentence(0, 0, "a", texts[0], 1)], True)
+    assert masked_claims([wrong], parser, nli, encoder) == [(with_roles(texts[0], plain), ("The mayor raised ", "."))]
 
 
 def test_a_damaged_archive_is_named_by_the_real_worker(archives, tmp_path):
