@@ -3,21 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import log
+from typing import NamedTuple
 
 from scipy.special import logit
 
 from claimline.detection.detector import Detector
 from claimline.editing.differences import changes, share_found, tidied, words
 from claimline.editing.settings import EditSettings
-from claimline.inference.nli import Nli
+from claimline.inference.nli import Inference, Nli
 from claimline.inference.rewriter import Rewrite
 from claimline.records import Case, Stance, joined
 
-_JUDGED = 8
-_SOME_GAIN, _CLEAR_GAIN, _PLAUSIBLE = 0.1, 1.0, 0.3
+_SOME_GAIN, _CLEAR_GAIN = 0.1, 1.0
 _TRUTH_WEIGHT, _CHANGE_COST = 2, 2
-_REFUTED_FROM = 0.75
+_REFUTED_FROM, _ENTAILED_FROM = 0.75, 0.95
 
 
 def overlap(candidate: str, claim: str) -> float:
@@ -47,7 +48,11 @@ def supported_choice(
 ) -> list[str | None]:
     """The best of those that the evidence bears out better than it does the claim, and does not refute."""
     evidence = [tidied(joined(case.sentences)) for case in cases]
-    waiting = _ranked(cases, candidates, detector, settings)
+    stances = nli.infer([(text, tidied(case.claim)) for text, case in zip(evidence, cases, strict=True)])
+    waiting = []
+    for case, stance, judged in zip(cases, stances, _judged(cases, candidates, detector), strict=True):
+        passed = [own for own in judged if _is_borne_out(own, case, stance, settings)]
+        waiting.append([own.text for own in sorted(passed, key=partial(_merit, case=case))])
     chosen: dict[int, str] = {}
     while tried := {row: own.pop() for row, own in enumerate(waiting) if own and row not in chosen}:
         inferences = nli.infer([(evidence[row], tidied(text)) for row, text in tried.items()])
@@ -57,28 +62,37 @@ def supported_choice(
     return [chosen.get(row) for row in range(len(cases))]
 
 
-def _ranked(
-    cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector, settings: EditSettings
-) -> list[list[str]]:
-    """The best comes last. The evidence's tone sways claim and candidate alike, so the gain in odds is free of it."""
-    rows = [(row, text, score) for row, own in enumerate(candidates) for text, score in _likeliest(cases[row], own)]
-    before = [each.probabilities["true"] for each in detector.detect(cases)]
-    after = detector.detect([replace(cases[row], claim=text) for row, text, _ in rows])
-    ranked: list[dict[str, float]] = [{} for _ in cases]
-    for (row, text, score), detection in zip(rows, after, strict=True):
-        true = detection.probabilities["true"]
-        gain = logit(true) - logit(before[row])
-        grounded = share_found(text, joined(cases[row].sentences)) >= settings.grounded_from
-        if (grounded and gain > _SOME_GAIN) or (gain > _CLEAR_GAIN and true > _PLAUSIBLE):
-            ranked[row].setdefault(text, score + _TRUTH_WEIGHT * log(true))
-    return [sorted(own, key=own.__getitem__) for own in ranked]
+class _Judged(NamedTuple):
+    text: str
+    score: float
+    true: float
+    gain: float
+    """In log-odds of `true`, over the claim. The evidence's tone sways both alike, so this is free of it."""
 
 
-def _likeliest(case: Case, candidates: Sequence[Rewrite]) -> list[Rewrite]:
-    """Each further place that is changed counts against a candidate, and so does a word that the evidence lacks."""
-    known, scored = f"{case.claim} {joined(case.sentences)}", []
-    for text, score in candidates:
-        added = [new for _, new in changes(case.claim, text)]
-        unknown = sum(share_found(word, known) == 0 for own in added for word in own)
-        scored.append((text, score - _CHANGE_COST * len(added) - unknown))
-    return sorted(scored, key=lambda own: -own[1])[:_JUDGED]
+def _judged(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector) -> list[list[_Judged]]:
+    edits = [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
+    before, after = ([each.probabilities["true"] for each in detector.detect(own)] for own in (cases, edits))
+    chances = iter(after)
+    return [
+        [_Judged(text, score, true := next(chances), logit(true) - logit(start)) for text, score in own]
+        for start, own in zip(before, candidates, strict=True)
+    ]
+
+
+def _is_borne_out(candidate: _Judged, case: Case, on_claim: Inference, settings: EditSettings) -> bool:
+    evidence, changed = joined(case.sentences), list(changes(case.claim, candidate.text))
+    # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
+    if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
+        return False
+    copied = share_found(" ".join(word for _, added in changed for word in added), evidence) == 1
+    mends = copied and on_claim.probabilities[Stance.REFUTES] >= _REFUTED_FROM
+    grounded = share_found(candidate.text, evidence) >= settings.grounded_from
+    return candidate.gain > (_SOME_GAIN if mends or grounded else _CLEAR_GAIN)
+
+
+def _merit(candidate: _Judged, case: Case) -> float:
+    """Each place that is changed counts against a candidate, and so does a new word that the evidence lacks."""
+    known, added = f"{case.claim} {joined(case.sentences)}", [new for _, new in changes(case.claim, candidate.text)]
+    unknown = sum(share_found(word, known) == 0 for own in added for word in own)
+    return candidate.score + _TRUTH_WEIGHT * log(candidate.true) - _CHANGE_COST * len(added) - unknown

@@ -161,6 +161,13 @@ def test_a_candidate_must_gain_on_the_claim_be_grounded_and_not_be_refuted(nli, 
     assert found == [chosen and CLAIM.replace("900", chosen)]
 
 
+def test_a_claim_that_the_evidence_entails_may_only_gain_words(nli):
+    shorter, longer = "The ferry carries 900 passengers.", "The old ferry carries 900 passengers in July."
+    detector = judging({CLAIM: 0.1, "": 0.9})
+    found = supported_choice([case(CLAIM, longer)], [[(shorter, 0), (longer, -9)]], detector, nli, EditSettings())
+    assert found == [longer]
+
+
 @pytest.mark.parametrize(
     ("evidence", "clause"),
     [
