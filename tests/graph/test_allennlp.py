@@ -50,7 +50,7 @@ def test_the_stages_run_through_the_real_predictors(archives, workspace, run_sta
     assert {(0, 2), (3, 5)} <= set(plain.constituents)
     assert [len(own.tags) for own in odd] == [len(own.words) for own in odd]
     wrong = Case("The mayor raised 40 taxes.", [Sentence(0, 0, "a", texts[0], 1)], True)
-    assert masked_claims([wrong], parser, nli, encoder) == [(with_roles(texts[0], plain), ("The mayor raised ", "."))]
+    assert masked_claims([wrong], parser, nli, encoder) == [(with_roles(texts[0], plain), ("The mayor ", "."))]
 
 
 def test_a_damaged_archive_is_named_by_the_real_worker(archives, tmp_path):
