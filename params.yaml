@@ -248,7 +248,7 @@ edit:
   # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, and never abstains.
   filter: supported
   # supported: the share of a correction's content words that the evidence must hold, unless its gain is clear.
-  grounded_from: 0.7
+  grounded_from: 0.75
 
 judge_edits:
   # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.

@@ -34,10 +34,15 @@ def words(text: str) -> list[str]:
     return [key for word in _WORD.findall(tidied(text)) if (key := _key(word))[:1].isalnum()]
 
 
+def stems(text: str) -> set[str]:
+    """Of its content words."""
+    return {word[:_STEM] for word in words(text) if word not in ENGLISH_STOP_WORDS}
+
+
 def share_found(text: str, source: str) -> float:
     """Of the content words of `text`, in any inflection. 1 if it has none."""
-    ours, theirs = ({word[:_STEM] for word in words(each) if word not in ENGLISH_STOP_WORDS} for each in (text, source))
-    return len(ours & theirs) / len(ours) if ours else 1
+    ours = stems(text)
+    return len(ours & stems(source)) / len(ours) if ours else 1
 
 
 def changes(claim: str, edited: str) -> Iterator[tuple[list[str], list[str]]]:

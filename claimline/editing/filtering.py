@@ -10,13 +10,14 @@ from typing import NamedTuple
 from scipy.special import logit
 
 from claimline.detection.detector import Detector
-from claimline.editing.differences import changes, share_found, tidied, words
+from claimline.editing.differences import changes, share_found, stems, tidied, words
 from claimline.editing.settings import EditSettings
 from claimline.inference.nli import Inference, Nli
 from claimline.inference.rewriter import Rewrite
 from claimline.records import Case, Stance, joined
 
 _SOME_GAIN, _CLEAR_GAIN = 0.1, 1.0
+_MOST_UNGROUNDED = 6
 _TRUTH_WEIGHT, _CHANGE_COST = 2, 2
 _REFUTED_FROM, _ENTAILED_FROM = 0.75, 0.95
 
@@ -82,6 +83,8 @@ def _judged(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], dete
 
 def _is_borne_out(candidate: _Judged, case: Case, on_claim: Inference, settings: EditSettings) -> bool:
     evidence, changed = joined(case.sentences), list(changes(case.claim, candidate.text))
+    if len(stems(candidate.text) - stems(evidence)) > _MOST_UNGROUNDED:
+        return False
     # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
     if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
         return False

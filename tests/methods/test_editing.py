@@ -150,6 +150,7 @@ def judging(chances):
         ({"its": -1}, None),
         ({"200": -2, "many": -1.5}, "200"),
         ({"rich tired angry foreign": -1}, None),
+        ({"200 rich tired angry foreign hungry sleepy noisy": -1}, None),
         ({}, None),
     ],
 )
