@@ -28,7 +28,10 @@ class Headline:
 
 
 def shown(figure: Mapping[str, float] | None) -> str:
-    return "n/a" if figure is None else "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure)
+    if figure is None:
+        return "n/a"
+    places = 3 if figure["high"] < 10 else 1
+    return "{value:.{places}f} ({low:.{places}f} to {high:.{places}f})".format(**figure, places=places)
 
 
 def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
