@@ -245,7 +245,7 @@ edit:
   masker: learned
   # Candidates for a claim.
   beams: 12
-  # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, and never abstains.
+  # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not.
   filter: supported
   # supported: the share of a correction's content words that the evidence must hold, unless its gain is clear.
   grounded_from: 0.75

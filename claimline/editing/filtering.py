@@ -31,8 +31,7 @@ def paper_choice(
     cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector
 ) -> list[str | None]:
     """Those that the detector judges true come first, and then the one that shares most words with the claim."""
-    edits = [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
-    true = iter([detection.likeliest == "true" for detection in detector.detect(edits)])
+    true = (detection.likeliest == "true" for detection in detector.detect(_edited(cases, candidates)))
     ranked = [
         {text: (next(true), overlap(text, case.claim)) for text, _ in own}
         for case, own in zip(cases, candidates, strict=True)
@@ -63,6 +62,10 @@ def supported_choice(
     return [chosen.get(row) for row in range(len(cases))]
 
 
+def _edited(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]]) -> list[Case]:
+    return [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
+
+
 class _Judged(NamedTuple):
     text: str
     score: float
@@ -72,11 +75,10 @@ class _Judged(NamedTuple):
 
 
 def _judged(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector) -> list[list[_Judged]]:
-    edits = [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
-    before, after = ([each.probabilities["true"] for each in detector.detect(own)] for own in (cases, edits))
-    chances = iter(after)
+    before = [each.probabilities["true"] for each in detector.detect(cases)]
+    after = (each.probabilities["true"] for each in detector.detect(_edited(cases, candidates)))
     return [
-        [_Judged(text, score, true := next(chances), logit(true) - logit(start)) for text, score in own]
+        [_Judged(text, score, true := next(after), logit(true) - logit(start)) for text, score in own]
         for start, own in zip(before, candidates, strict=True)
     ]
 
@@ -96,6 +98,7 @@ def _is_borne_out(candidate: _Judged, case: Case, on_claim: Inference, settings:
 
 def _merit(candidate: _Judged, case: Case) -> float:
     """Each place that is changed counts against a candidate, and so does a new word that the evidence lacks."""
-    known, added = f"{case.claim} {joined(case.sentences)}", [new for _, new in changes(case.claim, candidate.text)]
-    unknown = sum(share_found(word, known) == 0 for own in added for word in own)
+    known = stems(f"{case.claim} {joined(case.sentences)}")
+    added = [new for _, new in changes(case.claim, candidate.text)]
+    unknown = sum(len(stems(word) - known) for own in added for word in own)
     return candidate.score + _TRUTH_WEIGHT * log(candidate.true) - _CHANGE_COST * len(added) - unknown

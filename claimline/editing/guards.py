@@ -18,8 +18,8 @@ _EMPTY |= {"who", "whom", "which", "or", "nor", "do", "does", "did", "so", "too"
 
 def objection(correction: str, claim: str, evidence: str) -> str | None:
     """Why this cannot be offered, if there is a reason."""
-    before, after, known = words(claim), words(correction), {*words(claim), *words(evidence)}
-    changed = list(changes(claim, correction))
+    before, after, source = words(claim), words(correction), words(evidence)
+    known, changed = {*before, *source}, list(changes(claim, correction))
     if _letters(before) == _letters(after):
         return "repeats the claim"
     numbers = {each.value for text in (claim, evidence) for each in quantities(tidied(text))}
@@ -31,7 +31,7 @@ def objection(correction: str, claim: str, evidence: str) -> str | None:
         return "invents a name"
     if sum(len(removed) for removed, _ in changed) > (1 - _LEAST_KEPT) * len(before) and len(before) > 4:
         return "keeps too little of the claim"
-    if f" {' '.join(after)} " in f" {' '.join(words(evidence))} " and _changes_much(changed, before):
+    if f" {' '.join(after)} " in f" {' '.join(source)} " and _changes_much(changed, before):
         return "copies the evidence"
     if _repeats(after) - _repeats(before):
         return "stutters"

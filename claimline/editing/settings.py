@@ -27,7 +27,7 @@ class EditSettings(Settings):
     beams: int = Field(12, ge=2)
     """Candidates for a claim."""
     filter: Literal["supported", "paper"] = "supported"
-    """`supported` offers only what the evidence bears out. `paper` prefers what is judged true, and never abstains."""
+    """`supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not."""
     grounded_from: float = Field(0.75, ge=0, le=1)
     """supported: the share of a correction's content words that the evidence must hold, unless its gain is clear."""
 

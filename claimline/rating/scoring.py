@@ -13,9 +13,9 @@ from claimline.evaluation.bootstrap import Bootstrap, figure
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.rating.exporting import FORMAT, KEYS, Key
 from claimline.rating.questions import QUESTIONS
-from claimline.text.files import column_name, read_json
+from claimline.text.files import read_json
 from claimline.text.identity import claim_key
-from claimline.text.tables import read_table
+from claimline.text.tables import read_table, text_cells
 
 
 def score_sheets(workspace: Path, sheets: Sequence[Path]) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def _key(path: Path) -> Key:
 def _answers(sheet: Path, keys: dict[str, Key], workspace: Path) -> list[dict[str, Any]]:
     answers, seen = [], set()
     for row, record in read_table(sheet, ["item", "claim"]):
-        cells = {column_name(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+        cells = text_cells(record)
         name, place = cells.get("item", "").lower(), f"{sheet}, row {row}"
         if name not in keys:
             raise InputError(

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from claimline.errors import InputError
 from claimline.sources.catalogue import SOURCES
-from claimline.text.files import column_name
 from claimline.text.identity import claim_key
-from claimline.text.tables import read_table
+from claimline.text.tables import read_table, text_cells
 
 
 def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collection[str]) -> dict[str, dict[str, str]]:
@@ -18,7 +17,7 @@ def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collectio
             raise InputError(f"{path}: the study already has an editor named {path.stem}. Rename the file.")
         edits: dict[str, str] = {}
         for row, record in read_table(path, ["id", "claim", "edited"]):
-            cells = {column_name(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+            cells = text_cells(record)
             own = cells.get("id", "")
             if own in edits:
                 raise InputError(f"{path}, row {row}: {own} has an earlier row. Keep one correction for each claim.")

@@ -43,6 +43,11 @@ def read_table(path: Path, required: Sequence[str] = ("claim",)) -> list[tuple[i
     return rows
 
 
+def text_cells(record: Record) -> dict[str, str]:
+    """By the column's name in any spelling. A missing value is blank."""
+    return {column_name(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+
+
 def has_column(rows: Sequence[tuple[int, Record]], name: str) -> bool:
     return any(column_name(key) == name for _, record in rows for key in record)
 
