@@ -7,21 +7,21 @@ from difflib import SequenceMatcher
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from claimline.text.spelling import QUOTES, SPLIT_DECIMAL, TOKEN_SPACE
+
 _STEM = 4
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
-_MARKS = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "``": '"', "''": '"', "\u2013": "-", "—": "-"}
+_MARKS = QUOTES | {"\u2013": "-", "—": "-"}
 _MARKS |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _MARK = re.compile("|".join(map(re.escape, _MARKS)))
-_STRAY_SPACE = re.compile(r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($]) |(?<=\b[A-Z]\.) (?=[A-Z]\.)")
+_STRAY_SPACE = re.compile(rf"{TOKEN_SPACE.pattern}|(?<=\b[A-Z]\.) (?=[A-Z]\.)")
 _ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
-# LIAR-PLUS writes 2.5 as "2. 5".
-_SPLIT_DECIMAL = re.compile(r"(?<![\d,.])(\d{1,3}\.) (?=\d{1,2} ?(?:%|percent|[mb]illion|trillion|times))")
 
 
 def tidied(text: str) -> str:
     """Without the spacing of tokenised text, and with plain quotes and dashes."""
     text = " ".join(_MARK.sub(lambda mark: _MARKS[mark[0]], text).split())
-    return _SPLIT_DECIMAL.sub(r"\1", _STRAY_SPACE.sub("", text))
+    return SPLIT_DECIMAL.sub(r"\1", _STRAY_SPACE.sub("", text))
 
 
 def legible(text: str) -> str:

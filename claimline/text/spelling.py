@@ -3,12 +3,17 @@
 import re
 import unicodedata
 
-_MARKS = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "``": '"', "''": '"', "-lrb-": "(", "-rrb-": ")"}
+QUOTES = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "``": '"', "''": '"'}
+TOKEN_SPACE = re.compile(r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($]) ")
+# LIAR-PLUS writes 2.5 as "2. 5".
+SPLIT_DECIMAL = re.compile(r"(?<![\d,.])(\d{1,3}\.) (?=\d{1,2} ?(?:%|percent|[mb]illion|trillion|times))")
+
+_MARKS = QUOTES | {"-lrb-": "(", "-rrb-": ")"}
 _MARK = re.compile("|".join(map(re.escape, _MARKS)))
 _RESPACINGS = (
-    (re.compile(r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($]) "), ""),
+    (TOKEN_SPACE, ""),
     (re.compile(r"(?<=\b[a-z]\.) (?=[a-z]\.)"), ""),
-    (re.compile(r"(?<![\d,.])(\d{1,3}\.) (?=\d{1,2} ?(?:%|percent|[mb]illion|trillion|times))"), r"\1"),
+    (SPLIT_DECIMAL, r"\1"),
     (re.compile(r"(?<=[a-z]{2}[.,;!?])(?=[a-z])"), " "),
 )
 
