@@ -28,7 +28,7 @@ $(INSTALLED): requirements.lock pyproject.toml
 
 # Needs uv. CUDA's libraries are left to torch, which pins them itself, and needs none in a CPU build.
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate \
 		--quiet --output-file requirements.lock
 	grep -Ev '^(cuda-|nvidia-|triton=)' requirements.lock > requirements.lock.new
 	mv requirements.lock.new requirements.lock
