@@ -22,6 +22,16 @@ stages:
     params: [ingest, ingest_claims]
     outs: [data/claims, reports/gates/ingest_claims.json]
 
+  ingest_new:
+    desc: Read the rated claims in data/incoming, less those in quarantine.
+    cmd: python -m claimline.tasks ingest_new
+    deps:
+      - .claimline/code/ingest_new
+      - data/incoming
+      - data/batches.json
+    params: [ingest, ingest_new]
+    outs: [data/new, reports/gates/ingest_new.json]
+
   assign_splits:
     desc: Keep each published split, and mark the claims that corpora share.
     cmd: python -m claimline.tasks assign_splits
@@ -30,6 +40,7 @@ stages:
       - data/liar/claims.parquet
       - data/claims/claims.parquet
       - data/claims/listing.parquet
+      - data/new/claims.parquet
     params: [assign_splits]
     outs: [data/splits, reports/gates/assign_splits.json]
 
@@ -43,6 +54,18 @@ stages:
       - data/liar/documents.parquet
     params: [group_topics]
     outs: [data/topics, reports/gates/group_topics.json]
+
+  hold_out:
+    desc: Gather the validation claims on which versions are compared.
+    cmd: python -m claimline.tasks hold_out
+    deps:
+      - .claimline/code/hold_out
+      - data/topics/claims.parquet
+      - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - data/new/documents.parquet
+    params: [hold_out]
+    outs: [data/held_out, reports/gates/hold_out.json]
 
   # Evidence
   train_retriever:
@@ -62,6 +85,7 @@ stages:
       - data/topics/claims.parquet
       - data/liar/documents.parquet
       - data/claims/documents.parquet
+      - data/new/documents.parquet
       - models/retriever
     params: [retrieve, models.encoder, runtime]
     outs: [data/evidence, reports/gates/retrieve.json]

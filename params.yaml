@@ -66,6 +66,10 @@ ingest_claims:
   # Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out.
   documents: 10
 
+ingest_new:
+  # Bad rows of a file in data/incoming are set aside. Past this share of its rows, the run stops.
+  bad_share: 0.2
+
 assign_splits:
   # Keep the claims that XClaimCheck does not list, in their source's own split.
   keep_unlisted: true
@@ -258,6 +262,22 @@ evaluate:
   # Bootstrap resamples behind each 95% interval.
   resamples: 1000
   seed: 0
+
+hold_out:
+  # Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all.
+  claims: null
+  # Half-true and false validation claims that each version corrects, and as many bundled ones with a reference.
+  corrections: 8
+  # Bundled claims that are each tried with evidence that confirms, qualifies and refutes; null for all 80.
+  probes: null
+
+promotion:
+  # How far a new version may fall below the champion on any measure, each of which runs from 0 to 1.
+  margin: 0.02
+  # The margin widens to this many standard errors of the paired difference, where that is more; 0 for never.
+  chance: 2.5
+  # The version whose validation claims are the frozen set; null for the first champion.
+  frozen_from: null
 
 # This section and the rest are for `claimline run study`.
 study:

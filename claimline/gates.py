@@ -48,8 +48,12 @@ def among(column: str, values: Iterable[object], meaning: str = "") -> Expectati
     return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=allowed, description=meaning)
 
 
+def mostly(column: str, value: object, share: float, meaning: str) -> Expectation:
+    return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=[value], mostly=share, description=meaning)
+
+
 def mostly_true(column: str, share: float, meaning: str) -> Expectation:
-    return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=[True], mostly=share, description=meaning)
+    return mostly(column, True, share, meaning)
 
 
 def covers(column: str, values: Iterable[object], meaning: str) -> Expectation:
@@ -90,7 +94,7 @@ def _outcome(name: str, table: pd.DataFrame, result: Any) -> Outcome:
     rows = table.loc[(found.get("partial_unexpected_index_list") or [])[:_SAMPLE_ROWS]]
     column = result.expectation_config.kwargs.get("column")
     shown = [each for each in dict.fromkeys(["id", "file", "row", column]) if each in table]
-    samples = [", ".join(f"{each} {str(row[each])[:100]}" for each in shown) for row in rows.to_dict("records")]
+    samples = [", ".join(f"{each} {str(row[each])[:200]}" for each in shown) for row in rows.to_dict("records")]
     if missing := found.get("partial_missing_list"):
         samples = [f"missing: {', '.join(map(str, missing))}"]
     elif not result.success and "observed_value" in found:

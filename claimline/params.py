@@ -15,8 +15,16 @@ from claimline.inference.llm_settings import LlmSettings
 from claimline.inference.settings import RuntimeSettings
 from claimline.parsing.settings import TaggerSettings
 from claimline.profiles import PROFILES, ROBERTA
+from claimline.promotion.settings import HoldOutSettings, PromotionSettings
 from claimline.settings import Settings
-from claimline.sources.settings import DocumentSettings, IngestSettings, SourceFolders, SplitSettings, TopicSettings
+from claimline.sources.settings import (
+    DocumentSettings,
+    IncomingSettings,
+    IngestSettings,
+    SourceFolders,
+    SplitSettings,
+    TopicSettings,
+)
 from claimline.study.settings import (
     DetectorStudySettings,
     EditorStudySettings,
@@ -73,6 +81,7 @@ class Params(Settings):
     """The back end of models.llm."""
     ingest: IngestSettings = IngestSettings()
     ingest_claims: DocumentSettings = DocumentSettings()
+    ingest_new: IncomingSettings = IncomingSettings()
     assign_splits: SplitSettings = SplitSettings()
     group_topics: TopicSettings = TopicSettings()
     train_retriever: RetrieverSettings = RetrieverSettings()
@@ -88,6 +97,8 @@ class Params(Settings):
     edit: EditSettings = EditSettings()
     judge_edits: JudgeSettings = JudgeSettings()
     evaluate: EvaluationSettings = EvaluationSettings()
+    hold_out: HoldOutSettings = HoldOutSettings()
+    promotion: PromotionSettings = PromotionSettings()
     study: StudySettings = StudySettings()
     """This section and the rest are for `claimline run study`."""
     study_judges: JudgeStudySettings = JudgeStudySettings()

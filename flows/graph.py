@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
+from ruamel.yaml import YAML
 
 from claimline.errors import ClaimlineError, InputError
-from claimline.tasks.code import STORE, STUDY, graph_file, in_study
-from claimline.text.yaml import read_yaml
+from claimline.tasks.code import GRAPHS, STORE, STUDY, graph_file, in_study
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Node:
 
 def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
     """The targets and all that they need, or all of dvc.yaml, in the files' order as far as the edges allow."""
-    with _repo(workspace) as repo:
+    with open_repo(workspace) as repo:
         named = ((getattr(stage, "name", ""), stage) for stage in repo.index.stages)
         stages = {name: stage for name, stage in named if stage.path == str(workspace / graph_file(name))}
         edges = [(parent.name, child.name) for child, parent in repo.index.graph.edges if child in stages.values()]
@@ -52,23 +53,32 @@ def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
 
 def reasons_to_run(workspace: Path, name: str) -> list[str]:
     """Why the stage is stale, given its inputs as they are now. DVC says nothing of stale parents."""
-    with _repo(workspace) as repo:
+    with open_repo(workspace) as repo:
         status = repo.status(targets=[f"{workspace / graph_file(name)}:{name}"])
     changes = [change for own in status.values() for change in own]
-    if changes and not _locked(workspace, name):
+    if changes and not locked_stage(workspace, name):
         return ["it has not run yet"]
     return [reason for change in changes for reason in _reasons(change, workspace)]
 
 
 def input_digests(workspace: Path, name: str) -> dict[str, str]:
     """DVC's md5 of each input of the stage's last run, by its path."""
-    deps = _locked(workspace, name)["deps"]
+    deps = locked_stage(workspace, name)["deps"]
     return {dep["path"]: dep["md5"].removesuffix(".dir") for dep in deps if not Path(dep["path"]).is_relative_to(STORE)}
 
 
-def _locked(workspace: Path, name: str) -> dict[str, Any]:
-    lock = workspace / graph_file(name).with_suffix(".lock")
-    return read_yaml(lock)["stages"].get(name, {}) if lock.is_file() else {}
+def locked_stage(workspace: Path, name: str) -> dict[str, Any]:
+    return locked_stages(workspace, graph_file(name)).get(name, {})
+
+
+def locked_stages(workspace: Path, graph: Path = GRAPHS[0]) -> dict[str, Any]:
+    lock = workspace / graph.with_suffix(".lock")
+    return parse_lock(lock.read_bytes()) if lock.is_file() else {}
+
+
+@lru_cache(maxsize=4)
+def parse_lock(content: bytes) -> dict[str, Any]:
+    return YAML(typ="safe").load(content)["stages"]
 
 
 def _pretrained(stage: Any) -> list[str]:
@@ -96,7 +106,7 @@ def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterat
 
 
 @contextmanager
-def _repo(workspace: Path) -> Iterator[Repo]:
+def open_repo(workspace: Path) -> Iterator[Repo]:
     logging.getLogger("dvc").setLevel(logging.CRITICAL)
     try:
         with Repo(str(workspace)) as repo:

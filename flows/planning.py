@@ -1,5 +1,6 @@
 """What a run would do, and whether it can start."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.params import Params
 from claimline.parsing.allennlp_environment import worker_python
 from claimline.sources.presence import require_sources
-from claimline.tasks.code import in_study
+from claimline.tasks.code import DASK_VARIABLE, in_study
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Plan:
     params: Params
     steps: list[Step]
     publishes: bool
+    params_file: bytes
+    """As it was at the start, since it may be edited while the run lasts."""
 
 
 def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
@@ -48,24 +51,38 @@ def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
     for node in read_graph(workspace, targets):
         after = [parent for parent in node.parents if steps[parent].may_run]
         steps[node.name] = Step(node, reasons_to_run(workspace, node.name), after)
-    return Plan(workspace, params, list(steps.values()), publishes=not targets)
+    return Plan(workspace, params, list(steps.values()), not targets, (workspace / "params.yaml").read_bytes())
 
 
 def fetch_models(plan: Plan) -> None:
     """Before any stage, so that a model or a server which cannot be had does not end a run after an hour."""
     params = plan.params
-    uses = [(step.node.name, role) for step in plan.steps if step.may_run for role in step.node.pretrained]
-    for role in dict.fromkeys(role for stage, role in uses if _is_used(params, stage, role)):
-        name, backend = getattr(params.models, role), getattr(params, role, None)
-        if isinstance(backend, LlmSettings) and backend.served:
+    for role in roles_used(params, [step for step in plan.steps if step.may_run]):
+        name = getattr(params.models, role)
+        if is_served(params, role):
             from claimline.inference.runtime import Runtime
             from claimline.inference.served_llm import ServedLlm
 
-            ServedLlm(name, backend, Runtime(), key_variable_of(role)).require_server()
+            ServedLlm(name, getattr(params, role), Runtime(), key_variable_of(role)).require_server()
         else:
             fetch(name, f"models.{role}", plan.workspace)
     if params.train_tagger.backend == "allennlp":
         _require_allennlp(plan)
+    if (scheduler := os.environ.get(DASK_VARIABLE)) and any(step.may_run for step in plan.steps):
+        from claimline.inference.sharding import connect
+
+        connect(scheduler)
+
+
+def roles_used(params: Params, steps: Sequence[Step]) -> list[str]:
+    """The keys under `models`."""
+    uses = [(step.node.name, role) for step in steps for role in step.node.pretrained]
+    return list(dict.fromkeys(role for stage, role in uses if _is_used(params, stage, role)))
+
+
+def is_served(params: Params, role: str) -> bool:
+    backend = getattr(params, role, None)
+    return isinstance(backend, LlmSettings) and backend.served
 
 
 def _require_allennlp(plan: Plan) -> None:

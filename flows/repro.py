@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -9,17 +10,21 @@ from pathlib import Path
 
 import psutil
 
-from claimline.errors import ClaimlineError, InputError
+from claimline.errors import FULL_DISK, ClaimlineError, InputError, PassingError
 from claimline.tasks.code import FAILURE_VARIABLE, STORE, graph_file
 
+_KINDS = {kind.__name__: kind for kind in (InputError, PassingError)}
+_FULL_BYTES = 1 << 20
 
-def reproduce(workspace: Path, name: str) -> None:
+
+def reproduce(workspace: Path, name: str, *, force: bool = False) -> None:
     failure = workspace / STORE / "failure.json"
     failure.unlink(missing_ok=True)
     # dvc.yaml says `python`, which must be the one that has Claimline, even if its environment is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     target = f"{graph_file(name).as_posix()}:{name}"
     command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--quiet", "--single-item", target]
+    command += ["--force"] * force
     environment = os.environ | {"PATH": path, FAILURE_VARIABLE: str(failure)}
     # DVC runs a stage in $SHELL, and some shells read start-up files that reorder PATH.
     environment.pop("SHELL", None)
@@ -29,10 +34,11 @@ def reproduce(workspace: Path, name: str) -> None:
         except BaseException:
             _end_with_children(process.pid)
             raise
+    if process.returncode and shutil.disk_usage(workspace).free < _FULL_BYTES:
+        raise ClaimlineError(f"{name}: {FULL_DISK}")
     if failure.is_file():
         reported = json.loads(failure.read_bytes())
-        kind = InputError if reported["exit_code"] == InputError.exit_code else ClaimlineError
-        raise kind(f"{name}: {reported['message']}")
+        raise _KINDS.get(reported["kind"], ClaimlineError)(f"{name}: {reported['message']}")
     if process.returncode:
         raise ClaimlineError(
             f"{name} stopped without a message. It may have run out of memory or disk space.\n"

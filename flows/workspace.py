@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock, Timeout
-
 from claimline.digests import file_digest
-from claimline.errors import ClaimlineError, InputError
+from claimline.errors import InputError
 from claimline.fingerprints import PACKAGE
 from claimline.params import Params, profile_values
 from claimline.params_file import load_params, render_params
+from claimline.sources.batches import INCOMING, Ledger
 from claimline.sources.catalogue import SOURCES
 from claimline.sources.presence import require_sources
 from claimline.tasks.code import GRAPHS, STORE, write_fingerprints
@@ -25,7 +24,7 @@ _FILES = {
     ".dvc/config": "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvcignore": "/mlartifacts/\n",
-    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/mlflow.db*\n/mlartifacts/\n",
+    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
 }
 
 
@@ -58,8 +57,10 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
 
 
 def refresh(workspace: Path) -> Params:
-    """Check and complete the parameters, take up a new graph, and record the code's fingerprints."""
+    """Check and complete the parameters, note new batches, take up a new graph, and record the code's fingerprints."""
     params = load_params(workspace / "params.yaml")
+    (workspace / INCOMING).mkdir(parents=True, exist_ok=True)
+    Ledger.read(workspace).with_arrivals(workspace / INCOMING).write(workspace)
     for name in GRAPHS:
         _take_up(workspace, name)
         write_fingerprints(workspace, read_yaml(_TEMPLATE / name)["stages"])
@@ -68,21 +69,6 @@ def refresh(workspace: Path) -> Params:
 
 def source_folders(workspace: Path, params: Params) -> dict[str, Path]:
     return {name: workspace / folder for name, folder in params.sources}
-
-
-@contextmanager
-def exclusive(workspace: Path) -> Iterator[None]:
-    if not (workspace / "params.yaml").is_file() or not (workspace / ".dvc").is_dir():
-        raise InputError(f"{workspace} is not a workspace. Name one with -C, or make one with `claimline init DIR`.")
-    lock = FileLock(workspace / STORE / "run.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise ClaimlineError(f"Another run is using {workspace}. Wait for it to end.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _take_up(workspace: Path, name: Path) -> None:

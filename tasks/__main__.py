@@ -22,7 +22,7 @@ def main(name: str) -> int:
                 import_module(module_of(name)).run(stage)
     except ClaimlineError as error:
         if failure := os.environ.get(FAILURE_VARIABLE):
-            Path(failure).write_text(json.dumps({"message": str(error), "exit_code": error.exit_code}))
+            Path(failure).write_text(json.dumps({"message": str(error), "kind": type(error).__name__}))
         else:
             print(error, file=sys.stderr)
         return error.exit_code

@@ -4,7 +4,7 @@ from claimline import gates
 from claimline.records import SPLITS
 from claimline.sources.corpus import Dropped
 from claimline.sources.settings import SplitSettings
-from claimline.sources.splits import join_listing, mark_shared
+from claimline.sources.splits import join_listing, join_new, mark_shared
 from claimline.tasks.stage import Stage
 
 
@@ -18,5 +18,7 @@ def run(stage: Stage) -> None:
         joined, dropped = join_listing(others, stage.read("data/claims/listing.parquet"), keep_unlisted=keep)
         stage.gate("the claims that XClaimCheck lists", joined[joined["listed"]], whole)
         claims = pd.concat([claims, joined], ignore_index=True)
+    if not (new := stage.read("data/new/claims.parquet")).empty:
+        claims = join_new(claims, new)
     stage.write("data/splits/claims.parquet", mark_shared(claims), gates.unique("id"), gates.filled("key"))
     stage.write_dropped("data/splits", dropped)

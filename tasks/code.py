@@ -9,6 +9,8 @@ from claimline.writing import write_if_changed
 STORE = Path(".claimline")
 FAILURE_VARIABLE = "CLAIMLINE_FAILURE_FILE"
 """Names the file in which a stage leaves its error for the flow, since DVC passes on neither message nor exit code."""
+DASK_VARIABLE = "CLAIMLINE_DASK"
+"""Names a Dask scheduler. It is no parameter, since where a row is computed does not change the result."""
 STUDY = "study"
 """The folder of the second graph, and the first word of each of its stages."""
 GRAPHS = (Path("dvc.yaml"), Path(STUDY, "dvc.yaml"))

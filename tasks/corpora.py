@@ -11,6 +11,8 @@ from claimline.sources.alignment import MIN_ALIGNMENT, alignment
 from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.tasks.stage import Stage
 
+DOCUMENT_TABLES = tuple(f"data/{folder}/documents.parquet" for folder in ("liar", "claims", "new"))
+
 _COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "evidence_found"]
 _DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}
 
@@ -26,7 +28,9 @@ ALIGNED = (
 )
 
 
-def write_corpus(stage: Stage, folder: str, parts: Iterable[Corpus], *document_gates: gates.Expectation) -> None:
+def write_corpus(
+    stage: Stage, folder: str, parts: Iterable[Corpus], *document_gates: gates.Expectation, aligned: bool = True
+) -> None:
     """Only one part's documents are held at a time."""
     rows, dropped = [], []
     with stage.writing(f"{folder}/documents.parquet", _DOCUMENT, gates.filled("text"), *document_gates) as append:
@@ -39,7 +43,8 @@ def write_corpus(stage: Stage, folder: str, parts: Iterable[Corpus], *document_g
                 for at, each in enumerate(claim.documents)
             ]
             append(pd.DataFrame(documents, columns=list(_DOCUMENT)))
-            gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
+            if aligned:
+                gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
     claims = pd.DataFrame(rows, columns=_COLUMNS)
     for (name, file), own in claims.groupby(["corpus", "file"], sort=False):
         stage.gate(f"the claims of {name}/{file}", own, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND))

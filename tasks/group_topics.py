@@ -5,6 +5,7 @@ import pandas as pd
 
 from claimline import gates
 from claimline.records import SPLITS
+from claimline.sources.batches import CORPUS
 from claimline.sources.corpus import Dropped
 from claimline.sources.settings import TopicSettings
 from claimline.sources.topic_classifier import TopicClassifier
@@ -20,15 +21,17 @@ def run(stage: Stage) -> None:
     require_known_topics({subject for subjects in claims["subjects"] for subject in subjects}, domains)
     known = vocabulary(domains)
     claims["topics"] = [topics_of(subjects, known) for subjects in claims["subjects"]]
-    claims["topics_from"] = np.select([claims["listed"], claims["subjects"].map(len) > 0], _ORIGINS[:2], _ORIGINS[2])
+    is_liar, is_new = claims["corpus"] == "liar_plus", claims["corpus"] == CORPUS
+    tagged = claims["topics"].where(is_new, claims["subjects"]).map(len) > 0
+    claims["topics_from"] = np.select([claims["listed"], tagged], _ORIGINS[:2], _ORIGINS[2])
     guessed = claims["topics_from"] == "classifier"
     _classify(stage, claims, guessed)
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
 
-    is_liar = claims["corpus"] == "liar_plus"
-    stand_in = is_liar.all()
+    stand_in = (is_liar | is_new).all()
     claims["for_checker"] = (stand_in | ~is_liar) & claims["domains"].map(bool)
-    claims["for_detector"] = is_liar | ((claims["split"] == "test") & claims["unseen"])
+    claims["for_detector"] = is_liar | ((is_new | (claims["split"] == "test")) & claims["unseen"])
+    claims["for_detector"] |= is_new & (claims["split"] == "train")
     used = claims["for_checker"] | claims["for_detector"]
     stage.write("data/topics/claims.parquet", claims[used], gates.unique("id"), gates.among("topics_from", _ORIGINS))
     stage.write_dropped("data/topics", [Dropped(own, "claim", "in no domain") for own in claims.loc[~used, "id"]])
@@ -46,7 +49,8 @@ def run(stage: Stage) -> None:
 
 
 def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:
-    tagged = claims[claims["topics"].map(bool) & claims["fit_shared"]]
+    """It does not learn from incoming claims, which would move older claims between domains."""
+    tagged = claims[claims["topics"].map(bool) & claims["fit_shared"] & (claims["corpus"] != CORPUS)]
     training, validation = (tagged[tagged["split"] == split] for split in ("train", "validation"))
     for name, rows in {"training": training, "validation": validation}.items():
         stage.gate(f"the tagged {name} claims", rows, gates.rows_at_least(1, f"some {name} claim has a known topic"))

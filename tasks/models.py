@@ -1,5 +1,6 @@
 """A stage's access to models."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from claimline.inference.files import holds_model
 from claimline.inference.hub import fetch
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
-from claimline.tasks.code import STORE
+from claimline.tasks.code import DASK_VARIABLE, STORE
 from claimline.tasks.stage import Stage
 
 
@@ -25,7 +26,8 @@ def nli_folder(stage: Stage) -> Path:
 
 def runtime_for(stage: Stage, split: str) -> Runtime:
     """Test rows are computed as `check` computes them, so that a reported figure is the served model's."""
-    return Runtime.choose(stage.settings(RuntimeSettings, "runtime"), exact=split == "test", store=STORE)
+    settings = stage.settings(RuntimeSettings, "runtime")
+    return Runtime.choose(settings, exact=split == "test", store=STORE, scheduler=os.environ.get(DASK_VARIABLE))
 
 
 def by_runtime(stage: Stage, claims: pd.DataFrame) -> Iterator[tuple[Runtime, pd.DataFrame]]:

@@ -14,6 +14,7 @@ from claimline.inference.encoder import Encoder
 from claimline.inference.runtime import Runtime
 from claimline.progress import progress_bar
 from claimline.records import Document
+from claimline.tasks.corpora import DOCUMENT_TABLES
 from claimline.tasks.leak_gates import no_fact_checker
 from claimline.tasks.models import by_runtime, pretrained
 from claimline.tasks.rows import sentence_table, write_sentences
@@ -53,7 +54,7 @@ def run(stage: Stage) -> None:
 
 def _documents(stage: Stage) -> Iterator[dict[str, list[Document]]]:
     """By claim, some claims at a time, since whole articles do not fit in memory."""
-    for path in ("data/liar/documents.parquet", "data/claims/documents.parquet"):
+    for path in DOCUMENT_TABLES:
         documents: dict[str, list[Document]] = defaultdict(list)
         for part in stage.read_parts(path):
             for claim_id, source, text in part[["id", "source", "text"]].itertuples(index=False):

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from claimline.cli.operating_options import add_dask_option, add_operating_commands
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
 
@@ -61,6 +62,7 @@ def _parser() -> ArgumentParser:
     run = command("run", "bring the models and the report up to date")
     run.add_argument("targets", metavar="TARGET", nargs="*", help="only these stages and what they need, or study")
     run.add_argument("--dry", action="store_true", help="say what would run, and why")
+    add_dask_option(run)
 
     check = command("check", "check a claim, or a file of claims")
     what = check.add_mutually_exclusive_group(required=True)
@@ -70,7 +72,7 @@ def _parser() -> ArgumentParser:
     check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
 
-    command("models", "list the registered versions")
+    add_operating_commands(command)
 
     rate = command("rate", "have people rate corrections or shortened justifications, blind")
     steps = rate.add_subparsers(dest="step", required=True, metavar="STEP")

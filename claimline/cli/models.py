@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from claimline.cli.output import print_json, print_table
+from claimline.cli.output import print_json, print_lines, print_table
 from claimline.registry.connection import Registry
 from claimline.registry.versions import list_versions
 
@@ -21,8 +21,13 @@ def main(options: Namespace) -> None:
                 ", ".join(each["aliases"]),
                 each["profile"],
                 each["created"][:16].replace("T", " "),
-                (each["digest"] or "unfinished")[:12],
+                each["digest"][:12] + " (pruned)" * each["pruned"],
             ]
             for each in versions
         ]
         print_table(["model", "version", "alias", "profile", "created (UTC)", "digest"], rows)
+        print_lines(
+            f"{each['name']}/{each['version']} was not promoted, because {each['reason']}."
+            for each in versions
+            if each["reason"]
+        )

@@ -3,8 +3,10 @@
 import json
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def print_json(value: object) -> None:
@@ -18,9 +20,14 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(_CONTROL.sub("\ufffd", line))
+
+
 def printable(value: object) -> str:
     """On one line, and with nothing that a terminal would take as a command."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", " ".join(str(value).split()))
+    return _CONTROL.sub("\ufffd", " ".join(str(value).split()))
 
 
 def command_line(workspace: Path, *words: str) -> str:

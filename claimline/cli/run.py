@@ -1,23 +1,26 @@
-import json
+import os
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from claimline.cli.output import command_line, print_json, print_table
-from claimline.evaluation.headlines import headlines, shown
+from claimline.cli.output import command_line, print_json, print_lines, print_table
+from claimline.evaluation.headlines import shown
+from claimline.flows.locking import exclusive
 from claimline.flows.planning import Plan, fetch_models, make_plan
 from claimline.flows.server import configure_prefect
-from claimline.flows.workspace import exclusive
+from claimline.flows.strays import tether
 from claimline.study.tables import tables_of
+from claimline.tasks.code import DASK_VARIABLE
 
 if TYPE_CHECKING:
-    from claimline.flows.pipeline import Run
+    from claimline.flows.steps import Run
 
 
 def main(options: Namespace) -> None:
     workspace = options.workspace.resolve()
-    with exclusive(workspace):
+    if options.dask:
+        os.environ[DASK_VARIABLE] = options.dask
+    with exclusive(workspace, "run"):
         plan = make_plan(workspace, options.targets)
         if options.dry:
             _print_plan(plan, options)
@@ -25,12 +28,10 @@ def main(options: Namespace) -> None:
         fetch_models(plan)
         print("Starting MLflow and Prefect", file=sys.stderr)
         configure_prefect(workspace)
-        from claimline.flows.pipeline import run_pipeline
-        from claimline.registry.connection import Registry
+        from claimline.flows.pipeline import open_registry, run_pipeline
 
-        registry = Registry.open(options.registry, workspace, create=True)
-        with registry.explained():
-            registry.experiment()
+        registry = open_registry(options.registry, workspace)
+        tether("run", workspace)
         _print_run(run_pipeline(plan, registry), options)
 
 
@@ -49,31 +50,13 @@ def _print_plan(plan: Plan, options: Namespace) -> None:
 
 
 def _print_run(run: "Run", options: Namespace) -> None:
-    workspace, published = run.plan.workspace, run.publication
-    names = [step.node.name for step in run.plan.steps]
-    metrics = json.loads((workspace / "reports" / "metrics.json").read_bytes()) if published else None
-    study = json.loads((workspace / "reports/study/metrics.json").read_bytes()) if "study_tables" in names else None
-    departures = run.departures()
+    from claimline.flows.summary import outcome_lines, summary_of
+
+    summary = summary_of(run)
     if options.json:
-        stages = [
-            {
-                "name": name,
-                "status": "ran" if name in run.seconds else "up to date",
-                "seconds": round(run.seconds.get(name, 0), 1),
-            }
-            for name in names
-        ]
-        summary = {"headlines": list(map(asdict, headlines(metrics))), "caveats": metrics["caveats"]} if metrics else {}
-        print_json(
-            {
-                "stages": stages,
-                "published": published and asdict(published),
-                **summary,
-                "departures": departures,
-                "study": study,
-            }
-        )
+        print_json(summary)
         return
+    names, departures, study = summary["stages"], summary["departures"], summary["study"]
     if run.seconds:
         print_table(["ran", "time"], [[name, _duration(seconds)] for name, seconds in run.seconds.items()])
     if fresh := len(names) - len(run.seconds):
@@ -86,21 +69,18 @@ def _print_run(run: "Run", options: Namespace) -> None:
             print_table(table.header, table.rows)
         print("", *study["caveats"], f"Report: {options.workspace / 'reports' / 'study' / 'index.html'}", sep="\n")
         return
-    if published is None or metrics is None:
+    if summary["published"] is None:
         print(f"\nNothing is published from named stages. Next: {command_line(options.workspace, 'run')}")
         return
     print()
     print_table(
         ["part", "measure", "claims", "figure (95% interval)", "best control"],
         [
-            [line.part, line.measure, f"{line.claims:,}", shown(line.figure), line.control]
-            for line in headlines(metrics)
+            [line["part"], line["measure"], f"{line['claims']:,}", shown(line["figure"]), line["control"]]
+            for line in summary["headlines"]
         ],
     )
-    print("", *metrics["caveats"], "", sep="\n")
-    print(f"Registered {', '.join(published.registered)}." if published.registered else "Nothing new to register.")
-    other = "" if published.champion == published.version else f", not this workspace's claimline/{published.version}"
-    print(f"The champion is claimline/{published.champion}{other}.")
+    print_lines(["", *summary["caveats"], "", *outcome_lines(summary)])
     print(f"Report: {options.workspace / 'reports' / 'index.html'}")
     from claimline.registry.signature import EXAMPLE
 

@@ -36,9 +36,9 @@ class Bootstrap:
     def ratio(self, rows: pd.DataFrame, above: Iterable[float], below: Iterable[float]) -> Scores:
         return _ratio(self.mean(rows, above), self.mean(rows, below))
 
-    def macro_f1(self, rows: pd.DataFrame) -> Scores:
-        """Over the classes that are gold or predicted at least once, as in scikit-learn."""
-        classes = np.array(sorted({*rows["gold"], *rows["predicted"]}), dtype=object)
+    def macro_f1(self, rows: pd.DataFrame, labels: Iterable[str] = ()) -> Scores:
+        """By default over the classes that are gold or predicted at least once, as in scikit-learn."""
+        classes = np.array(sorted(set(labels) or {*rows["gold"], *rows["predicted"]}), dtype=object)
         gold, predicted = (rows[column].to_numpy(object)[:, None] == classes for column in ("gold", "predicted"))
         counts = self._counts(rows)
         support = counts @ gold + counts @ predicted

@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-CORPUS_TITLES = {"liar_plus": "LIAR-PLUS", "multifc": "MultiFC", "watclaimcheck": "WatClaimCheck"}
+CORPUS_TITLES = {
+    "liar_plus": "LIAR-PLUS",
+    "multifc": "MultiFC",
+    "watclaimcheck": "WatClaimCheck",
+    "incoming": "incoming claims",
+}
 PROBE_TITLES = {
     "behaviour": "right on the behaviour tests (model-labelled)",
     "behaviour_true": "… where the evidence confirms",

@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
-from diskcache import Cache
 
 from claimline.digests import digest
 from claimline.errors import InputError
+from claimline.inference.cache import RowCache
 from claimline.inference.settings import RuntimeSettings
 from claimline.progress import progress_bar
 
 Item = TypeVar("Item", bound=Hashable)
 Output = TypeVar("Output")
-
-_CACHE_BYTES = 8 << 30
 
 
 @dataclass(frozen=True)
@@ -26,16 +24,20 @@ class Runtime:
     dtype: torch.dtype = torch.float32
     store: Path | None = None
     """Holds the cache and the checkpoints. Without one, nothing is written and no progress is shown."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then compute the batches."""
 
     @classmethod
-    def choose(cls, settings: RuntimeSettings, *, exact: bool, store: Path | None = None) -> "Runtime":
+    def choose(
+        cls, settings: RuntimeSettings, *, exact: bool, store: Path | None = None, scheduler: str | None = None
+    ) -> "Runtime":
         cuda = settings.device != "cpu" and torch.cuda.is_available()
         if settings.device == "cuda" and not cuda:
             raise InputError("runtime.device is cuda, but PyTorch finds no GPU. Set it to auto in params.yaml.")
         # Without these instructions, bfloat16 is several times slower than float32.
         native = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu.get_capabilities().get("avx512_bf16")
         fast = native and settings.precision == "auto" and not exact
-        return cls("cuda" if cuda else "cpu", torch.bfloat16 if fast else torch.float32, store)
+        return cls("cuda" if cuda else "cpu", torch.bfloat16 if fast else torch.float32, store, scheduler)
 
     @property
     def shows_progress(self) -> bool:
@@ -61,19 +63,29 @@ class Runtime:
         # Counted in characters, since time follows length and the batches come longest first.
         total = sum(map(_length, waiting))
         with progress_bar(f"{label} ({len(waiting):,})", total, show=self.shows_progress and bool(label)) as bar:
-            for batch in _batches(waiting, batch_characters):
-                with torch.inference_mode():
-                    done.update(zip(batch, compute(batch), strict=True))
+            for batch, outputs in self._computed(compute, list(_batches(waiting, batch_characters))):
+                done.update(zip(batch, outputs, strict=True))
                 if self._cache is not None:
-                    with self._cache.transact():
-                        for item in batch:
-                            self._cache.set(keys[item], done[item])
+                    self._cache.update({keys[item]: done[item] for item in batch})
                 bar.update(sum(map(_length, batch)))
         return [done[item] for item in items]
 
+    def _computed(
+        self, compute: Callable[[list[Item]], Sequence[Output]], batches: list[list[Item]]
+    ) -> Iterator[tuple[list[Item], Sequence[Output]]]:
+        if self.scheduler and batches:
+            from claimline.inference.sharding import shard
+
+            yield from shard(self.scheduler, compute, batches)
+            return
+        for batch in batches:
+            with torch.inference_mode():
+                outputs = compute(batch)
+            yield batch, outputs
+
     @cached_property
-    def _cache(self) -> Cache | None:
-        return Cache(str(self.store / "cache"), size_limit=_CACHE_BYTES) if self.store else None
+    def _cache(self) -> RowCache | None:
+        return RowCache(self.store / "cache") if self.store else None
 
 
 def _length(item: object) -> int:

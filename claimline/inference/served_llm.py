@@ -14,7 +14,7 @@ import openai
 import torch
 
 from claimline.digests import digest
-from claimline.errors import ClaimlineError
+from claimline.errors import ClaimlineError, PassingError
 from claimline.fingerprints import fingerprint
 from claimline.inference.llm import Prompt
 from claimline.inference.llm_settings import KEY_VARIABLE, LlmSettings
@@ -38,8 +38,8 @@ class ServedLlm:
         self.name, self.settings = name, settings
         self._model = name.partition("@")[0]
         self._key_variable = key_variable
-        # The server picks its own number type, so the local one must not split the cache.
-        self._runtime = replace(runtime, dtype=torch.float32)
+        # The server picks its own number type, so the local one must not split the cache. Nor does it need workers.
+        self._runtime = replace(runtime, dtype=torch.float32, scheduler=None)
         self._client = openai.OpenAI(
             base_url=settings.url,
             # Never OPENAI_API_KEY, which the client would send to whatever address params.yaml names.
@@ -180,4 +180,7 @@ class ServedLlm:
                 "See its log, and check the model's name",
             )
         kept = " The replies so far are kept, and will not be asked for again." if self._runtime.store else ""
-        return ClaimlineError(f"The LLM server for {self._model} at {self.settings.url} {cause}.\n{remedy}.{kept}")
+        status = getattr(error, "status_code", 0)
+        passing = isinstance(error, openai.APIConnectionError) or status in (408, 429) or status >= 500
+        kind = PassingError if passing else ClaimlineError
+        return kind(f"The LLM server for {self._model} at {self.settings.url} {cause}.\n{remedy}.{kept}")

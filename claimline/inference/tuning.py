@@ -2,6 +2,7 @@
 
 import random
 import time
+import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from claimline.fingerprints import fingerprint
 from claimline.inference.model import Model
 from claimline.inference.settings import TuningSettings
 from claimline.progress import progress_bar
+from claimline.writing import replacing
 
 Example = TypeVar("Example")
 
@@ -97,7 +99,7 @@ class _Checkpoint:
         return time.monotonic() - self.saved_at >= CHECKPOINT_SECONDS
 
     def restore(self) -> list[float]:
-        if self.path is None or not self.path.exists():
+        if self.path is None or not _is_whole(self.path):
             return []
         state = torch.load(self.path, map_location="cpu")
         if state["key"] != self.key:
@@ -110,9 +112,17 @@ class _Checkpoint:
 
     def save(self, losses: list[float], *, finished: bool) -> None:
         if self.path is not None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
             optimizer = None if finished else self.optimizer.state_dict()
-            partial = self.path.with_suffix(".partial")
-            torch.save({"key": self.key, "weights": self.weights, "optimizer": optimizer, "losses": losses}, partial)
-            partial.replace(self.path)
+            state = {"key": self.key, "weights": self.weights, "optimizer": optimizer, "losses": losses}
+            with replacing(self.path) as partial, partial.open("wb") as file:
+                torch.save(state, file)
         self.saved_at = time.monotonic()
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    """PyTorch writes checksums, and does not read them."""
+    try:
+        with zipfile.ZipFile(checkpoint) as archive:
+            return archive.testzip() is None
+    except (OSError, zipfile.BadZipFile):
+        return False

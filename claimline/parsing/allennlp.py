@@ -26,8 +26,8 @@ class AllenNlp:
 
     def __init__(self, folder: Path, runtime: Runtime, timeout: float) -> None:
         self._archives = [(folder / name).absolute() for name in ARCHIVES]
-        self._python, self._runtime, self._timeout = worker_python(), runtime, timeout
-        self._worker: _Worker | None = None
+        self._runtime, self._timeout = runtime, timeout
+        worker_python()
 
     def parse(self, sentences: Sequence[Words], label: str | None = None) -> list[Parse]:
         return self._runtime.map(
@@ -35,8 +35,8 @@ class AllenNlp:
         )
 
     def _parse(self, sentences: list[Words]) -> list[Parse]:
-        if self._worker is None or self._worker.process.poll() is not None:
-            self._worker = _Worker([self._python, "-I", Path(allennlp_worker.__file__), *self._archives])
+        if self._worker.process.poll() is not None:
+            del self._worker
         found = json.loads(self._worker.ask(json.dumps(sentences), self._timeout))
         return [
             Parse(
@@ -47,6 +47,10 @@ class AllenNlp:
             )
             for words, own in zip(sentences, found, strict=True)
         ]
+
+    @cached_property
+    def _worker(self) -> "_Worker":
+        return _Worker([worker_python(), "-I", Path(allennlp_worker.__file__), *self._archives])
 
     @cached_property
     def _identity(self) -> list[str]:

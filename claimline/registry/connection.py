@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,11 +14,15 @@ from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
 from sqlalchemy.exc import SQLAlchemyError
 
-from claimline.errors import ClaimlineError, InputError
+from claimline.digests import digest
+from claimline.errors import FULL_DISK, ClaimlineError, InputError, PassingError, is_full_disk
+from claimline.writing import replacing
 
 EXPERIMENT = "claimline"
+OWNER = "workspace"
 
 _SQLITE = "sqlite:///"
+_PASSING = re.compile(r"Max retries|[Cc]onnection (?:refused|reset|aborted)|closed the connection|timed out|is locked")
 _ARTIFACTS = "mlartifacts"
 _ARTIFACT_COLUMNS = {
     "experiments": "artifact_location",
@@ -49,14 +54,17 @@ class Registry:
                 "Make one with `claimline run`, or name another workspace with -C, or a registry with --registry."
             )
         registry = cls(f"{_SQLITE}{database}", database.parent)
-        if database.is_file():
-            with registry.explained():
-                _follow_move(database)
+        with registry.explained():
+            (_follow_move if database.is_file() else _create)(database)
         return registry
 
     def __str__(self) -> str:
         """The address without its credentials."""
         return re.sub(r"(?<=://).*@", "", self.uri).split("?")[0] if not self.uri.startswith(_SQLITE) else self.uri
+
+    @property
+    def is_served(self) -> bool:
+        return self.uri.startswith(("http://", "https://"))
 
     @cached_property
     def client(self) -> MlflowClient:
@@ -68,19 +76,37 @@ class Registry:
     def experiment(self) -> str:
         if found := self.client.get_experiment_by_name(EXPERIMENT):
             return found.experiment_id
-        served = self.uri.startswith(("http://", "https://"))
-        return self.client.create_experiment(EXPERIMENT, None if served else (self.home / _ARTIFACTS).as_uri())
+        return self.client.create_experiment(EXPERIMENT, None if self.is_served else (self.home / _ARTIFACTS).as_uri())
+
+    def start_run(self, name: str, **tags: str) -> str:
+        return self.client.create_run(self.experiment(), run_name=name, tags=tags | {OWNER: self.owner}).info.run_id
+
+    @property
+    def owner(self) -> str:
+        """Marks this workspace's runs, among those of others that share the registry."""
+        return digest(socket.gethostname(), str(self.home))[:16]
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
         except (MlflowException, SQLAlchemyError, sqlite3.Error) as error:
+            if is_full_disk(error):
+                raise ClaimlineError(FULL_DISK) from None
             cause = re.sub(r"(?<=://)\S*@", "", str(error)).strip().splitlines()[0]
+            kind = PassingError if _PASSING.search(cause) else ClaimlineError
             cause = "it does not answer" if "Max retries" in cause else cause[:300]
-            raise ClaimlineError(
+            raise kind(
                 f"The registry at {self} cannot be used: {cause}\nCheck its address and that it is running."
             ) from None
+
+
+def _create(database: Path) -> None:
+    """Under another name, since MLflow cannot finish a database whose making was killed."""
+    with replacing(database) as partial:
+        client = MlflowClient(f"{_SQLITE}{partial}", f"{_SQLITE}{partial}")
+        client.search_experiments()
+        client.search_registered_models()
 
 
 def _follow_move(database: Path) -> None:

@@ -1,9 +1,9 @@
-"""Register a bundle once, by its digest, and move the champion."""
+"""Register a bundle once, by its digest."""
 
 import sys
 import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +11,14 @@ import mlflow
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, VERSION_FILE, Manifest
-from claimline.registry.connection import Registry
+from claimline.registry.connection import OWNER, Registry
+from claimline.registry.pruning import remove_files
+from claimline.registry.records import artifacts_at, store
 from claimline.registry.signature import input_example, signature
 from claimline.registry.tracking import log_data
-from claimline.registry.versions import CHAMPION, aliases_of, versions_of
+from claimline.registry.versions import PRUNED, versions_of
+
+_PENDING = "pending"
 
 
 @dataclass(frozen=True)
@@ -24,18 +28,22 @@ class Publication:
     digest: str
     registered: list[str]
     """The versions that this call made, as `name/version`."""
-    champion: int
 
 
 def publish(
-    registry: Registry, bundle: Path, data: Mapping[str, str], runs: Mapping[str, str], *, last_published: str | None
+    registry: Registry,
+    bundle: Path,
+    data: Mapping[str, str],
+    runs: Mapping[str, str],
+    record: Callable[[], Mapping[str, bytes]],
 ) -> Publication:
-    """`last_published` is the digest of the caller's last bundle. The same bundle again does not move the alias."""
+    """`record` gives the files to keep with a new version of the chain. No alias moves."""
     versions: dict[str, str] = {}
     registered = []
     for name in (*COMPONENTS, CHAIN):
         manifest = Manifest.read(bundle / f"{name}.json")
-        known = [each for each in versions_of(registry, name) if each.tags.get("digest") == manifest.digest]
+        known = [each for each in versions_of(registry, name) if each.tags["digest"] == manifest.digest]
+        known = [each for each in known if PRUNED not in each.tags]
         if known:
             versions[name] = str(known[0].version)
             _refresh_figures(registry, known[0], manifest, data)
@@ -44,30 +52,29 @@ def publish(
             parts = [*manifest.folders, *["tagger"] * ("editor" in manifest.folders)]
             tags = {f"run.{stage}": run for stage, run in runs.items() if stage.split("_")[-1] in parts}
             tags |= {f"component.{part}": number for part, number in versions.items() if name == CHAIN}
-            versions[name] = _register(registry, bundle, manifest, data, tags)
+            versions[name] = _register(registry, bundle, manifest, data, tags, record() if name == CHAIN else {})
             registered.append(f"{name}/{versions[name]}")
-    champion = aliases_of(registry, CHAIN).get(CHAMPION)
-    if champion is None or (manifest.digest != last_published and _may_replace(registry, champion, manifest)):
-        champion = versions[CHAIN]
-        registry.client.set_registered_model_alias(CHAIN, CHAMPION, champion)
-    _align_components(registry, champion)
-    return Publication(
-        manifest.label(versions[CHAIN]), int(versions[CHAIN]), manifest.digest, registered, int(champion)
-    )
+    return Publication(manifest.label(versions[CHAIN]), int(versions[CHAIN]), manifest.digest, registered)
 
 
-def _may_replace(registry: Registry, champion: str, manifest: Manifest) -> bool:
-    """A model of invented data never displaces one of real data."""
-    reigning = registry.client.get_model_version(CHAIN, champion).tags.get("profile")
-    return manifest.profile != "sample" or reigning == "sample"
-
-
-def _align_components(registry: Registry, champion: str) -> None:
-    """Done on every run, so that a kill just after the champion moved is mended by the next."""
-    tags = registry.client.get_model_version(CHAIN, champion).tags
-    for name in COMPONENTS:
-        if aliases_of(registry, name).get(CHAMPION) != tags[f"component.{name}"]:
-            registry.client.set_registered_model_alias(name, CHAMPION, tags[f"component.{name}"])
+def finish_interrupted(registry: Registry) -> None:
+    """A version that a kill left unfinished lacks only its number. Files that no version took are removed."""
+    client, experiment = registry.client, registry.experiment()
+    versions = client.search_model_versions(f"name like '{CHAIN}%'")
+    for version in versions:
+        if _PENDING in version.tags:
+            _finish(registry, version)
+    published = {version.run_id for version in versions}
+    for status in ("RUNNING", "FAILED"):
+        for run in client.search_runs(
+            [experiment], f"tags.{OWNER} = '{registry.owner}' and attributes.status = '{status}'"
+        ):
+            run_id = run.info.run_id
+            if run_id not in published:
+                for model in client.search_logged_models([experiment], f"source_run_id = '{run_id}'"):
+                    remove_files(registry, model.artifact_location)
+                    client.delete_logged_model(model.model_id)
+            client.set_terminated(run_id, "FINISHED" if run_id in published else "KILLED")
 
 
 def _figure_tags(manifest: Manifest, data: Mapping[str, str]) -> dict[str, str]:
@@ -81,7 +88,7 @@ def _refresh_figures(registry: Registry, version: ModelVersion, manifest: Manife
     held = {key: value for key, value in version.tags.items() if key.startswith(("metric.", "data."))}
     if held == wanted:
         return
-    run_id = client.create_run(registry.experiment(), run_name=f"evaluate {version.name}/{version.version}").info.run_id
+    run_id = registry.start_run(f"evaluate {version.name}/{version.version}")
     for name, value in manifest.metrics.items():
         client.log_metric(run_id, name, value)
     log_data(registry, run_id, data)
@@ -93,13 +100,18 @@ def _refresh_figures(registry: Registry, version: ModelVersion, manifest: Manife
 
 
 def _register(
-    registry: Registry, bundle: Path, manifest: Manifest, data: Mapping[str, str], tags: dict[str, str]
+    registry: Registry,
+    bundle: Path,
+    manifest: Manifest,
+    data: Mapping[str, str],
+    tags: dict[str, str],
+    files: Mapping[str, bytes],
 ) -> str:
     print(f"  registering {manifest.name}", file=sys.stderr)
     client = registry.client
     mlflow.set_tracking_uri(registry.uri)
     mlflow.set_registry_uri(registry.uri)
-    run_id = client.create_run(registry.experiment(), run_name=f"publish {manifest.name}").info.run_id
+    run_id = registry.start_run(f"publish {manifest.name}")
     artifacts = {name: bundle / name for name in manifest.folders} | {"manifest": bundle / f"{manifest.name}.json"}
     with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
         logged = mlflow.pyfunc.log_model(
@@ -114,14 +126,21 @@ def _register(
         )
         mlflow.log_metrics(manifest.metrics, model_id=logged.model_id)
         log_data(registry, run_id, data)
-    if not client.search_registered_models(f"name = '{manifest.name}'"):
-        client.create_registered_model(manifest.name)
-    tags |= {"profile": manifest.profile, "format": str(manifest.format), "run.evaluate": run_id}
-    tags |= _figure_tags(manifest, data)
-    version = client.create_model_version(manifest.name, logged.model_uri, run_id, tags, model_id=logged.model_id)
+        store(registry, run_id, files)
+        if not client.search_registered_models(f"name = '{manifest.name}'"):
+            client.create_registered_model(manifest.name)
+        tags |= {"profile": manifest.profile, "format": str(manifest.format), "run.evaluate": run_id}
+        tags |= _figure_tags(manifest, data) | {_PENDING: manifest.digest, "model_id": logged.model_id}
+        version = client.create_model_version(manifest.name, logged.model_uri, run_id, tags, model_id=logged.model_id)
+        _finish(registry, version)
+    return str(version.version)
+
+
+def _finish(registry: Registry, version: ModelVersion) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / VERSION_FILE).write_text(str(version.version))
-        client.log_model_artifacts(logged.model_id, folder)
-    # Last, because a version without its digest counts as unfinished, and is never made champion.
-    client.set_model_version_tag(manifest.name, version.version, "digest", manifest.digest)
-    return str(version.version)
+        location = registry.client.get_logged_model(version.tags["model_id"]).artifact_location
+        artifacts_at(registry, location).log_artifacts(folder)
+    # After the files, because a version without its digest is neither listed nor loaded.
+    registry.client.set_model_version_tag(version.name, version.version, "digest", version.tags[_PENDING])
+    registry.client.delete_model_version_tag(version.name, version.version, _PENDING)

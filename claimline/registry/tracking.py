@@ -20,7 +20,7 @@ def log_training(registry: Registry, stage: str, folder: Path, data: Mapping[str
     if found := client.search_runs([experiment], f"tags.digest = '{own}' and attributes.status = 'FINISHED'"):
         return found[0].info.run_id
     record = json.loads((folder / "training.json").read_bytes())
-    run_id = client.create_run(experiment, run_name=stage, tags={"stage": stage, "digest": own}).info.run_id
+    run_id = registry.start_run(stage, stage=stage, digest=own)
     now = int(time.time() * 1000)
     figures = record["metrics"] | {"rows": record["rows"], "rows_available": record["rows_available"]}
     losses = list(enumerate(record["losses"]))[:: len(record["losses"]) // _LOSS_POINTS + 1]

@@ -20,12 +20,13 @@ from claimline.writing import replacing
 if TYPE_CHECKING:
     from claimline.checking.chain import Chain
 
-CHAMPION = "champion"
+CHAMPION, CHALLENGER = "champion", "challenger"
+PRUNED = "pruned"
 
 
 def versions_of(registry: Registry, name: str) -> list[ModelVersion]:
-    """Newest first."""
-    found = registry.client.search_model_versions(f"name = '{name}'")
+    """Newest first. One whose registration is unfinished has no digest, and does not count."""
+    found = [each for each in registry.client.search_model_versions(f"name = '{name}'") if "digest" in each.tags]
     return sorted(found, key=lambda version: -int(version.version))
 
 
@@ -49,36 +50,65 @@ def list_versions(registry: Registry) -> list[dict[str, Any]]:
                         "aliases": sorted(alias for alias, number in aliases.items() if number == str(version.version)),
                         "profile": version.tags.get("profile"),
                         "created": created.isoformat(),
-                        "digest": version.tags.get("digest"),
+                        "digest": version.tags["digest"],
+                        "pruned": PRUNED in version.tags,
+                        "reason": None if "champion_since" in version.tags else version.tags.get("reason"),
                         "metrics": {key.removeprefix("metric."): float(value) for key, value in metrics.items()},
                     }
                 )
     return listed
 
 
-def load_chain(registry: Registry, model: str | int) -> "Chain":
+def find_version(registry: Registry, model: str | int) -> ModelVersion:
     """`model` is a version or an alias, alone or as in `claimline/3` and `models:/claimline@champion`."""
     wanted = re.sub(rf"^(?:models:/)?{CHAIN}[/@]", "", str(model).strip())
-    with registry.explained():
-        versions = {str(version.version): version for version in versions_of(registry, CHAIN)}
-        if not versions:
-            raise InputError(f"The registry at {registry} holds no model yet. Train one with `claimline run`.")
-        number = aliases_of(registry, CHAIN).get(wanted, wanted)
-        if number not in versions:
-            raise InputError(f'{CHAIN} has no version or alias "{wanted}". `claimline models` lists them.')
-        manifest = _folder(registry, versions[number]) / "artifacts" / f"{CHAIN}.json"
+    # The alias first: read second, it could name a version that was registered in between.
+    number = aliases_of(registry, CHAIN).get(wanted, wanted)
+    versions = {str(version.version): version for version in versions_of(registry, CHAIN)}
+    if not versions:
+        raise InputError(f"The registry at {registry} holds no model yet. Train one with `claimline run`.")
+    if number not in versions:
+        raise InputError(f'{CHAIN} has no version or alias "{wanted}". `claimline models` lists them.')
+    return versions[number]
+
+
+def require_files(version: ModelVersion) -> None:
+    if PRUNED in version.tags:
+        raise InputError(
+            f"The files of {version.name}/{version.version} were pruned. "
+            f"To train it again, use `claimline restore {version.version}` and `claimline run`."
+        )
+
+
+def manifest_of(registry: Registry, version: ModelVersion) -> Path:
+    """Beside it stand the model's folders."""
+    require_files(version)
+    manifest = _folder(registry, version) / "artifacts" / f"{CHAIN}.json"
     if not manifest.is_file():
         raise ClaimlineError(f"{manifest} is missing. Keep mlartifacts/ beside mlflow.db, or restore it from a copy.")
+    return manifest
+
+
+def load_chain(registry: Registry, model: str | int) -> "Chain":
+    with registry.explained():
+        version = find_version(registry, model)
+        manifest = manifest_of(registry, version)
     from claimline.checking.chain import Chain
 
-    return Chain(manifest, number)
+    return Chain(manifest, str(version.version))
+
+
+def download_folder(registry: Registry, version: ModelVersion) -> Path:
+    """Where a server's model is kept on this machine."""
+    location = registry.client.get_model_version_download_uri(version.name, version.version)
+    return user_cache_path("claimline") / "models" / digest(str(registry), location)[:16]
 
 
 def _folder(registry: Registry, version: ModelVersion) -> Path:
     location = registry.client.get_model_version_download_uri(version.name, version.version)
     if urlparse(location).scheme in ("", "file"):
         return Path(url2pathname(urlparse(location).path))
-    folder = user_cache_path("claimline") / "models" / digest(str(registry), location)[:16]
+    folder = download_folder(registry, version)
     if not folder.is_dir():
         with replacing(folder) as partial:
             download_artifacts(location, dst_path=str(partial), tracking_uri=registry.uri)

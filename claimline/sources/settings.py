@@ -51,6 +51,11 @@ class DocumentSettings(Settings):
     """Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out."""
 
 
+class IncomingSettings(Settings):
+    bad_share: float = Field(0.2, ge=0, le=1)
+    """Bad rows of a file in data/incoming are set aside. Past this share of its rows, the run stops."""
+
+
 class SplitSettings(Settings):
     keep_unlisted: bool = True
     """Keep the claims that XClaimCheck does not list, in their source's own split."""

@@ -2,10 +2,25 @@
 
 import pandas as pd
 
+from claimline.digests import fraction
 from claimline.records import SPLITS
+from claimline.sources.batches import CORPUS
 from claimline.sources.corpus import Dropped
 from claimline.sources.xclaimcheck import article_key
 from claimline.text.identity import claim_key
+
+
+def split_of(key: str) -> str:
+    """Of a claim that no corpus holds: eight tenths train, and a tenth each validate and test."""
+    place = fraction(f"split {key}")
+    return "train" if place < 0.8 else "validation" if place < 0.9 else "test"
+
+
+def join_new(known: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """A repeat of a known claim takes its split: the latest one, if corpora differ."""
+    latest = known["split"].map(SPLITS.index).groupby(known["claim"].map(claim_key)).max().map(SPLITS.__getitem__)
+    splits = new["claim"].map(claim_key).map(latest).fillna(new["split"])
+    return pd.concat([known, new.assign(split=splits, listed=False)], ignore_index=True)
 
 
 def join_listing(
@@ -35,14 +50,15 @@ def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:
     fit_shared    a part that serves every corpus may learn from it: no later split of any corpus repeats it
     unseen        no other corpus trains or validates on it, so that corpus's models may be scored on it
 
-    MultiFC and WatClaimCheck share XClaimCheck's split and one checker, so here they count as one corpus.
+    MultiFC, WatClaimCheck and incoming claims share one checker, so here they count as one corpus.
     """
     claims = claims.assign(key=claims["claim"].map(claim_key))
     stage = claims["split"].map(SPLITS.index)
     is_liar = claims["corpus"] == "liar_plus"
     places = claims["corpus"] + "/" + claims["split"]
     places_of = places.groupby(claims["key"]).agg(lambda group: sorted(set(group))).to_dict()
-    learned = claims["split"] != "test"
+    # An incoming claim never stands in an earlier split than one that it repeats, so it makes none seen.
+    learned = (claims["split"] != "test") & (claims["corpus"] != CORPUS)
     return claims.assign(
         shared_with=[
             [other for other in places_of[key] if other != own] for key, own in zip(claims["key"], places, strict=True)

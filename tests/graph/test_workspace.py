@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from claimline.digests import file_digest
-from claimline.flows.workspace import exclusive
+from claimline.flows.locking import exclusive
 from claimline.params import Params
 from claimline.params_file import load_params, render_params
 from programs import CHECKOUT, free_port, replace_in, run, serving, set_params
@@ -125,7 +125,7 @@ def test_an_older_graph_is_replaced_and_an_edited_one_is_kept(cli, workspace):
 
 
 def test_two_runs_never_share_a_workspace(cli, workspace):
-    with exclusive(workspace):
+    with exclusive(workspace, "run"):
         done = cli("run")
     assert (done.code, done.err) == (1, f"Another run is using {workspace}. Wait for it to end.\n")
 

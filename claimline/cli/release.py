@@ -1,0 +1,33 @@
+from argparse import Namespace
+from pathlib import Path
+
+from claimline.cli.output import print_json, print_lines
+from claimline.errors import InputError
+from claimline.flows.locking import exclusive, require_workspace
+from claimline.sources.batches import INCOMING, Held, Ledger
+
+
+def main(options: Namespace) -> None:
+    workspace = options.workspace.resolve()
+    require_workspace(workspace)
+    released = _release(workspace, options.files) if options.files else []
+    held = Ledger.read(workspace).quarantined
+    if options.json:
+        listed = [batch.model_dump() | {"rows": len(batch.rows)} for batch in held]
+        print_json({"released": [batch.file for batch in released], "quarantined": listed})
+        return
+    lines = [f"Released {len(own.rows):,} rows of {own.file}. The next run tries them again." for own in released]
+    lines += [f"{own.file}: {len(own.rows):,} rows came with version {own.version}, and {own.reason}." for own in held]
+    print_lines(lines or ["Nothing is in quarantine."])
+
+
+def _release(workspace: Path, files: list[str]) -> list[Held]:
+    with exclusive(workspace, "release"):
+        ledger, released = Ledger.read(workspace), []
+        for file in files:
+            names = (file, Path(file).as_posix().rpartition(f"{INCOMING.as_posix()}/")[2])
+            if not (own := [batch for batch in ledger.quarantined if batch.file in names]):
+                raise InputError(f"{file} is not in quarantine. `claimline release` lists what is.")
+            released += own
+        ledger.releasing(released).write(workspace)
+    return released

@@ -1,0 +1,32 @@
+from argparse import Namespace
+from dataclasses import asdict
+
+from claimline.cli.output import command_line, print_json
+from claimline.flows.locking import exclusive
+from claimline.flows.restoring import restore
+from claimline.flows.workspace import refresh
+from claimline.registry.connection import Registry
+from claimline.registry.records import required
+from claimline.registry.versions import find_version
+
+
+def main(options: Namespace) -> None:
+    workspace = options.workspace.resolve()
+    with exclusive(workspace, "restore"):
+        registry = Registry.open(options.registry, workspace)
+        with registry.explained():
+            version = find_version(registry, options.version)
+            lock, params = (required(registry, version, name) for name in ("dvc.lock", "params.yaml"))
+        done = restore(workspace, lock, params)
+        refresh(workspace)
+    if options.json:
+        print_json({"version": int(version.version), **asdict(done)})
+        return
+    print(f"Restored the inputs of claimline/{version.version}, by writing {done.files:,} files. No alias has moved.")
+    if done.set_aside:
+        print(f"What stood in their place is in {done.set_aside}.")
+    for path in done.changed_elsewhere:
+        print(f"{path} lies outside the workspace, and is not as it was. `claimline lineage` lists its files' hashes.")
+    if done.not_kept:
+        print(f"The cache no longer holds {len(done.not_kept)} outputs, which the next run makes again.")
+    print(f"Next: {command_line(options.workspace, 'run', '--dry')}")

@@ -1,0 +1,12 @@
+from argparse import Namespace
+
+from claimline.cli.promote import print_champion
+from claimline.registry.champions import roll_back
+from claimline.registry.connection import Registry
+
+
+def main(options: Namespace) -> None:
+    registry = Registry.open(options.registry, options.workspace)
+    with registry.explained():
+        version = roll_back(registry)
+    print_champion(version, options, released=[])

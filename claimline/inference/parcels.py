@@ -1,0 +1,76 @@
+"""A model's batch function, packed for a machine that shares no disk with this one."""
+
+import io
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from claimline.digests import digest, file_digest
+from claimline.fingerprints import fingerprint
+
+
+@dataclass(frozen=True)
+class Parcel:
+    pickled: bytes
+    """Each file or folder stands in it as the digest of its content."""
+    files: dict[str, dict[str, Path]]
+    """For each such digest, the files here, by the names that they take there."""
+    code: dict[str, str]
+    """The fingerprint of each module whose objects it holds."""
+
+
+def pack(function: Callable[..., Any]) -> Parcel:
+    buffer = io.BytesIO()
+    packer = _Packer(buffer)
+    packer.dump(function)
+    return Parcel(buffer.getvalue(), packer.files, {module: code_of(module) for module in packer.modules})
+
+
+def unpack(pickled: bytes, store: Path, runtime: Callable[[Any], object]) -> Any:
+    """`store` holds a folder for each digest. `runtime` makes this machine's Runtime for a number type."""
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, reference: tuple[str, Any]) -> object:
+            kind, value = reference
+            return runtime(value) if kind == "runtime" else store / value
+
+    return Unpacker(io.BytesIO(pickled)).load()
+
+
+code_of = cache(fingerprint)
+
+
+class _Packer(pickle.Pickler):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.files: dict[str, dict[str, Path]] = {}
+        self.modules: set[str] = set()
+
+    def persistent_id(self, value: Any) -> tuple[str, Any] | None:
+        from claimline.inference.runtime import Runtime
+
+        if isinstance(value, Runtime):
+            return "runtime", value.dtype
+        if not isinstance(value, Path):
+            return None
+        files = {path.name: path for path in (value.iterdir() if value.is_dir() else [value]) if path.is_file()}
+        key = digest({name: _digest(path.absolute(), path.stat().st_mtime_ns) for name, path in files.items()})
+        self.files[key] = files
+        return "path", key if value.is_dir() else f"{key}/{value.name}"
+
+    def reducer_override(self, value: Any) -> Any:
+        """Loaded weights and tokenizers stay behind: the worker loads its own from the files."""
+        kind = type(value)
+        if not kind.__module__.startswith("claimline.") or not hasattr(value, "__dict__"):
+            return NotImplemented
+        self.modules.add(kind.__module__)
+        loaded = {name for name in vars(value) if isinstance(getattr(kind, name, None), cached_property)}
+        return object.__new__, (kind,), {name: own for name, own in vars(value).items() if name not in loaded}
+
+
+@cache
+def _digest(path: Path, modified: int) -> str:
+    return file_digest(path)

@@ -1,0 +1,1 @@
+"""What made a version, and what became of a claim."""

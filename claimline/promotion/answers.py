@@ -1,0 +1,43 @@
+"""What a model makes of a trial set, along the path that `check` takes."""
+
+from typing import Any
+
+import pandas as pd
+
+from claimline.checking.findings import Findings, Parts
+from claimline.editing.differences import tidied
+from claimline.evaluation.sari import sari
+from claimline.inference.nli import Nli
+from claimline.progress import progress_bar
+from claimline.promotion.trial_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
+from claimline.records import Document, Stance
+
+_FIELD_OF = {VERDICT: "verdict", PROBE: "verdict", RATING: "rating", CORRECTION: "correction", REFERENCE: "correction"}
+_CLAIMS_AT_ONCE = 100
+
+
+def answers(parts: Parts, trial: pd.DataFrame, judge: Nli, label: str) -> pd.DataFrame:
+    """Each row with what was `predicted`, blank for nothing, and a `score` from 0 to 1."""
+    tables = []
+    with progress_bar(f"scoring {label} ({len(trial):,})", len(trial)) as bar:
+        for kind, own in trial.groupby("kind", sort=False):
+            for start in range(0, len(own), _CLAIMS_AT_ONCE):
+                tables.append(_answers(parts, own[start : start + _CLAIMS_AT_ONCE], str(kind), judge))
+                bar.update(len(tables[-1]))
+    return pd.concat(tables, ignore_index=True).drop(columns=["claim", "documents"])
+
+
+def _answers(parts: Parts, rows: pd.DataFrame, kind: str, judge: Nli) -> pd.DataFrame:
+    documents = [[Document(f"document {at}", text) for at, text in enumerate(own, 1)] for own in rows["documents"]]
+    findings = Findings(parts, list(rows["claim"]), documents)
+    predicted = [own or "" for own in getattr(findings, _FIELD_OF[kind])]
+    scores: list[Any] = [own == gold for own, gold in zip(predicted, rows["gold"], strict=True)]
+    if kind == REFERENCE:
+        scores = [sari(*own) / 100 if own[1] else 0 for own in zip(rows["claim"], predicted, rows["gold"], strict=True)]
+    if kind == CORRECTION:
+        evidence = [" ".join(each["text"] for each in own) for own in findings.evidence]
+        found = iter(
+            judge.infer([(tidied(own), tidied(text)) for own, text in zip(evidence, predicted, strict=True) if text])
+        )
+        scores = [bool(text) and next(found).stance is Stance.SUPPORTS for text in predicted]
+    return rows.assign(predicted=predicted, score=list(map(float, scores)))

@@ -1,0 +1,96 @@
+"""A challenger against a rival, on the same rows. Each measure runs from 0 to 1, and higher is better."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from claimline.evaluation.bootstrap import Bootstrap, Scores
+from claimline.evaluation.settings import EvaluationSettings
+from claimline.promotion.settings import PromotionSettings
+from claimline.promotion.trial_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
+
+MEASURES = {
+    VERDICT: "verdicts, macro-F1",
+    RATING: "ratings, macro-F1",
+    CORRECTION: "claims given a supported correction",
+    REFERENCE: "bundled corrections, SARI",
+    PROBE: "bundled probes, share right",
+}
+
+
+class Comparison(BaseModel):
+    measure: str
+    frozen: bool
+    claims: int
+    rival: int
+    """The version that the challenger is compared with."""
+    theirs: float
+    ours: float
+    margin: float
+
+    @property
+    def holds(self) -> bool:
+        return round(self.theirs - self.ours, 4) <= self.margin
+
+    def __str__(self) -> str:
+        return (
+            f"{self.measure}{' on the frozen set' * self.frozen}: {self.ours:.3f} against version {self.rival}'s "
+            f"{self.theirs:.3f}, with a margin of {self.margin:.3f}"
+        )
+
+
+def against_champion(
+    ours: pd.DataFrame, theirs: pd.DataFrame, version: int, settings: PromotionSettings
+) -> Iterator[Comparison]:
+    """Overall, and for verdicts and ratings in every domain."""
+    for kind, measure in MEASURES.items():
+        rows = ours[ours["kind"] == kind]
+        yield _compare(measure, rows, theirs, version, settings)
+        if kind in (VERDICT, RATING):
+            for domain, own in rows.explode("domains").groupby("domains"):
+                yield _compare(f"{measure}, {domain}", own, theirs, version, settings)
+
+
+def against_best(
+    ours: pd.DataFrame, earlier: Mapping[int, pd.DataFrame], settings: PromotionSettings
+) -> Iterator[Comparison]:
+    """On each measure, against whichever earlier champion was best at it."""
+    for kind, measure in MEASURES.items():
+        rows = ours[ours["kind"] == kind]
+        each = [_compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in earlier.items()]
+        yield max(each, key=lambda comparison: comparison.theirs)
+
+
+def _compare(
+    measure: str,
+    ours: pd.DataFrame,
+    rival: pd.DataFrame,
+    version: int,
+    settings: PromotionSettings,
+    *,
+    frozen: bool = False,
+) -> Comparison:
+    theirs = rival[(rival["kind"] == ours["kind"].iloc[0]) & rival["id"].isin(ours["id"])]
+    bootstrap = Bootstrap(ours["id"], EvaluationSettings())
+    own, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
+    # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
+    # handful of claims, where it may find no spread at all.
+    by_chance = max(settings.chance * np.nanstd((own - other)[1:]), settings.chance**2 / len(ours))
+    return Comparison(
+        measure=measure,
+        frozen=frozen,
+        claims=len(ours),
+        rival=version,
+        theirs=round(other[0], 4),
+        ours=round(own[0], 4),
+        margin=round(min(1, max(settings.margin, by_chance)), 4),
+    )
+
+
+def _scores(bootstrap: Bootstrap, rows: pd.DataFrame) -> Scores:
+    """An unverified claim is a miss, and no class of its own."""
+    if rows["kind"].iloc[0] in (VERDICT, RATING):
+        return bootstrap.macro_f1(rows, set(rows["gold"]))
+    return bootstrap.mean(rows, rows["score"])

@@ -1,0 +1,21 @@
+from pydantic import Field
+
+from claimline.settings import Settings
+
+
+class HoldOutSettings(Settings):
+    claims: int | None = Field(None, ge=1)
+    """Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all."""
+    corrections: int = Field(8, ge=1)
+    """Half-true and false validation claims that each version corrects, and as many bundled ones with a reference."""
+    probes: int | None = Field(None, ge=1)
+    """Bundled claims that are each tried with evidence that confirms, qualifies and refutes; null for all 80."""
+
+
+class PromotionSettings(Settings):
+    margin: float = Field(0.02, ge=0, le=1)
+    """How far a new version may fall below the champion on any measure, each of which runs from 0 to 1."""
+    chance: float = Field(2.5, ge=0)
+    """The margin widens to this many standard errors of the paired difference, where that is more; 0 for never."""
+    frozen_from: int | None = Field(None, ge=1)
+    """The version whose validation claims are the frozen set; null for the first champion."""

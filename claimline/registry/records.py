@@ -1,0 +1,72 @@
+"""The files that are kept with a version of the chain, among the artifacts of the run that published it."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
+from pydantic import BaseModel
+
+from claimline.errors import ClaimlineError
+from claimline.lineage.record import FORMAT, Decision, Lineage
+from claimline.registry.connection import Registry
+from claimline.writing import replacing
+
+LINEAGE, DECISION, HELD_OUT = "lineage.json", "decision.json", "held_out.parquet"
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+def artifacts_at(registry: Registry, location: str) -> Any:
+    """Not through the client, which remembers a run's place even after its workspace has moved."""
+    return get_artifact_repository(location, tracking_uri=registry.uri)
+
+
+def store(registry: Registry, run_id: str, files: Mapping[str, bytes]) -> None:
+    artifacts = artifacts_at(registry, registry.client.get_run(run_id).info.artifact_uri)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            # MLflow writes a local file in place, so that a kill would leave half of it.
+            if local := getattr(artifacts, "artifact_dir", None):
+                with replacing(Path(local, name)) as partial:
+                    partial.write_bytes(content)
+            else:
+                Path(folder, name).write_bytes(content)
+                artifacts.log_artifact(str(Path(folder, name)))
+
+
+def stored(registry: Registry, version: ModelVersion, name: str) -> bytes | None:
+    artifacts = artifacts_at(registry, registry.client.get_run(version.run_id).info.artifact_uri)
+    if name not in {each.path for each in artifacts.list_artifacts(None)}:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        return Path(artifacts.download_artifacts(name, folder)).read_bytes()
+
+
+def required(registry: Registry, version: ModelVersion, name: str) -> bytes:
+    if (content := stored(registry, version, name)) is None:
+        raise ClaimlineError(
+            f"{version.name}/{version.version} lacks its {name}. Restore the registry's artifacts from a copy."
+        )
+    return content
+
+
+def lineage_of(registry: Registry, version: ModelVersion) -> Lineage:
+    return _parsed(Lineage, required(registry, version, LINEAGE))
+
+
+def decision_on(registry: Registry, version: ModelVersion) -> Decision | None:
+    content = stored(registry, version, DECISION)
+    return None if content is None else _parsed(Decision, content)
+
+
+def _parsed(shape: type[Shape], content: bytes) -> Shape:
+    values = json.loads(content)
+    if values["format"] > FORMAT:
+        raise ClaimlineError(
+            f"This version's record has format {values['format']}, and this Claimline reads up to {FORMAT}. Upgrade it."
+        )
+    return shape.model_validate(values)

@@ -1,0 +1,109 @@
+"""Rated claims that users drop in data/incoming."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from claimline.checking.requests import row_request
+from claimline.digests import digest
+from claimline.errors import InputError
+from claimline.records import Document
+from claimline.sources.batches import CORPUS, Ledger
+from claimline.sources.corpus import SourceClaim
+from claimline.sources.leaks import leak_in
+from claimline.sources.scale import parse_rating
+from claimline.sources.splits import split_of
+from claimline.text.identity import claim_key
+from claimline.text.sentences import split_sentences
+from claimline.text.tables import Record, read_table, text_cells
+
+TAKEN, BAD, QUARANTINED, REPLACED, LEAKY = "taken", "bad", "quarantined", "replaced", "leaky"
+
+_ALIKE = 0.6
+
+
+@dataclass
+class Row:
+    """A row of a file, and what became of it."""
+
+    id: str
+    file: str
+    row: int
+    text: str = ""
+    date: str = ""
+    content: str = ""
+    """The digest of its claim, evidence and rating."""
+    fate: str = TAKEN
+    reason: str = ""
+    claim: SourceClaim | None = field(default=None, repr=False)
+
+
+def read_incoming(folder: Path, ledger: Ledger, spellings: Mapping[str, str]) -> list[Row]:
+    """Every row of every file. Of two rows for one claim, the later one stands."""
+    held = {content: batch.version for batch in ledger.quarantined for content in batch.rows}
+    rows: list[Row] = []
+    by_key: dict[str, Row] = {}
+    by_id: dict[str, Row] = {}
+    for row in _rows(folder, ledger, spellings):
+        rows.append(row)
+        if row.content in held:
+            row.fate, row.reason = QUARANTINED, f"quarantined with version {held[row.content]}"
+        if row.fate != TAKEN or row.claim is None:
+            continue
+        key = claim_key(row.text)
+        namesake = by_id.get(row.id)
+        # Files often number their rows from 1, so an id alone does not make a row a correction.
+        if namesake and not _is_correction(row, namesake):
+            row.id = row.claim.id = f"{row.id}-{key[:8]}"
+        for earlier in (by_id.get(row.id), by_key.get(key)):
+            if earlier and earlier.fate == TAKEN:
+                earlier.fate, earlier.reason = REPLACED, f"replaced by {row.file}, row {row.row}"
+        by_id[row.id] = by_key[key] = row
+    return rows
+
+
+def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str]) -> Iterator[Row]:
+    for name in ledger.in_order(folder):
+        for number, record in read_table(folder / name, ("claim", "evidence", "rating")):
+            yield _row(record, name, number, spellings)
+
+
+def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -> Row:
+    where, cells = f"{file}, row {number}", text_cells(record)
+    request = row_request(record, 0, where)
+    text = " ".join((request.claim or "").encode(errors="replace").decode().split())
+    own = request.id.strip() if cells.get("id") else claim_key(text or where)
+    row = Row(f"new-{own}", file, number, text, cells.get("date", ""))
+    try:
+        if request.error:
+            raise InputError(request.error)
+        rating = parse_rating(cells.get("rating", ""), where, spellings)
+        if not request.documents:
+            raise InputError("The evidence is blank. Give the text on which the rating rests.")
+    except InputError as error:
+        row.fate, row.reason = BAD, " ".join(str(error).removeprefix(f"{where}: ").split())
+        return row
+    row.content = digest(text, [" ".join(each.text.split()) for each in request.documents], rating)[:16]
+    documents = [Document(each.source, kept) for each in request.documents if (kept := _without_leaks(each.text))]
+    if not documents:
+        row.fate, row.reason = LEAKY, "all its evidence quotes a fact-checker or a rating"
+        return row
+    topics = [topic for part in re.split(r"[,;|\[\]'\"]", cells.get("topic", "")) if (topic := part.strip())]
+    split = split_of(claim_key(text))
+    row.claim = SourceClaim(row.id, CORPUS, text, rating, split, file, number, cells.get("url", ""), topics, documents)
+    return row
+
+
+def _without_leaks(text: str) -> str:
+    if not leak_in("", " ".join(text.split())):
+        return text
+    kept = " ".join(sentence for sentence in split_sentences(text) if not leak_in("", sentence))
+    return "" if leak_in("", kept) else kept
+
+
+def _is_correction(row: Row, earlier: Row) -> bool:
+    assert row.claim and earlier.claim
+    alike = SequenceMatcher(None, row.text.casefold().split(), earlier.text.casefold().split()).ratio() >= _ALIKE
+    return alike or claim_key(row.text) == claim_key(earlier.text) or row.claim.documents == earlier.claim.documents

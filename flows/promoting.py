@@ -1,0 +1,93 @@
+"""The flow's steps after publishing: drift, the contest with the champion, and quarantine."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from mlflow.entities.model_registry import ModelVersion
+
+from claimline.checking.manifest import Manifest
+from claimline.digests import digest, subsample
+from claimline.flows.planning import Plan
+from claimline.flows.recording import HELD_OUT_TABLE, incoming_rows
+from claimline.inference.hub import fetch
+from claimline.lineage.record import Decision, Drift
+from claimline.promotion.drift import claim_shifts, score_shift
+from claimline.promotion.trial_set import VERDICT
+from claimline.registry.champions import champion_of
+from claimline.registry.connection import Registry
+from claimline.registry.contest import Contest
+from claimline.registry.records import lineage_of
+from claimline.registry.versions import manifest_of
+from claimline.sources.batches import Ledger
+from claimline.tasks.code import DASK_VARIABLE, STORE
+from claimline.writing import write_if_changed
+
+DRIFT_FILE = Path("reports/drift.json")
+
+_SCORED_FOR_DRIFT = 500
+
+
+@dataclass(frozen=True)
+class Promoter:
+    plan: Plan
+    registry: Registry
+
+    def drift(self) -> Drift | None:
+        """Of the incoming claims that the champion has not met. None if there are none."""
+        workspace, champion = self.plan.workspace, champion_of(self.registry)
+        met = lineage_of(self.registry, champion).rows if champion else set()
+        rows = incoming_rows(workspace).dropna(subset="split")
+        rows = rows[~rows["content"].isin(met)]
+        claims = pd.read_parquet(workspace / "data/topics/claims.parquet")
+        is_new = claims["id"].isin(rows["id"])
+        if not is_new.any():
+            return None
+        key, file = digest(champion and champion.tags["digest"], sorted(rows["content"])), workspace / DRIFT_FILE
+        if file.is_file() and (last := Drift.model_validate_json(file.read_bytes())).digest == key:
+            return last
+        shifts = claim_shifts(claims[~is_new & (claims["split"] == "train")], claims[is_new])
+        if champion:
+            known = pd.read_parquet(workspace / HELD_OUT_TABLE)
+            known = known[(known["kind"] == VERDICT) & ~known["id"].isin(rows["id"])]
+            scored = self.examine(champion, [known, _as_trial(claims[is_new], workspace)])
+            shifts.append(score_shift(*(list(own["score"]) for own in scored)))
+        drift = Drift(
+            champion=champion and int(champion.version),
+            files=list(dict.fromkeys(rows["file"])),
+            claims=int(is_new.sum()),
+            digest=key,
+            shifts=shifts,
+        )
+        write_if_changed(file, drift.model_dump_json(indent=1) + "\n")
+        return drift
+
+    def decide(self, version: int, drift: Drift | None) -> Decision | None:
+        workspace = self.plan.workspace
+        contest = Contest(self.registry, workspace / HELD_OUT_TABLE, self.plan.params.promotion, self.examine)
+        if decision := contest.decide(version, drift):
+            Ledger.read(workspace).holding(decision.quarantined).write(workspace)
+        return decision
+
+    def examine(self, version: ModelVersion, sets: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+        """Through the stages' cache, so a champion is asked only about claims that it has not been asked about."""
+        from claimline.checking.findings import Parts
+        from claimline.inference.nli import Nli
+        from claimline.inference.runtime import Runtime
+        from claimline.promotion.answers import answers
+
+        workspace, params = self.plan.workspace, self.plan.params
+        scheduler = os.environ.get(DASK_VARIABLE)
+        runtime = Runtime.choose(params.runtime, exact=True, store=workspace / STORE, scheduler=scheduler)
+        manifest = manifest_of(self.registry, version)
+        parts = Parts(manifest.parent, Manifest.read(manifest), runtime)
+        judge = Nli(fetch(params.models.edit_judge, "models.edit_judge", workspace), runtime)
+        return [answers(parts, own, judge, f"version {version.version}") for own in sets]
+
+
+def _as_trial(claims: pd.DataFrame, workspace: Path) -> pd.DataFrame:
+    claims = claims[claims["id"].isin(subsample(claims["id"], _SCORED_FOR_DRIFT))]
+    documents = pd.read_parquet(workspace / "data/new/documents.parquet").groupby("id")["text"].agg(list)
+    return claims[["id", "claim"]].assign(kind=VERDICT, documents=claims["id"].map(documents), gold=claims["verdict"])

@@ -1,0 +1,130 @@
+"""What each task of the flow does."""
+
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from claimline.errors import ClaimlineError
+from claimline.evaluation.report import render_report
+from claimline.flows.events import Events
+from claimline.flows.graph import input_digests, locked_stage, locked_stages, reasons_to_run
+from claimline.flows.objects import Objects, outputs_in, sources_in
+from claimline.flows.planning import Plan, Step
+from claimline.flows.promoting import Promoter
+from claimline.flows.recording import record_files
+from claimline.flows.repro import reproduce
+from claimline.lineage.record import Decision, Drift
+from claimline.protocol import departures
+from claimline.registry.champions import champion_of
+from claimline.registry.connection import Registry
+from claimline.registry.publishing import Publication, publish
+from claimline.registry.tracking import log_training
+from claimline.sources.batches import CORPUS, INCOMING
+from claimline.writing import write_if_changed
+
+
+@dataclass
+class Run:
+    """Each step returns whether it had anything to do."""
+
+    plan: Plan
+    registry: Registry
+    flow_run: str | None = None
+    seconds: dict[str, float] = field(default_factory=dict)
+    """Of each stage that ran."""
+    training_runs: dict[str, str] = field(default_factory=dict)
+    failed_stage: str | None = None
+    publication: Publication | None = None
+    drift: Drift | None = None
+    decision: Decision | None = None
+    champion: int | None = None
+
+    @property
+    def workspace(self) -> Path:
+        return self.plan.workspace
+
+    def stage(self, step: Step, events: Events) -> bool:
+        name = step.node.name
+        if step.may_run and reasons_to_run(self.workspace, name):
+            position = f"[{self.plan.steps.index(step) + 1}/{len(self.plan.steps)}]"
+            print(f"{position} {name}: {step.node.description}", file=sys.stderr)
+            started = time.monotonic()
+            self.failed_stage = name
+            with events.around(name):
+                self._reproduce(name)
+            self.failed_stage = None
+            self.seconds[name] = time.monotonic() - started
+        # Here and not in the stage, which has no effect on the registry and may have been run by plain `dvc repro`.
+        model = self.workspace / "models" / name.removeprefix("train_")
+        if (model / "training.json").is_file():
+            with self.registry.explained():
+                self.training_runs[name] = log_training(self.registry, name, model, input_digests(self.workspace, name))
+        return name in self.seconds
+
+    def push(self) -> bool:
+        """Before publishing, so that the remote has the inputs of every registered version."""
+        stages = locked_stages(self.workspace)
+        with Objects.of(self.workspace) as objects:
+            objects.keep(sources_in(stages))
+            if objects.has_remote:
+                objects.push([*outputs_in(stages), *filter(objects.is_inside, sources_in(stages))])
+            return objects.has_remote
+
+    def publish(self) -> bool:
+        read: dict[str, str] = {}
+        for stage in ("ingest_liar", "ingest_claims", "ingest_new", "ingest_paraphrases", "ingest_treebank"):
+            read |= input_digests(self.workspace, stage)
+        data = {
+            corpus: md5
+            for corpus, folder in (*self.plan.params.sources, (CORPUS, INCOMING))
+            for path, md5 in read.items()
+            if (self.workspace / path).resolve() == (self.workspace / folder).resolve()
+        }
+        bundle = self.workspace / "models" / "bundle"
+        with self.registry.explained():
+            self.publication = publish(
+                self.registry, bundle, data, self.training_runs, lambda: record_files(self.plan, self.flow_run)
+            )
+        return bool(self.publication.registered)
+
+    def measure_drift(self) -> bool:
+        with self.registry.explained():
+            self.drift = Promoter(self.plan, self.registry).drift()
+        return self.drift is not None
+
+    def promote(self) -> bool:
+        assert self.publication is not None
+        with self.registry.explained():
+            self.decision = Promoter(self.plan, self.registry).decide(self.publication.version, self.drift)
+            champion = champion_of(self.registry)
+        self.champion = champion and int(champion.version)
+        return self.decision is not None
+
+    def report(self) -> bool:
+        assert self.publication is not None
+        reports = self.workspace / "reports"
+        write_if_changed(reports / "index.html", render_report(reports, self.publication.model, self.departures()))
+        return True
+
+    def departures(self) -> list[str]:
+        """From MAGIC's protocol. Empty if the run stops short of the checker's claims."""
+        if not any(step.node.name == "group_topics" for step in self.plan.steps):
+            return []
+        claims = pd.read_parquet(self.workspace / "data/topics/claims.parquet", columns=["corpus", "for_checker"])
+        return departures(self.plan.params, sorted(set(claims.loc[claims["for_checker"], "corpus"])))
+
+    def _reproduce(self, name: str) -> None:
+        """DVC may take outputs from its cache without reading them, so they are verified, and made again if damaged."""
+        for force in (False, True):
+            reproduce(self.workspace, name, force=force)
+            with Objects.of(self.workspace) as objects:
+                # Now, because a source may change again before the run ends.
+                objects.keep(sources_in(locked_stages(self.workspace)))
+                made = outputs_in({name: locked_stage(self.workspace, name)})
+                if not [entry for entry in made if not objects.is_whole(entry)]:
+                    return
+            print(f"Warning: DVC's cache held a damaged output of {name}.", file=sys.stderr)
+        raise ClaimlineError(f"The outputs of {name} are damaged as soon as they are written. Check the disk.")

@@ -1,0 +1,61 @@
+"""No process outlives the command that started it, even if that is killed outright.
+
+Every child inherits a mark in its environment. A watcher waits on a pipe that closes when the command ends, and then
+ends whatever bears the mark.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+_MARK = "CLAIMLINE_STARTED_BY"
+
+
+@cache
+def tether(command: str, workspace: Path) -> "subprocess.Popen[bytes]":
+    """The watcher bears no mark, and has its own session, so that it outlasts whatever ends the command."""
+    mark = f"{command}:{workspace}:{os.getpid()}"
+    watcher = subprocess.Popen(
+        [sys.executable, "-m", __name__, mark],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={name: value for name, value in os.environ.items() if name != _MARK},
+        start_new_session=True,
+    )
+    os.environ[_MARK] = mark
+    return watcher
+
+
+def end_strays(command: str, workspace: Path) -> None:
+    """For the holder of the command's lock, in case the last holder's watcher was killed with it."""
+    own = f"{command}:{workspace}:{os.getpid()}"
+    _end(lambda mark: mark != own and mark.rpartition(":")[0] == own.rpartition(":")[0])
+
+
+def _end(is_stray: Callable[[str], bool]) -> None:
+    """Until none is left, since one may start another as it is found."""
+    ended: set[psutil.Process] = set()
+    while found := {each for each in psutil.process_iter() if is_stray(_mark_of(each))} - ended:
+        for process in found:
+            with suppress(psutil.Error):
+                process.kill()
+        ended |= found
+
+
+def _mark_of(process: psutil.Process) -> str:
+    try:
+        return "" if process.pid == os.getpid() else process.environ().get(_MARK, "")
+    except (psutil.Error, OSError):
+        return ""
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    _end(sys.argv[1].__eq__)

@@ -1,0 +1,28 @@
+"""The validation claims, with their documents, on which a new version must match the champion."""
+
+import pandas as pd
+
+from claimline import gates
+from claimline.promotion.settings import HoldOutSettings
+from claimline.promotion.trial_set import KINDS, trial_set
+from claimline.tasks.corpora import DOCUMENT_TABLES
+from claimline.tasks.rows import subsample_of, to_learn_from
+from claimline.tasks.stage import Stage
+
+
+def run(stage: Stage) -> None:
+    settings = stage.settings(HoldOutSettings)
+    claims = to_learn_from(stage.read("data/topics/claims.parquet"), "validation")
+    detected, rated = (subsample_of(claims[claims[f"for_{own}"]], settings.claims) for own in ("detector", "checker"))
+    wanted = {*detected["id"], *rated["id"]}
+    documents = pd.concat(
+        [pd.DataFrame(columns=["id", "text"])]
+        + [part[part["id"].isin(wanted)] for path in DOCUMENT_TABLES for part in stage.read_parts(path)]
+    )
+    stage.write(
+        "data/held_out/claims.parquet",
+        trial_set(detected, rated, documents.groupby("id")["text"].agg(list).to_dict(), settings),
+        gates.unique("id", "kind"),
+        gates.filled("claim"),
+        gates.covers("kind", KINDS, "every measure of promotion has validation claims"),
+    )

@@ -1,0 +1,35 @@
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from claimline import gates
+from claimline.sources.batches import INCOMING, LEDGER, Ledger
+from claimline.sources.corpus import Corpus, Dropped
+from claimline.sources.incoming import BAD, TAKEN, read_incoming
+from claimline.sources.settings import IncomingSettings, IngestSettings
+from claimline.tasks.corpora import write_corpus
+from claimline.tasks.leak_gates import no_fact_checker
+from claimline.tasks.stage import Stage
+
+_COLUMNS = ["id", "file", "row", "text", "date", "content", "fate", "reason"]
+
+
+def run(stage: Stage) -> None:
+    stage.input(LEDGER.as_posix())
+    spellings, share = stage.settings(IngestSettings, "ingest").ratings, stage.settings(IncomingSettings).bad_share
+    rows = read_incoming(stage.input(INCOMING.as_posix()), Ledger.read(Path()), spellings)
+    table = pd.DataFrame([[getattr(row, name) for name in _COLUMNS] for row in rows], columns=_COLUMNS)
+    table = table.astype(dict.fromkeys(_COLUMNS, "str") | {"row": "int64"})
+    for file, own in table.groupby("file", sort=False):
+        faults = own.assign(fault=own["reason"].where(own["fate"] == BAD, "none"))
+        few = f"at most {share:.0%} of a file's rows are bad (ingest_new.bad_share)"
+        stage.gate(f"{INCOMING.as_posix()}/{file}", faults, gates.mostly("fault", "none", 1 - share, few))
+        for bad in own[own["fate"] == BAD].head(3).itertuples():
+            print(f"Warning: {file}, row {bad.row} is set aside: {bad.reason}", file=sys.stderr)
+    stage.write("data/new/rows.parquet", table, gates.unique("file", "row"), gates.filled("id"))
+
+    claims = [row.claim for row in rows if row.claim and row.fate == TAKEN]
+    dropped = [Dropped(row.id, f"{row.file}, row {row.row}", f"the row is {row.fate}") for row in rows if row.reason]
+    # Rows may share their evidence or stand alone in a file, so a shift cannot be told from their neighbours.
+    write_corpus(stage, "data/new", [Corpus(claims, dropped)], *no_fact_checker(), aligned=False)
