@@ -70,6 +70,6 @@ def ingested_both_ways(workspace, release, run_stages):
     run_stages("ingest_liar")
     for sources in ({"watclaimcheck": "nothing"}, {"watclaimcheck": str(release), "multifc": "nothing"}):
         set_params(workspace, sources=sources)
-        run_stages("ingest_claims", "assign_splits")
+        run_stages("ingest_claims", "ingest_new", "assign_splits")
         claims = pd.read_parquet("data/splits/claims.parquet").query("corpus != 'liar_plus'")
         yield {int(row.id.split("-")[1]): (row.claim, row.source_rating, row.split) for row in claims.itertuples()}

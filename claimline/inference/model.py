@@ -1,4 +1,5 @@
 import re
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -42,6 +43,9 @@ class Model:
 
     def plain(self, text: str) -> str:
         """Break up anything in a user's text that the tokenizer would take for one of its control tokens."""
+        # A tokenizer may normalise first, and so find one that is written in full-width letters.
+        if self._control_tokens.search(folded := unicodedata.normalize("NFKC", text)):
+            text = folded
         return self._control_tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
 
     def tensors(self, *texts: list[str], **options: Any) -> Any:

@@ -57,7 +57,7 @@ def shard(scheduler: str, compute: Callable[[Any], Any], batches: Sequence[Any])
 @cache
 def connect(scheduler: str) -> Client:
     try:
-        return Client(scheduler, timeout=10, set_as_default=False)
+        return Client(scheduler, timeout=10)
     except ValueError:
         raise InputError(f"{scheduler} is not a Dask scheduler's address, such as tcp://127.0.0.1:8786.") from None
     except OSError:

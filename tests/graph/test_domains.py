@@ -9,7 +9,7 @@ from claimline.errors import ClaimlineError
 from claimline.sources.topic_classifier import TopicClassifier
 from programs import set_params
 
-CLAIMS = ("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+CLAIMS = ("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
 MODELS = ("train_retriever", "retrieve", "argue", "train_checker")
 
 

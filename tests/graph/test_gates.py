@@ -17,7 +17,7 @@ from claimline.tasks.stage import Stage
 from claimline.tasks.unseen import gate_unseen
 from programs import replace_in, set_params
 
-CLAIMS = ("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+CLAIMS = ("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
         sources=dict.fromkeys(["multifc", "watclaimcheck", "xclaimcheck"], "nothing"),
         argue={"arguer": "extractive", "stances": 0},
     )
-    run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+    run_stages("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
     run_stages("train_retriever", "retrieve", "train_nli", "argue", "train_checker")
     claims = pd.read_parquet("data/topics/claims.parquet").query("for_checker").set_index("id")
     assert list(claims.loc["liar-90097", "topics"]) == ["Candidate Biography"]

@@ -1,6 +1,7 @@
 """`init`, and all that `run` refuses before any work."""
 
 import json
+import os
 import shutil
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -127,7 +128,8 @@ def test_an_older_graph_is_replaced_and_an_edited_one_is_kept(cli, workspace):
 def test_two_runs_never_share_a_workspace(cli, workspace):
     with exclusive(workspace, "run"):
         done = cli("run")
-    assert (done.code, done.err) == (1, f"Another run is using {workspace}. Wait for it to end.\n")
+    assert done.code == 1
+    assert done.err.startswith(f"{workspace} is held by `claimline run`, process {os.getpid()} on ")
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def real_workspace(real_data, tmp_path, monkeypatch):
 
 
 def test_the_ingested_corpora_have_the_published_counts(real_workspace, run_stages):
-    run_stages("ingest_liar", "ingest_claims", "assign_splits", "group_topics")
+    run_stages("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
     liar = pd.read_parquet("data/liar/claims.parquet")
     assert pd.crosstab(liar["split"], liar["verdict"])[list(VERDICTS)].T.to_dict("list") == {
         "train": [3649, 3780, 2840],
