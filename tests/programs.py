@@ -1,15 +1,17 @@
 """Run real programs, and edit their files, as a user would."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 from ruamel.yaml import YAML
 
 CHECKOUT = Path(__file__).parents[1]
@@ -26,6 +28,13 @@ def run(*command, cwd, code=0, **variables):
     return done
 
 
+def linked_copy(workspace, target):
+    def link_if_large(source, copy):
+        (os.link if source.endswith(".safetensors") or "/cache/files/" in source else shutil.copy2)(source, copy)
+
+    return shutil.copytree(str(workspace), target, copy_function=link_if_large)
+
+
 def set_params(workspace, **sections):
     yaml, path = YAML(), workspace / "params.yaml"
     params = yaml.load(path)
@@ -38,6 +47,30 @@ def replace_in(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def wait_for(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.2)
+    return found
+
+
+@contextmanager
+def running(*command, log, cwd=None, **variables):
+    """A server, which is ended with its children."""
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | variables
+    with log.open("a") as output:
+        process = psutil.Popen(list(map(str, command)), cwd=cwd, env=environment, stdout=output, stderr=output)
+    try:
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for each in [process, *process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
+        process.wait()
 
 
 def free_port():
@@ -63,7 +96,7 @@ def llm_server(model, log):
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
         try:
             deadline = time.monotonic() + 180
-            while not _listens(port):
+            while not listens(port):
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.2)
             yield f"http://127.0.0.1:{port}/v1"
@@ -71,6 +104,6 @@ def llm_server(model, log):
             server.kill()
 
 
-def _listens(port):
+def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -14,7 +14,12 @@ def trained(tmp_path_factory):
     workspace = parent / "my workspace"
     run("claimline", "init", workspace, cwd=parent)
     set_params(
-        workspace, ingest_claims={"documents": 1}, argue={"max_tokens": 16, "refinements": 1}, edit={"claims": 8}
+        workspace,
+        ingest_claims={"documents": 1},
+        argue={"max_tokens": 16, "refinements": 1},
+        edit={"claims": 4},
+        judge_edits={"controls": 2},
+        hold_out={"corrections": 2},
     )
     done = run("claimline", "-C", workspace, "run", "--json", cwd=parent)
     yield SimpleNamespace(workspace=workspace, summary=json.loads(done.stdout), progress=done.stderr)

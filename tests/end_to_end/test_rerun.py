@@ -1,43 +1,55 @@
 """A copy of the trained workspace, in another place, with one thing changed."""
 
 import json
-import os
 import shutil
 
 import pytest
 
 import claimline
+from claimline.registry import publishing
+from claimline.registry.bundling import write_manifests
 from claimline.registry.connection import Registry
-from claimline.registry.publishing import publish
+from claimline.registry.publishing import finish_interrupted, publish
 from claimline.registry.versions import aliases_of
-from programs import replace_in, run, set_params
+from programs import linked_copy, replace_in, run, set_params
 
 
 @pytest.fixture
 def copy(trained, tmp_path):
-    def link_if_large(source, target):
-        (os.link if source.endswith(".safetensors") or "/cache/files/" in source else shutil.copy2)(source, target)
-
-    folder = shutil.copytree(str(trained.workspace), tmp_path / "moved", copy_function=link_if_large)
+    folder = linked_copy(trained.workspace, tmp_path / "moved")
     yield folder
     shutil.rmtree(folder)
 
 
 def test_an_editor_parameter_reruns_neither_checker_nor_detector(copy, cli):
     set_params(copy, train_editor={"learning_rate": 0.0002})
-    assert "parameter train_editor changed" in cli("-C", copy, "run", "--dry").out
-    summary = json.loads(run("claimline", "run", "--json", cwd=copy).stdout)
-    ran = [stage["name"] for stage in summary["stages"] if stage["status"] == "ran"]
-    assert ran == ["train_editor", "edit", "judge_edits", "evaluate", "bundle"]
-    assert summary["published"]["registered"] == ["claimline-editor/2", "claimline/2"]
-    listed = map(json.loads, cli("-C", copy, "models", "--json").out.splitlines())
-    assert {each["name"]: each["version"] for each in listed if each["aliases"] == ["champion"]} == {
-        "claimline": 2,
-        "claimline-checker": 1,
-        "claimline-detector": 1,
-        "claimline-editor": 2,
-    }
-    assert "claimline/1 (sample)" in cli("-C", copy, "check", "A claim.", "--model", "1").out
+    stages = json.loads(cli("-C", copy, "run", "--dry", "--json").out)["stages"]
+    stale = {stage["name"]: stage["reasons"] for stage in stages if stage["status"] != "up to date"}
+    assert list(stale) == ["train_editor", "edit", "judge_edits", "evaluate", "bundle"]
+    assert stale["train_editor"] == ["parameter train_editor changed"]
+
+
+def test_a_new_editor_makes_no_new_checker_or_detector_and_a_killed_registration_is_finished(copy, cli, monkeypatch):
+    registry, bundle = Registry.open(None, copy), copy / "models" / "bundle"
+    (bundle / "editor" / "notes.txt").write_text("changed")
+    settings = json.loads((bundle / "claimline.json").read_text())["settings"]
+    write_manifests(bundle, "sample", settings, json.loads((copy / "reports/metrics.json").read_text()), "")
+
+    def killed(*_, **__):
+        raise KeyboardInterrupt
+
+    for step in ("store", "_finish"):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(publishing, step, killed)
+            publish(registry, bundle, {}, {}, dict)
+        assert len(cli("-C", copy, "models", "--json").out.splitlines()) == 4
+    finish_interrupted(registry)
+    assert len(list(copy.glob("mlartifacts/**/MLmodel"))) == 5
+    assert publish(registry, bundle, {}, {}, dict).registered == ["claimline/2"]
+    tags = registry.client.get_model_version("claimline", 2).tags
+    assert [tags[f"component.claimline-{part}"] for part in ("checker", "detector", "editor")] == ["1", "1", "2"]
+    assert "claimline/1 (sample)" in cli("-C", copy, "check", "A claim.").out
+    assert "claimline/2 (sample)" in cli("-C", copy, "check", "A claim.", "--model", "2").out
 
 
 def test_a_bad_source_stops_the_run_with_its_message_and_the_champion_stays(copy):
@@ -64,18 +76,11 @@ def test_a_moved_workspace_loads_its_own_models(copy):
         claimline.load(registry=copy)
 
 
-def test_the_other_aliases_follow_the_champion_after_a_kill(copy):
-    registry = Registry.open(None, copy)
-    registry.client.delete_registered_model_alias("claimline-editor", "champion")
-    assert publish(registry, copy / "models" / "bundle", {}, {}, last_published=None).registered == []
-    assert aliases_of(registry, "claimline-editor") == {"champion": "1"}
-
-
 def test_a_model_that_is_scored_again_shows_its_new_figures_and_keeps_its_old_run(copy):
     registry, bundle = Registry.open(None, copy), copy / "models" / "bundle"
     manifest = json.loads((bundle / "claimline.json").read_text())
     (bundle / "claimline.json").write_text(json.dumps(manifest | {"metrics": {"editor_share_edited": 0.123}}))
-    assert publish(registry, bundle, {"liar_plus": "new"}, {}, last_published=None).registered == []
+    assert publish(registry, bundle, {"liar_plus": "new"}, {}, dict).registered == []
     version = registry.client.get_model_version("claimline", 1)
     assert {key: value for key, value in version.tags.items() if key.startswith(("metric.", "data."))} == {
         "metric.editor_share_edited": "0.123",
@@ -83,16 +88,6 @@ def test_a_model_that_is_scored_again_shows_its_new_figures_and_keeps_its_old_ru
     }
     assert registry.client.get_run(version.tags["run.evaluate"]).data.metrics == {"editor_share_edited": 0.123}
     assert registry.client.get_run(version.run_id).data.metrics == manifest["metrics"]
-
-
-def test_a_sample_model_never_displaces_a_real_one(copy):
-    registry = Registry.open(None, copy)
-    first = registry.client.get_model_version("claimline", 1)
-    source = registry.client.get_model_version_download_uri("claimline", 1)
-    registry.client.create_model_version("claimline", source, tags=first.tags | {"profile": "cpu", "digest": "x"})
-    registry.client.set_registered_model_alias("claimline", "champion", 2)
-    published = publish(registry, copy / "models" / "bundle", {}, {}, last_published=None)
-    assert (published.version, published.champion) == (1, 2)
 
 
 def test_a_model_of_a_later_format_or_with_an_unknown_setting_is_refused(copy):

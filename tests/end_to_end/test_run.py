@@ -31,7 +31,7 @@ def test_every_stage_runs_as_a_prefect_task(trained):
     assert f"[{len(STAGES)}/{len(STAGES)}] bundle" in trained.progress
     with closing(sqlite3.connect(trained.workspace / ".claimline" / "prefect" / "prefect.db")) as database:
         tasks = database.execute("select name from task_run where state_name = 'Completed'").fetchall()
-    assert {name.split("-")[0] for (name,) in tasks} == {*STAGES, "publish", "report"}
+    assert {name.split("-")[0] for (name,) in tasks} == {*STAGES, "publish", "promote", "report"}
 
 
 def test_every_table_has_passed_a_gate(trained):
@@ -55,7 +55,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(traine
     assert published.data.metrics
     locked = read_yaml(trained.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
     digests = {each.dataset.name: each.dataset.digest for each in published.inputs.dataset_inputs}
-    assert (len(digests), f"{digests['liar_plus']}.dir") == (6, locked)
+    assert (len(digests), f"{digests['liar_plus']}.dir") == (7, locked)
 
 
 def test_every_training_stage_has_an_mlflow_run(client):

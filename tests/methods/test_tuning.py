@@ -46,6 +46,15 @@ def test_a_checkpoint_serves_only_the_same_settings_and_examples(tmp_path):
     assert fit(tmp_path, rate=0.01, examples=EXAMPLES[1:]).steps == 30
 
 
+def test_a_damaged_checkpoint_is_passed_over(tmp_path):
+    whole = fit(tmp_path)
+    (checkpoint,) = tmp_path.glob("checkpoints/*")
+    content = checkpoint.read_bytes()
+    for damaged in (content[:-100], content.replace(b"losses", b"lasses")):
+        checkpoint.write_bytes(damaged)
+        assert ((again := fit(tmp_path)).steps, again.at_one) == (30, whole.at_one)
+
+
 def test_divergence_names_the_parameter_to_lower():
     with pytest.raises(ClaimlineError, match=r"diverged at step \d+\. Lower its learning_rate"):
         fit(None, rate=1e20)
