@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from claimline.checking.manifest import CHAIN
 from claimline.errors import ClaimlineError
 from claimline.evaluation.report import render_report
 from claimline.flows.events import Events
@@ -22,6 +23,7 @@ from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
 from claimline.registry.publishing import Publication, publish
 from claimline.registry.tracking import log_training
+from claimline.registry.versions import list_versions
 from claimline.sources.batches import CORPUS, INCOMING
 from claimline.writing import write_if_changed
 
@@ -106,7 +108,10 @@ class Run:
     def report(self) -> bool:
         assert self.publication is not None
         reports = self.workspace / "reports"
-        write_if_changed(reports / "index.html", render_report(reports, self.publication.model, self.departures()))
+        parents = {step.node.name: step.node.parents for step in self.plan.steps}
+        versions = [own for own in list_versions(self.registry) if own["name"] == CHAIN]
+        page = render_report(reports, self.publication.model, self.departures(), parents, versions)
+        write_if_changed(reports / "index.html", page)
         return True
 
     def departures(self) -> list[str]:

@@ -19,7 +19,7 @@ from claimline.inference.files import copy_model
 from claimline.inference.llm_settings import LlmSettings
 from claimline.parsing.settings import TaggerSettings
 from claimline.ratings import RATINGS, VERDICTS
-from claimline.registry.bundling import copy_code, write_manifests
+from claimline.registry.bundling import copy_code, write_cards, write_manifests
 from claimline.registry.signature import EXAMPLE
 from claimline.settings import Settings
 from claimline.tasks.checkers import checker_folder
@@ -62,6 +62,10 @@ def run(stage: Stage) -> None:
     values = {name: own.model_dump(exclude=_OF_THE_RUN) for name, own in settings.items()}
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
     write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
+    bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
+    for record in folder.glob("*/training.json"):
+        bases[record.parent.name] = json.loads(record.read_bytes())["parameters"]["base_model"]
+    write_cards(folder, metrics, bases)
 
     with warnings.catch_warnings(action="ignore"):
         chain = Chain(folder / f"{CHAIN}.json", "unregistered")

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import claimline
-from claimline.checking.manifest import CHAIN, FORMAT, Manifest
+from claimline.checking.manifest import CHAIN, COMPONENTS, FORMAT, Manifest
 from claimline.digests import digest, folder_digest
 from claimline.evaluation.headlines import headlines
 from claimline.fingerprints import PACKAGE, fingerprint, modules_used
 from claimline.registry import pyfunc
+from claimline.registry.cards import model_card
 
 REQUIREMENTS = (
     "diskcache",
@@ -94,6 +95,14 @@ def write_manifests(
             servers=servers,
         )
         (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def write_cards(folder: Path, metrics: Mapping[str, Any], pretrained: Mapping[str, str]) -> None:
+    """`pretrained` names the model that each folder of the bundle is, or started from."""
+    for name in (CHAIN, *COMPONENTS):
+        manifest = Manifest.read(folder / f"{name}.json")
+        card = model_card(manifest, metrics, sorted({pretrained[part] for part in manifest.folders}))
+        (folder / f"{name}.md").write_text(card, encoding="utf-8")
 
 
 def copy_code(folder: Path) -> None:

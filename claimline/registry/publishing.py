@@ -46,7 +46,7 @@ def publish(
         known = [each for each in known if PRUNED not in each.tags]
         if known:
             versions[name] = str(known[0].version)
-            _refresh_figures(registry, known[0], manifest, data)
+            _refresh_figures(registry, known[0], manifest, data, _card(bundle, manifest))
         else:
             # The tagger marks the editor's training pairs, even where it is not part of the model.
             parts = [*manifest.folders, *["tagger"] * ("editor" in manifest.folders)]
@@ -77,12 +77,19 @@ def finish_interrupted(registry: Registry) -> None:
             client.set_terminated(run_id, "FINISHED" if run_id in published else "KILLED")
 
 
+def _card(bundle: Path, manifest: Manifest) -> str:
+    """As the version's description, which MLflow shows and limits in length."""
+    return (bundle / f"{manifest.name}.md").read_text(encoding="utf-8")[:5000]
+
+
 def _figure_tags(manifest: Manifest, data: Mapping[str, str]) -> dict[str, str]:
     metrics = {f"metric.{name}": str(value) for name, value in manifest.metrics.items()}
     return metrics | {f"data.{name}": md5 for name, md5 in data.items()}
 
 
-def _refresh_figures(registry: Registry, version: ModelVersion, manifest: Manifest, data: Mapping[str, str]) -> None:
+def _refresh_figures(
+    registry: Registry, version: ModelVersion, manifest: Manifest, data: Mapping[str, str], card: str
+) -> None:
     """New test claims change a model's figures and leave the model as it was. The earlier run keeps the old ones."""
     client, wanted = registry.client, _figure_tags(manifest, data)
     held = {key: value for key, value in version.tags.items() if key.startswith(("metric.", "data."))}
@@ -93,6 +100,7 @@ def _refresh_figures(registry: Registry, version: ModelVersion, manifest: Manife
         client.log_metric(run_id, name, value)
     log_data(registry, run_id, data)
     client.set_terminated(run_id)
+    client.update_model_version(version.name, version.version, card)
     for key, text in ({"run.evaluate": run_id} | wanted).items():
         client.set_model_version_tag(version.name, version.version, key, text)
     for key in held.keys() - wanted.keys():
@@ -113,6 +121,7 @@ def _register(
     mlflow.set_registry_uri(registry.uri)
     run_id = registry.start_run(f"publish {manifest.name}")
     artifacts = {name: bundle / name for name in manifest.folders} | {"manifest": bundle / f"{manifest.name}.json"}
+    artifacts["card"] = bundle / f"{manifest.name}.md"
     with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
         logged = mlflow.pyfunc.log_model(
             name=manifest.name,
@@ -131,7 +140,9 @@ def _register(
             client.create_registered_model(manifest.name)
         tags |= {"profile": manifest.profile, "format": str(manifest.format), "run.evaluate": run_id}
         tags |= _figure_tags(manifest, data) | {_PENDING: manifest.digest, "model_id": logged.model_id}
-        version = client.create_model_version(manifest.name, logged.model_uri, run_id, tags, model_id=logged.model_id)
+        version = client.create_model_version(
+            manifest.name, logged.model_uri, run_id, tags, description=_card(bundle, manifest), model_id=logged.model_id
+        )
         _finish(registry, version)
     return str(version.version)
 

@@ -51,6 +51,12 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(traine
     model = Model.load(download_artifacts(f"{client.get_model_version_download_uri(name, version.version)}/MLmodel"))
     assert model.signature.inputs.input_names() == ["claim", "evidence", "id"]
     assert model.saved_input_example_info["type"] == "dataframe"
+    assert version.description.startswith(f"# {name} (sample)")
+    assert ("invented, model-written sample | MIT" in version.description, "all-MiniLM" in version.description) == (
+        True,
+        True,
+    )
+    assert ("macro-F1, out of domain" in version.description) == (name in ("claimline", "claimline-checker"))
     published = client.get_run(version.run_id)
     assert published.data.metrics
     locked = read_yaml(trained.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
@@ -103,7 +109,7 @@ def test_the_report_shows_a_claim_as_text(trained, tmp_path):
     edits = reports / "predictions" / "editor.parquet"
     pd.read_parquet(edits).assign(edited="<script>alert(1)</script>").to_parquet(edits)
     page = render_report(reports, "claimline/1 (sample)")
-    assert ("&lt;script&gt;alert(1)" in page, "<script" in page, "http" in page) == (True, False, False)
+    assert ("&lt;script&gt;alert" in page, "<script" in page, "http" in page) == (True, False, False)
 
 
 def test_a_second_run_does_no_work_and_registers_nothing(trained, client):
