@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from claimline.cli.check_options import add_check_options
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
 
@@ -62,13 +63,7 @@ def _parser() -> ArgumentParser:
     run.add_argument("targets", metavar="TARGET", nargs="*", help="only these stages and what they need, or study")
     run.add_argument("--dry", action="store_true", help="say what would run, and why")
 
-    check = command("check", "check a claim, or a file of claims")
-    what = check.add_mutually_exclusive_group(required=True)
-    what.add_argument("claim", metavar="CLAIM", nargs="?", help="the statement to check")
-    what.add_argument("--input", metavar="FILE", type=Path, help="a table with claim, and optionally evidence and id")
-    check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
-    check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
-    check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
+    add_check_options(command("check", "check a claim, or a file of claims"))
 
     command("models", "list the registered versions")
 
