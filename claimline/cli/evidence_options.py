@@ -1,0 +1,63 @@
+"""Where `check` and `serve` look for evidence."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from claimline.cli.output import printable
+from claimline.errors import InputError
+from claimline.finding.finder import Combined, Finder
+from claimline.finding.live.settings import SERVICES, LiveSettings
+
+if TYPE_CHECKING:
+    from claimline.inference.encoder import Encoder
+
+_LIVE_OPTIONS = ("search", "search_url", "allow_site", "deny_site", "allow_private")
+
+
+def add_evidence_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("finding evidence").add_argument
+    add("--corpus", metavar="DIR", type=Path, help="search a folder of text, Markdown, HTML and PDF files")
+    add("--live", action="store_true", help="search the news; sends each claim's keywords to the search service")
+    add("--search", choices=list(SERVICES), help="the service that --live asks; default: gdelt")
+    add("--search-url", metavar="URL", help="its address; for rss, with {query} where the words go")
+    add("--allow-site", metavar="SITE", action="append", help="read only this site; may be repeated")
+    add("--deny-site", metavar="SITE", action="append", help="never read this site; may be repeated")
+    add("--allow-private", metavar="RANGE", action="append", help="also read articles at these private addresses")
+
+
+def wants_finder(options: Namespace) -> bool:
+    """Raises InputError for a wrong setting, so that it is refused before a model loads."""
+    if options.corpus is not None and not options.corpus.is_dir():
+        raise InputError(f"{options.corpus} is not a folder. Give --corpus the folder that holds your documents.")
+    return _live_settings(options) is not None or options.corpus is not None
+
+
+def open_finder(options: Namespace, encoder: "Encoder") -> Finder:
+    """Brings the folder's index up to date. The folder's documents come before the news."""
+    finders: list[Finder] = []
+    if options.corpus is not None:
+        from claimline.finding.folder.search import FolderFinder
+
+        finders.append(FolderFinder(options.corpus, encoder, _warn))
+    if settings := _live_settings(options):
+        from claimline.finding.live.search import LiveFinder
+
+        finders.append(LiveFinder(settings, encoder, _warn))
+    return Combined(finders)
+
+
+def _live_settings(options: Namespace) -> LiveSettings | None:
+    if options.live:
+        lists = (own or () for own in (options.allow_site, options.deny_site, options.allow_private))
+        return LiveSettings.parse(options.search or "gdelt", options.search_url, *lists)
+    for name in _LIVE_OPTIONS:
+        if getattr(options, name) is not None:
+            raise InputError(f"--{name.replace('_', '-')} is a setting of live search. Add --live, or leave it out.")
+    return None
+
+
+def _warn(message: str) -> None:
+    """Not through `warnings`, which would remember every message for as long as a server runs."""
+    print(f"Warning: {printable(message)}", file=sys.stderr)

@@ -1,0 +1,24 @@
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from claimline.records import Document
+
+DOCUMENTS_A_CLAIM = 5
+
+Warn = Callable[[str], None]
+"""Told of each file or article that is left out, and why."""
+
+
+class Finder(Protocol):
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        """Each claim's documents, best first. Any thread may call it."""
+
+
+@dataclass(frozen=True)
+class Combined:
+    finders: Sequence[Finder]
+
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        found = [finder.find(claims) for finder in self.finders]
+        return [[document for documents in own for document in documents] for own in zip(*found, strict=True)]

@@ -1,0 +1,1 @@
+"""A folder of documents, searched through a stored index."""

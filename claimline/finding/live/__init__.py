@@ -1,0 +1,1 @@
+"""News search, and the fetching of what it finds."""
