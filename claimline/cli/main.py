@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from claimline.cli.check_options import add_check_options
+from claimline.cli.serve_options import add_export_options, add_serve_options
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
 
@@ -64,6 +65,9 @@ def _parser() -> ArgumentParser:
     run.add_argument("--dry", action="store_true", help="say what would run, and why")
 
     add_check_options(command("check", "check a claim, or a file of claims"))
+
+    add_serve_options(command("serve", "serve the REST API and the review page"))
+    add_export_options(command("export", "write the review page's claims as schema.org ClaimReview"))
 
     command("models", "list the registered versions")
 

@@ -1,0 +1,49 @@
+import logging
+import sys
+from argparse import Namespace
+from contextlib import closing
+from functools import partial
+
+from claimline.cli.evidence_options import open_finder, wants_finder
+from claimline.cli.output import print_json
+from claimline.errors import InputError
+from claimline.registry.connection import Registry
+from claimline.reviews.store import Store
+from claimline.serving.access import token_for
+from claimline.serving.champion import Champion
+from claimline.serving.repeating import repeating
+from claimline.serving.server import address_of, listen, server_for
+
+
+def main(options: Namespace) -> None:
+    token = token_for(options.host)
+    finder = partial(open_finder, options) if wants_finder(options) else None
+    if not options.workspace.is_dir():
+        raise InputError(f"{options.workspace} is not a folder. Give -C a workspace, or any folder to keep reviews in.")
+    champion = Champion(Registry.open(options.registry, options.workspace))
+    store = Store(options.workspace.resolve())
+    _log_to_standard_error()
+    with listen(options.host, options.port) as listener:
+        store.write_training_data()
+        print("Loading the champion", file=sys.stderr)
+        from claimline.serving.app import create_app
+        from claimline.serving.backlog import Backlog
+        from claimline.serving.checker import Checker
+
+        with (
+            closing(Checker(champion.load(), finder)) as checker,
+            repeating(partial(champion.follow, checker), pause=2),
+            repeating(Backlog(store, checker).work, pause=0.5),
+        ):
+            url = address_of(listener)
+            if options.json:
+                print_json({"url": url, "model": checker.model, "reviews": str(store.path)})
+            else:
+                print(f"Serving {checker.model} at {url}\nReviews are kept in {store.path}", flush=True)
+            server_for(create_app(checker, store, token)).run([listener])
+
+
+def _log_to_standard_error() -> None:
+    log = logging.getLogger("claimline.serving")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)

@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+
+from claimline.checking.results import Result
+from claimline.records import Document
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An uploaded file, or all the claims that came one at a time."""
+
+    id: int
+    name: str
+    uploaded: bool
+    claims: int
+    checked: int
+    reviewed: int
+
+
+@dataclass(frozen=True)
+class Review:
+    """A person's answer: one of the six ratings, or `unverified`."""
+
+    rating: str
+    time: str
+
+    @property
+    def date(self) -> str:
+        return self.time[:10]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A claim as the reviewer sees it. Its documents and result never change, so a review stays true to them."""
+
+    id: int
+    sheet: int
+    documents: list[Document]
+    result: Result
+    time: str
+    review: Review | None

@@ -1,0 +1,57 @@
+"""Reviews as the next run reads them."""
+
+import json
+import shutil
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+from claimline.checking.requests import MAX_DOCUMENTS, MAX_EVIDENCE_CHARACTERS
+from claimline.digests import digest, file_digest
+from claimline.ratings import UNVERIFIED
+from claimline.reviews.records import Checked
+from claimline.writing import write_if_changed
+
+TRAINING_FILE = Path("data/incoming/reviews.jsonl")
+
+
+def write_training_file(path: Path, claims: Iterable[Checked]) -> None:
+    """`claims` come in the order of their reviews. For one claim on the same evidence, the last counts."""
+    lines: dict[str, str] = {}
+    for checked in claims:
+        claim, evidence, review = checked.result["claim"], _evidence(checked), checked.review
+        if review is None or not evidence:
+            continue
+        key = f"review-{digest(claim, evidence)[:16]}"
+        if review.rating == UNVERIFIED:
+            lines.pop(key, None)
+        else:
+            row = {"id": key, "claim": claim, "evidence": evidence, "rating": review.rating, "date": review.date}
+            lines[key] = json.dumps(row) + "\n"
+    if lines:
+        write_if_changed(path, "".join(lines.values()))
+    else:
+        path.unlink(missing_ok=True)
+
+
+def set_aside(path: Path, folder: Path) -> None:
+    """A training file with no store behind it may be the only copy of its rows."""
+    if path.is_file():
+        folder.mkdir(exist_ok=True)
+        kept = shutil.move(path, folder / f"found-{file_digest(path)[:8]}.jsonl")
+        warnings.warn(
+            f"{path} is not from the reviews stored here, and is now {kept}. "
+            f"To train on it, put it in {path.parent} under another name.",
+            stacklevel=2,
+        )
+
+
+def _evidence(checked: Checked) -> list[str]:
+    """Found documents may pass the limits of a request. Then the cited ones have the first right to the room."""
+    cited = {sentence["source"] for sentence in checked.result["evidence"]}
+    ranked = sorted(enumerate(checked.documents), key=lambda numbered: numbered[1].source not in cited)
+    kept, room = {}, MAX_EVIDENCE_CHARACTERS
+    for number, document in ranked[:MAX_DOCUMENTS]:
+        if (text := document.text[:room]).strip():
+            kept[number], room = text, room - len(text)
+    return [kept[number] for number in sorted(kept)]

@@ -1,0 +1,60 @@
+"""The public routes."""
+
+import asyncio
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query
+from fastapi.security import HTTPBearer
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response, StreamingResponse
+
+from claimline.checking.requests import single_request
+from claimline.checking.results import Result
+from claimline.reviews.claim_review import MEDIA_TYPE, json_ld
+from claimline.reviews.store import Store
+from claimline.serving.access import TOKEN_VARIABLE
+from claimline.serving.checker import Checker
+from claimline.serving.refusals import AsciiJson
+from claimline.serving.schemas import Claim, Health, Refusal, described
+
+# For the description only: the guard checks the token.
+_TOKEN = HTTPBearer(auto_error=False, description=f"Needed if the server was started with {TOKEN_VARIABLE}.")
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "The request is refused."},
+    "503": {"model": Refusal, "description": "Something that the server needs is out of order."},
+}
+
+
+def public_routes(checker: Checker, store: Store) -> APIRouter:
+    routes = APIRouter(generate_unique_id_function=lambda route: route.name)
+    guarded: dict[str, Any] = {"dependencies": [Depends(_TOKEN)]}
+
+    @routes.get("/health")
+    async def health() -> Health:
+        """Answers at once, however many checks are waiting, and names the model in use."""
+        return Health(status="ok", model=checker.model)
+
+    @routes.post("/v1/check", response_model=described(Result), responses=_REFUSALS, **guarded)
+    async def check(body: Claim) -> Response:
+        """Check a claim with the champion. With `keep`, the header `Location` is its place on the review page."""
+        request = replace(single_request(body.claim, body.evidence), id=body.id)
+        request, result = await asyncio.wrap_future(checker.check(request))
+        if not body.keep:
+            return AsciiJson(result)
+        kept = await run_in_threadpool(store.add_single, request, result)
+        return AsciiJson(result, headers={"Location": f"/#sheet={kept.sheet}&claim={kept.id}"})
+
+    exported = _REFUSALS | {200: {"content": {MEDIA_TYPE: {"schema": {"type": "object"}}}}}
+
+    @routes.get("/v1/claimreview", response_class=Response, responses=exported, **guarded)
+    def claimreview(
+        sheet: Annotated[int | None, Query(description="Only the sheet of this number.")] = None,
+        reviewed: Annotated[bool, Query(description="Only what a person reviewed.")] = False,
+        author: Annotated[str | None, Query(description="The organisation that publishes the reviews.")] = None,
+    ) -> Response:
+        """The stored claims as schema.org ClaimReview. A verdict that no person reviewed is marked as automatic."""
+        claims = store.claims(None if sheet is None else store.sheet(sheet).id)
+        return StreamingResponse(json_ld(claims, reviewed_only=reviewed, author=author), media_type=MEDIA_TYPE)
+
+    return routes

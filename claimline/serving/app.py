@@ -1,0 +1,39 @@
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from claimline.reviews.store import Store
+from claimline.serving.api import public_routes
+from claimline.serving.checker import Checker
+from claimline.serving.guard import Guard
+from claimline.serving.page_routes import page_routes
+from claimline.serving.refusals import MAX_REQUEST_BYTES, explain_failures
+
+_PAGE = Path(__file__).with_name("page")
+
+# Windows may call a script plain text, which a browser then refuses to run.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def create_app(checker: Checker, store: Store, token: str | None) -> ASGIApp:
+    app = FastAPI(
+        title="Claimline",
+        version="1",
+        description=f"Rate a claim from its evidence. The largest request is {MAX_REQUEST_BYTES >> 20} MiB.",
+        # FastAPI's own pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=MAX_REQUEST_BYTES,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    explain_failures(app)
+    app.include_router(public_routes(checker, store))
+    app.include_router(page_routes(checker, store))
+    app.add_api_route("/", lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False)
+    app.mount("/assets", StaticFiles(directory=_PAGE))
+    return Guard(app, token)

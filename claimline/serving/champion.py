@@ -1,0 +1,49 @@
+"""Follow the alias `champion`."""
+
+import logging
+import time
+from typing import TYPE_CHECKING
+
+from claimline.checking.manifest import CHAIN
+from claimline.errors import ClaimlineError
+from claimline.registry.connection import Registry
+from claimline.registry.versions import CHAMPION, aliases_of, load_chain
+
+if TYPE_CHECKING:
+    from claimline.checking.chain import Chain
+    from claimline.serving.checker import Checker
+
+_log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 60
+
+
+class Champion:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._version: str | None = None
+        self._retry_at: dict[str, float] = {}
+
+    def load(self) -> "Chain":
+        self._version = self._registered()
+        return load_chain(self._registry, self._version or CHAMPION)
+
+    def follow(self, checker: "Checker") -> bool:
+        """Whether there was a new one to take up."""
+        version = self._registered()
+        if version is None or version == self._version or time.monotonic() < self._retry_at.get(version, 0):
+            return False
+        try:
+            checker.take_up(load_chain(self._registry, version))
+        except Exception as error:
+            self._retry_at = {version: time.monotonic() + _RETRY_SECONDS}
+            raise ClaimlineError(
+                f"The new champion {CHAIN}/{version} fails, so {checker.model} stays. {error}"
+            ) from error
+        self._version = version
+        _log.info("Now checking with %s.", checker.model)
+        return True
+
+    def _registered(self) -> str | None:
+        with self._registry.explained():
+            return aliases_of(self._registry, CHAIN).get(CHAMPION)

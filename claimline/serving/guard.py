@@ -1,0 +1,70 @@
+"""What every request passes before its body is read."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from claimline.serving.access import TOKEN_VARIABLE, is_loopback
+from claimline.serving.refusals import MAX_REQUEST_BYTES, TOO_LARGE, refusal
+
+_OPEN_PATHS = ("/", "/health", "/openapi.json")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refused = self._refusal(scope) if scope["type"] == "http" else None
+        await (refused or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers, path = Headers(scope=scope), scope["path"]
+        # A site that points its own name at this machine is same-origin to the browser. Only its name gives it away.
+        if self._token is None and not is_loopback(_host_name(headers.get("host", ""))):
+            return refusal(403, f"Call this server as localhost or 127.0.0.1. For another name, set {TOKEN_VARIABLE}.")
+        followed_link = scope["method"] == "GET" and path == "/"
+        if _is_from_another_site(headers) and not followed_link:
+            return refusal(403, "Another site's page cannot call this server. Use the review page, or a program.")
+        if not (path in _OPEN_PATHS or path.startswith("/assets/") or self._has_token(headers)):
+            message = f"Send the header Authorization: Bearer TOKEN, with the value of the server's {TOKEN_VARIABLE}."
+            return refusal(401, message, {"WWW-Authenticate": "Bearer"})
+        if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
+            return refusal(413, TOO_LARGE)
+        return None
+
+    def _has_token(self, headers: Headers) -> bool:
+        if self._token is None:
+            return True
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), self._token.encode())
+
+
+def _host_name(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_from_another_site(headers: Headers) -> bool:
+    """Browsers send Sec-Fetch-Site to loopback and HTTPS, and elsewhere Origin. Other programs send neither."""
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
