@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from claimline.cli.output import printable
 from claimline.errors import InputError
 from claimline.finding.finder import Combined, Finder
-from claimline.finding.live.settings import SERVICES, LiveSettings
+from claimline.finding.live.settings import DEFAULT_URLS, LiveSettings
 
 if TYPE_CHECKING:
     from claimline.inference.encoder import Encoder
@@ -20,7 +20,7 @@ def add_evidence_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("finding evidence").add_argument
     add("--corpus", metavar="DIR", type=Path, help="search a folder of text, Markdown, HTML and PDF files")
     add("--live", action="store_true", help="search the news; sends each claim's keywords to the search service")
-    add("--search", choices=list(SERVICES), help="the service that --live asks; default: gdelt")
+    add("--search", choices=list(DEFAULT_URLS), help="the service that --live asks; default: gdelt")
     add("--search-url", metavar="URL", help="its address; for rss, with {query} where the words go")
     add("--allow-site", metavar="SITE", action="append", help="read only this site; may be repeated")
     add("--deny-site", metavar="SITE", action="append", help="never read this site; may be repeated")

@@ -8,7 +8,7 @@ from claimline.errors import InputError
 
 Network = IPv4Network | IPv6Network
 
-SERVICES = {
+DEFAULT_URLS = {
     "gdelt": "https://api.gdeltproject.org/api/v2/doc/doc",
     "google-news": "https://news.google.com/rss/search",
     "rss": None,
@@ -44,13 +44,13 @@ class LiveSettings:
     def parse(
         cls, service: str, url: str | None, allowed: Sequence[str], denied: Sequence[str], private: Sequence[str]
     ) -> "LiveSettings":
-        sites = (tuple(map(_site, own)) for own in (allowed, denied))
-        return cls(service, _service_url(service, url), next(sites), next(sites), tuple(map(_network, private)))
+        sites = tuple(map(_site, allowed)), tuple(map(_site, denied))
+        return cls(service, _service_url(service, url), *sites, tuple(map(_network, private)))
 
 
 def _service_url(service: str, given: str | None) -> str:
     """The address may hold a key, so no message repeats it."""
-    url = given or SERVICES[service]
+    url = given or DEFAULT_URLS[service]
     example = f"https://example.org/search{f'?q={QUERY_MARK}' if service == 'rss' else ''}"
     if url is None:
         raise InputError(f"--search {service} needs its address. Add --search-url, such as {example}.")

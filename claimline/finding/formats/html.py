@@ -1,0 +1,17 @@
+import warnings
+
+from claimline.finding.formats.content import Content, unpaged
+
+# Trafilatura's downloader, which is not used here, warns on import when it finds no SOCKS library.
+with warnings.catch_warnings(action="ignore"):
+    from trafilatura import extract
+    from trafilatura.utils import decode_file
+
+
+def read_html(content: bytes) -> Content:
+    """The main text, without menus, scripts and readers' comments."""
+    # The tag makes a whole page of a fragment, which Trafilatura would refuse. A second one is ignored.
+    page = "<html>" + decode_file(content).removeprefix("\ufeff")
+    text = extract(page, include_comments=False, favor_recall=True) or ""
+    # Each line is a block, and only a blank line ends a sentence that has no full stop.
+    return unpaged(text.replace("\n", "\n\n"))
