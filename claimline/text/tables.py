@@ -1,51 +1,84 @@
-"""Tables that users bring and take away, in any of five formats."""
+"""Tables that users bring and take away, in any of six formats."""
 
-import csv
-import json
-import re
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from claimline.errors import InputError
-from claimline.text.files import column_name, headed_rows, read_json, read_json_lines, read_text, reading
+from claimline.text.files import column_name, reading
+from claimline.text.formats.delimited import read_delimited, write_delimited
+from claimline.text.formats.excel_reading import read_excel
+from claimline.text.formats.excel_writing import require_excel_holds, write_excel
+from claimline.text.formats.json_lines import read_json_lines, write_json_lines
+from claimline.text.formats.json_list import read_json_list, write_json_list
+from claimline.text.formats.parquet import read_parquet, write_parquet
+from claimline.text.formats.rows import OptionNames, Record, Source, TableRow, is_blank
+from claimline.text.spool import spooled
 from claimline.writing import replacing
 
-Record = dict[str, Any]
+_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_excel),
+    ".json": read_json_list,
+    **dict.fromkeys((".jsonl", ".ndjson"), read_json_lines),
+    ".parquet": read_parquet,
+}
+_WRITERS: dict[str, Callable[[Path, Iterable[Record], Sequence[str]], None]] = {
+    ".csv": partial(write_delimited, separator=","),
+    ".tsv": partial(write_delimited, separator="\t"),
+    ".xlsx": write_excel,
+    ".json": write_json_list,
+    ".jsonl": write_json_lines,
+    ".parquet": write_parquet,
+}
+SUFFIXES = tuple(_WRITERS)
 
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
-_FORMULA = re.compile(r"\s*[=+\-@]")
-_NUMBER = re.compile(r"\s*[+-]?[\d.,]*%?\s*")
 
-
-def read_table(path: Path, required: Sequence[str] = ("claim",)) -> list[tuple[int, Record]]:
-    """Each row with its number in the file."""
-    suffix = path.suffix.lower()
-    if suffix == ".jsonl":
-        rows = read_json_lines(path, Record)
-    elif suffix == ".json":
-        rows = list(enumerate(read_json(path, list[Record]), 1))
-    elif suffix == ".parquet":
-        rows = list(enumerate(_read_parquet(path), 1))
-    elif suffix in (".csv", ".tsv", ".txt"):
-        rows = _read_delimited(path, required)
-    else:
-        raise InputError(f"{path}: cannot read this kind of file. Save it as one of {', '.join(SUFFIXES)}.")
-    if not rows:
-        raise InputError(f"{path} holds no rows. Add the claims.")
-    if name := next((name for name in required if not has_column(rows, name)), None):
-        raise InputError(f"{path} has no column named {name}, only {', '.join(rows[0][1])}. Rename the column.")
+def read_table(
+    path: Path,
+    required: Sequence[str] = ("claim",),
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    options: OptionNames | None = None,
+) -> list[tuple[int, Record]]:
+    """Each row with its number in the file, and our names for the `columns`. One unreadable row refuses the file."""
+    source = Source(path, required, (), columns or {}, encoding, sheet, options or OptionNames())
+    rows = []
+    for number, record, error in stream_table(source):
+        if error:
+            raise InputError(f"{path}, row {number}: {error}")
+        rows.append((number, source.renamed(record)))
     return rows
+
+
+def stream_table(source: Source) -> Iterator[TableRow]:
+    """The rows that are not empty, under the user's own names. Only the end shows that the whole file is sound."""
+    path, wanted = source.path, set(source.wanted)
+    if not (read := _READERS.get(path.suffix.lower())):
+        raise InputError(f"{path}: cannot read this kind of file. Save it as one of {', '.join(SUFFIXES)}.")
+    names: dict[str, None] = {}
+    first_error, sound = None, False
+    with reading(path):
+        for number, record, error in read(source):
+            if not error and all(map(is_blank, record.values())):
+                continue
+            own = [key for name in record if (key := column_name(name)) in wanted]
+            if not error and (twice := next((key for key in own if own.count(key) > 1), None)):
+                error = f"there are two columns named {twice}. Rename one of them."
+            names |= dict.fromkeys(record)
+            first_error, sound = first_error or (error and f"{path}, row {number}: {error}"), sound or not error
+            yield TableRow(number, record, error)
+    if not sound:
+        raise InputError(first_error or f"{path} holds no rows. Add the claims.")
+    if not set(source.needed) <= set(map(column_name, names)):
+        raise source.lacks(names)
 
 
 def text_cells(record: Record) -> dict[str, str]:
     """By the column's name in any spelling. A missing value is blank."""
-    return {column_name(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+    return {column_name(name): "" if is_blank(cell) else str(cell).strip() for name, cell in record.items()}
 
 
 def has_column(rows: Sequence[tuple[int, Record]], name: str) -> bool:
@@ -57,71 +90,20 @@ def require_writable(output: Path, source: Path | None = None) -> None:
         raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(SUFFIXES)}.")
     if not output.parent.is_dir() or output.is_dir():
         raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
-    if source and output.exists() and output.samefile(source):
+    if source and source.exists() and output.exists() and output.samefile(source):
         raise InputError(f"{output} is the input file. Name another, so that your own is kept.")
 
 
-def write_rows(path: Path, rows: Sequence[Record], first: Sequence[str] = ()) -> None:
-    columns = list(dict.fromkeys(name for row in (first, *rows) for name in row))
-    suffix = path.suffix.lower()
-    with replacing(path) as partial:
-        if suffix == ".parquet":
-            pq.write_table(pa.table({name: _array([row.get(name) for row in rows]) for name in columns}), partial)
-        elif suffix in (".json", ".jsonl"):
-            lines = [_json(row) for row in rows]
-            text = "\n".join(lines) if suffix == ".jsonl" else "[\n" + ",\n".join(lines) + "\n]"
-            partial.write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
-        else:
-            # The byte-order mark makes Excel read the file as UTF-8.
-            with partial.open("w", newline="", encoding="utf-8-sig", errors="backslashreplace") as file:
-                writer = csv.writer(file, delimiter="," if suffix == ".csv" else "\t")
-                writer.writerow(map(_cell, columns))
-                writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
+def require_room(output: Path, rows: Iterable[Record]) -> None:
+    """Refuse rows that the output's format cannot hold whole."""
+    if output.suffix.lower() == ".xlsx":
+        require_excel_holds(output, rows)
 
 
-def _read_parquet(path: Path) -> list[Record]:
-    with reading(path):
-        try:
-            return pq.read_table(path).to_pylist()
-        except (pa.ArrowException, OSError) as error:
-            if getattr(error, "errno", None):
-                raise
-            raise InputError(f"{path} is cut short, or is not Parquet. Replace it with a whole copy.") from None
-
-
-def _read_delimited(path: Path, required: Sequence[str]) -> list[tuple[int, Record]]:
-    header, rows = headed_rows(read_text(path), str(path), required=required)
-    if repeated := [name for name, count in Counter(map(column_name, header)).items() if name and count > 1]:
-        raise InputError(f"{path} has two columns named {repeated[0]}. Rename one of them.")
-    for row, cells in rows:
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(
-                f"{path}, row {row}: found {len(cells)} columns, and the header has {len(header)}. "
-                "Put quotes around any cell that holds the separator."
-            )
-    names = [name if name.strip() else f"column {number}" for number, name in enumerate(header, 1)]
-    return [(row, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))) for row, cells in rows]
-
-
-def _json(value: object) -> str:
-    """JSON has no NaN, so one becomes null."""
-    plain = json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
-    return json.dumps(plain, ensure_ascii=False)
-
-
-def _array(values: list[Any]) -> pa.Array:
-    """A column that JSON allows and Parquet does not, such as one of several types, is written as text."""
-    texts = [value if value is None or isinstance(value, str) else _json(value) for value in values]
-    # Arrow would split a text that follows a list into its characters.
-    if len({type(value) for value in values if value is not None} - {int}) <= 1:
-        with suppress(pa.ArrowException, OverflowError, UnicodeError):
-            array = pa.array(values)
-            pq.write_table(pa.table({"trial": array[:0]}), pa.BufferOutputStream())
-            return array
-    return pa.array([text and text.encode(errors="backslashreplace").decode() for text in texts])
-
-
-def _cell(value: object) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
-    text = "" if value is None else _json(value) if isinstance(value, list | dict | bool) else str(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+def write_rows(path: Path, rows: Iterable[Record], first: Sequence[str] = ()) -> None:
+    """The columns `first`, then the others as they appear. The file appears only when it is whole."""
+    with spooled(rows) as kept:
+        require_room(path, kept)
+        columns = list(dict.fromkeys(first) | dict.fromkeys(name for row in kept for name in row))
+        with replacing(path) as unfinished:
+            _WRITERS[path.suffix.lower()](unfinished, kept, columns)
