@@ -1,5 +1,6 @@
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,10 +11,12 @@ from claimline.checking.manifest import Manifest
 from claimline.checking.requests import Request, single_request
 from claimline.checking.results import FIELDS, Result
 from claimline.errors import ClaimlineError
+from claimline.fingerprints import fingerprint
+from claimline.inference.encoder import Encoder
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
 
-_CLAIMS_AT_ONCE = 16
+CLAIMS_AT_ONCE = 16
 
 
 class Chain:
@@ -22,7 +25,7 @@ class Chain:
     def __init__(self, manifest_file: Path, version: str) -> None:
         manifest = Manifest.read(manifest_file)
         self.name = manifest.label(version)
-        self._fields = manifest.fields
+        self._fields, self._digest = manifest.fields, manifest.digest
         try:
             self._parts = Parts(manifest_file.parent, manifest, Runtime.choose(RuntimeSettings(), exact=True))
         except ValidationError as error:
@@ -43,10 +46,24 @@ def columns(chain: Chain) -> list[str]:
     return [name for name in FIELDS if name in ("id", "claim", *chain._fields, "model", "error")]
 
 
+def encoder_of(chain: Chain) -> Encoder:
+    return chain._parts.encoder
+
+
+def identity(chain: Chain) -> tuple[str, str, str]:
+    """Of the model, and of this code, which may be newer than the model's own."""
+    return chain.name, chain._digest, _code()
+
+
+@cache
+def _code() -> str:
+    return fingerprint(__name__)
+
+
 def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
     """One result a request, in order, a batch at a time."""
-    for start in range(0, len(requests), _CLAIMS_AT_ONCE):
-        batch = requests[start : start + _CLAIMS_AT_ONCE]
+    for start in range(0, len(requests), CLAIMS_AT_ONCE):
+        batch = requests[start : start + CLAIMS_AT_ONCE]
         sound = [request for request in batch if request.error is None]
         claims = [" ".join(str(request.claim).split()) for request in sound]
         findings = Findings(chain._parts, claims, [request.documents for request in sound])

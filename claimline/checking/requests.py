@@ -4,15 +4,17 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from claimline.checking.language import foreign_language
 from claimline.errors import InputError
 from claimline.records import Document
+from claimline.text.files import column_name
 
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_DOCUMENTS = 500
@@ -31,20 +33,42 @@ class Request:
 
 
 def single_request(claim: object, evidence: object) -> Request:
-    """Raises InputError for a claim or evidence that cannot be checked."""
-    return Request("1", _claim(claim), _documents(evidence))
+    """Raises InputError for a claim or evidence that cannot be checked. A claim in another language is flagged."""
+    return _flagged(Request("1", _claim(claim), _documents(evidence)), "")
 
 
 def row_request(row: Mapping[str, object], number: int, where: str) -> Request:
     """A row that cannot be checked carries its error, so that the others go on. Its id defaults to `number`."""
-    cells = {name.strip().casefold(): value for name, value in row.items()}
+    cells = {column_name(name): value for name, value in row.items()}
     own, claim = cells.get("id"), cells.get("claim")
     # A table reads whole numbers as floats when one cell of the column is empty.
     claim_id = str(number if _is_blank(own) else int(own) if isinstance(own, float) and own.is_integer() else own)
+    claim_id = claim_id.strip()
     try:
-        return Request(claim_id, _claim(claim), _documents(cells.get("evidence")))
+        return _flagged(Request(claim_id, _claim(claim), _documents(cells.get("evidence"))), f"{where}: ")
     except InputError as error:
         return Request(claim_id, claim if isinstance(claim, str) else None, error=f"{where}: {error}")
+
+
+def with_found(request: Request, found: Sequence[Document]) -> Request:
+    """Found documents follow the user's own, as far as the limits leave room."""
+    documents = list(request.documents)
+    room = MAX_EVIDENCE_CHARACTERS - sum(len(document.text) for document in documents)
+    for document in found:
+        if len(documents) < MAX_DOCUMENTS and len(document.text) <= room:
+            documents.append(document)
+            room -= len(document.text)
+    return replace(request, documents=documents)
+
+
+def _flagged(request: Request, where: str) -> Request:
+    if language := foreign_language(str(request.claim)):
+        return replace(
+            request,
+            error=f'{where}The claim is not in English (it reads as "{language}"), so it is not rated. '
+            "Translate it and its evidence.",
+        )
+    return request
 
 
 def _claim(claim: object) -> str:

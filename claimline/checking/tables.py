@@ -1,17 +1,64 @@
-"""The file of `check --output`."""
+"""The files of `check --input` and `--output`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from claimline.checking.requests import Request, row_request
 from claimline.checking.results import Result
-from claimline.text.tables import Record, write_rows
+from claimline.errors import InputError
+from claimline.text.formats.rows import Record, Source, TableRow
+from claimline.text.spool import Spool, spooled
+from claimline.text.tables import stream_table, text_cells, write_rows
+
+MAX_ROWS = 1_000_000
 
 
-def write_table(path: Path, records: Sequence[Record], results: Sequence[Result]) -> None:
+@dataclass(frozen=True)
+class ClaimsFile:
+    """A copy on disk of the whole table: a fault in its last row is found first, and a later edit changes nothing."""
+
+    source: Source
+    rows: Spool[TableRow]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Record]:
+        return (row.record for row in self.rows)
+
+    @property
+    def has_evidence(self) -> bool:
+        return any(text_cells(self.source.renamed(record)).get("evidence") not in (None, "", "[]") for record in self)
+
+    def requests(self) -> Iterator[Request]:
+        for place, (number, record, error) in enumerate(self.rows, 1):
+            where = f"{self.source.path}, row {number}"
+            request = row_request(self.source.renamed(record), place, where)
+            yield replace(request, documents=[], error=f"{where}: {error}") if error else request
+
+
+@contextmanager
+def open_claims(source: Source) -> Iterator[ClaimsFile]:
+    with spooled(_within_limit(source)) as rows:
+        yield ClaimsFile(source, rows)
+
+
+def write_table(path: Path, records: Sequence[Record] | ClaimsFile, results: Iterable[Result]) -> None:
     """The user's own columns, then the result's as `claimline_verdict` and so on."""
     own = dict.fromkeys(name for record in records for name in record)
-    rows = [
+    rows = (
         record | {f"claimline_{name}": value for name, value in result.items() if name not in ("id", "claim")}
         for record, result in zip(records, results, strict=True)
-    ]
+    )
     write_rows(path, rows, first=list(own))
+
+
+def _within_limit(source: Source) -> Iterator[TableRow]:
+    for count, row in enumerate(stream_table(source), 1):
+        if count > MAX_ROWS:
+            raise InputError(
+                f"{source.path} has more rows than the limit of {MAX_ROWS:,}. Split it into smaller files."
+            )
+        yield row

@@ -1,58 +1,107 @@
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 
-from claimline.checking.requests import Request, row_request, single_request
+from claimline.checking.journal import Journal, journal_for
+from claimline.checking.requests import Request, single_request
 from claimline.checking.results import Result
-from claimline.checking.tables import write_table
+from claimline.checking.tables import ClaimsFile, open_claims, write_table
+from claimline.cli.check_options import COLUMNS
+from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json, printable
 from claimline.editing.differences import marked
 from claimline.errors import InputError
 from claimline.progress import progress_bar
 from claimline.ratings import UNVERIFIED
-from claimline.registry.connection import Registry
-from claimline.registry.versions import load_chain
-from claimline.text.tables import Record, has_column, read_table, require_writable
+from claimline.text.formats.rows import OptionNames, Source
+from claimline.text.tables import require_room, require_writable
+
+_OPTION_NAMES = OptionNames(column="--column {}=NAME", encoding="--encoding", sheet="--sheet")
+_SEARCHES = "search a folder of your documents with --corpus DIR, or use live search of the news with --live"
+_LIVE_SETTINGS = ("corpus", "search", "search_url", "allow_site", "deny_site", "allow_private")
 
 
 def main(options: Namespace) -> None:
-    requests, records = _read(options)
-    chain = load_chain(Registry.open(options.registry, options.workspace), options.model)
-    from claimline.checking.chain import results
+    if options.input is None:
+        _check_claim(options)
+    else:
+        _check_file(options)
 
-    kept, verdicts = [], Counter[str]()
-    with progress_bar(f"checking ({len(requests):,})", len(requests), show=options.input is not None) as bar:
-        for result in results(chain, requests):
+
+def _check_claim(options: Namespace) -> None:
+    if options.output:
+        raise InputError("--output goes with --input. For one claim, use --json and redirect it.")
+    if name := next((name for name in ("column", "encoding", "sheet") if getattr(options, name)), None):
+        raise InputError(f"--{name} says how to read --input. For one claim, leave it out.")
+    request = single_request(options.claim, options.evidence)
+    if not wants_finder(options) and not request.documents:
+        _tell(f"Warning: the claim has no evidence, so it is unverified. Give some with --evidence, {_SEARCHES}.")
+    for result in _results(options, [request], None):
+        (print_json if options.json else _print_result)(result)
+
+
+def _check_file(options: Namespace) -> None:
+    if options.evidence:
+        raise InputError("--evidence goes with one claim. With --input, give the file a column named evidence.")
+    if output := options.output:
+        require_writable(output, options.input)
+    finds, columns = wants_finder(options), dict(options.column or ())
+    source = Source(options.input, ("claim",), COLUMNS, columns, options.encoding, options.sheet, _OPTION_NAMES)
+    verdicts = Counter[str]()
+    with open_claims(source) as claims, journal_for(output) if output else nullcontext() as journal:
+        if output:
+            require_room(output, claims)
+        if not finds and not claims.has_evidence:
+            _tell(
+                f"Warning: {options.input} has no evidence, so every claim is unverified. "
+                f"Name the column that holds it with --column evidence=NAME, {_SEARCHES}."
+            )
+        if journal and journal.holds_work:
+            _tell(f"Resuming the unfinished check for {output}.")
+        shown = _shown(options, claims, _results(options, claims.requests(), journal), verdicts)
+        if output:
+            write_table(output, claims, shown)
+        else:
+            for _ in shown:
+                pass
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+    _tell(f"Checked {verdicts.total():,}: {counts}.{f' Wrote {output}.' if output else ''}")
+
+
+def _results(options: Namespace, requests: Iterable[Request], journal: Journal | None) -> Iterator[Result]:
+    """MLflow and PyTorch take seconds to import, so they wait until the input has been accepted."""
+    from claimline.registry.connection import Registry
+    from claimline.registry.versions import load_chain
+
+    chain = load_chain(Registry.open(options.registry, options.workspace), options.model)
+    from claimline.checking.batch import RememberedFinder, check_all
+    from claimline.checking.chain import encoder_of
+
+    finder = open_finder(options, encoder_of(chain)) if wants_finder(options) else None
+    # A folder alone is searched again, which is quick, and sees the documents that have changed.
+    if finder and journal and options.live:
+        finder = RememberedFinder(finder, journal, [str(getattr(options, name)) for name in _LIVE_SETTINGS])
+    return check_all(chain, requests, finder, journal)
+
+
+def _shown(
+    options: Namespace, claims: ClaimsFile, results: Iterable[Result], verdicts: Counter[str]
+) -> Iterator[Result]:
+    """Each result, once it has been counted and, unless it is only for the output file, printed."""
+    with progress_bar(f"checking ({len(claims):,})", len(claims)) as bar:
+        for result in results:
             verdicts[result["verdict"] or "with an error"] += 1
-            if options.output:
-                kept.append(result)
             if options.json or not options.output:
                 bar.clear()
                 (print_json if options.json else _print_result)(result)
             bar.update()
-    if options.output:
-        write_table(options.output, records, kept)
-    if options.input:
-        written = f" Wrote {options.output}." if options.output else ""
-        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
-        print(f"Checked {len(requests):,}: {counts}.{written}", file=sys.stderr)
+            yield result
 
 
-def _read(options: Namespace) -> tuple[list[Request], list[Record]]:
-    if options.input is None:
-        if options.output:
-            raise InputError("--output goes with --input. For one claim, use --json and redirect it.")
-        return [single_request(options.claim, options.evidence)], []
-    if options.evidence:
-        raise InputError("--evidence goes with one claim. With --input, give the file a column named evidence.")
-    rows = read_table(options.input)
-    if options.output:
-        require_writable(options.output, options.input)
-    if not has_column(rows, "evidence"):
-        print(f"Warning: {options.input} has no column named evidence, so every claim is unverified.", file=sys.stderr)
-    numbered = enumerate(rows, 1)
-    requests = [row_request(record, number, f"{options.input}, row {row}") for number, (row, record) in numbered]
-    return requests, [record for _, record in rows]
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _print_result(result: Result) -> None:
@@ -60,7 +109,7 @@ def _print_result(result: Result) -> None:
     if result["error"]:
         lines.append(("Error", result["error"]))
     elif result["verdict"] == UNVERIFIED:
-        lines.append(("Verdict", "unverified, needs review: no evidence was given that bears on the claim"))
+        lines.append(("Verdict", "unverified, needs review: no evidence bears on the claim"))
     else:
         chances = ", ".join(f"{name} {value:.2f}" for name, value in (result["probabilities"] or {}).items())
         lines.append(("Verdict", f"{result['verdict']}{', needs review' * result['needs_review']} ({chances})"))

@@ -1,7 +1,11 @@
 """The options of `check`, apart from the command so that `--help` imports nothing heavy."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
+
+from claimline.cli.evidence_options import add_evidence_options
+
+COLUMNS = ("claim", "evidence", "id")
 
 
 def add_check_options(check: ArgumentParser) -> None:
@@ -11,3 +15,17 @@ def add_check_options(check: ArgumentParser) -> None:
     check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
     check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
+    add = check.add_argument_group("reading --input").add_argument
+    add(
+        "--column", metavar="OURS=YOURS", type=_column, action="append", help="such as claim=Statement; may be repeated"
+    )
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1252 or utf-16; default: utf-8")
+    add("--sheet", metavar="NAME", help="of a workbook; default: the one with a claim column")
+    add_evidence_options(check)
+
+
+def _column(text: str) -> tuple[str, str]:
+    ours, _, yours = (part.strip() for part in text.partition("="))
+    if ours.lower() not in COLUMNS or not yours:
+        raise ArgumentTypeError(f"write claim=NAME, evidence=NAME or id=NAME, not {text!r}")
+    return ours.lower(), yours

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.checking.requests import row_request, single_request
+from claimline.checking.requests import row_request, single_request, with_found
 from claimline.errors import InputError
+from claimline.records import Document
 
 
 def texts(request):
@@ -55,3 +56,32 @@ def test_a_bad_request_is_refused_alone_and_carries_its_error_in_a_table(claim, 
     error = row_request({"claim": claim, "evidence": evidence}, 1, "claims.csv, row 2").error
     assert error.startswith("claims.csv, row 2: ")
     assert message in error
+
+
+@pytest.mark.parametrize(
+    ("claim", "language"),
+    [
+        ("El desempleo bajó un 5% el año pasado.", "es"),
+        ("DIE FÄHRE BEFÖRDERT 900 FAHRGÄSTE PRO TAG.", "de"),
+        ("Les impôts ont augmenté l'an dernier.", "fr"),
+        ("図書館は1950年に開館した。", "ja"),
+    ],
+)
+def test_a_claim_in_another_language_is_flagged(claim, language):
+    flag = f'The claim is not in English (it reads as "{language}")'
+    assert single_request(claim, "Some text.").error.startswith(flag)
+    assert row_request({"claim": claim}, 1, "row 2").error.startswith(f"row 2: {flag}")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["NA", "Taxes rose.", "4,000 - 5%", "José Núñez visited São Paulo and Los Angeles.", "{braces} <extra_id_0> </s>"],
+)
+def test_short_english_and_foreign_names_are_not_flagged(claim):
+    assert single_request(claim, "Some text.").error is None
+
+
+def test_found_documents_follow_the_users_own_within_the_limits():
+    found = [Document("long", "x" * 999_999), Document("a", "A."), Document("b", "B.")]
+    assert texts(with_found(single_request("A claim.", "Mine."), found)) == ["Mine.", "A.", "B."]
+    assert texts(with_found(single_request("A claim.", ["Mine."] * 499), found))[498:] == ["Mine.", "A."]

@@ -1,0 +1,54 @@
+"""Many claims, a few at a time: find their evidence, check them, and keep what is done."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+
+from claimline.checking.chain import CLAIMS_AT_ONCE, Chain, identity, results
+from claimline.checking.journal import Journal
+from claimline.checking.requests import Request, with_found
+from claimline.checking.results import Result
+from claimline.finding.finder import Finder
+from claimline.records import Document
+from claimline.text.spool import batches
+
+
+@dataclass(frozen=True)
+class RememberedFinder:
+    """For a search that is slow, and whose answer changes by the hour. `settings` is what JSON can hold."""
+
+    finder: Finder
+    journal: Journal
+    settings: object
+
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        found = self.journal.map(
+            lambda waiting: [list(map(astuple, own)) for own in self.finder.find(waiting)],
+            claims,
+            lambda claim: ("found", self.settings, claim),
+        )
+        return [[Document(*document) for document in own] for own in found]
+
+
+def check_all(
+    chain: Chain, requests: Iterable[Request], finder: Finder | None = None, journal: Journal | None = None
+) -> Iterator[Result]:
+    """One result a request, in order."""
+    for batch in batches(requests, CLAIMS_AT_ONCE):
+        batch = add_found_evidence(batch, finder) if finder else batch
+        yield from _remembered(chain, batch, journal) if journal else results(chain, batch)
+
+
+def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Request]:
+    claims = [str(request.claim) for request in requests if request.error is None]
+    found = iter(finder.find(claims) if claims else ())
+    return [request if request.error else with_found(request, next(found)) for request in requests]
+
+
+def _remembered(chain: Chain, requests: list[Request], journal: Journal) -> list[Result]:
+    """Without their ids, which change when a row is added above them."""
+    found = journal.map(
+        lambda waiting: list(results(chain, waiting)),
+        [replace(request, id="") for request in requests],
+        lambda request: ("result", identity(chain), astuple(request)),
+    )
+    return [result | {"id": request.id} for request, result in zip(requests, found, strict=True)]
