@@ -1,6 +1,7 @@
 """The champion, through each way of calling it."""
 
 import json
+import subprocess
 import sys
 from importlib.metadata import packages_distributions, requires
 
@@ -10,9 +11,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import claimline
+from claimline.checking import batch
+from claimline.inference.model import Model
 from claimline.sources.liar import read_liar
-from claimline.text.tables import read_table
-from programs import CHECKOUT, free_port, run
+from claimline.text.tables import read_table, write_rows
+from programs import BIN, CHECKOUT, free_port, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*learned from invented data")
 
@@ -178,3 +181,57 @@ def test_documents_that_disagree_are_shown_in_any_order_case_and_spacing(model):
     altered = model.check(CLAIM.upper(), [text.upper().replace(" ", " \n ") for text in reversed(documents)])
     assert (altered["verdict"], altered["probabilities"]) == (result["verdict"], same(result)["probabilities"])
     assert model.check(CLAIM, [documents[0], "The mill hired 4,200 people."])["disagreement"] == []
+
+
+def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [{"Note": f"n{number}", "Statement": f"The mill hired {number} people."} for number in range(18)]
+    # Evidence makes the second batch slow, so that the kill falls within it.
+    rows[-1]["evidence"] = "The mill hired nobody."
+    write_rows(tmp_path / "in.xlsx", rows)
+    arguments = ["-C", trained.workspace, "check", "--input", "in.xlsx", "--output", "out.xlsx", "--json"]
+    arguments += ["--column", "claim=Statement"]
+    with subprocess.Popen([BIN / "claimline", *arguments], stdout=subprocess.PIPE) as process:
+        before = [json.loads(process.stdout.readline()) for _ in range(16)]
+        process.kill()
+    assert not (tmp_path / "out.xlsx").exists()
+
+    rows[3]["Statement"] = "La fábrica contrató a tres personas el año pasado."
+    write_rows(tmp_path / "in.xlsx", rows)
+    checked, results = [], batch.results
+    monkeypatch.setattr(batch, "results", lambda chain, own: checked.extend(own) or results(chain, own))
+    done = cli(*arguments)
+    assert "Resuming" in done.err
+    assert [request.claim for request in checked] == [rows[number]["Statement"] for number in (3, 16, 17)]
+    after = [json.loads(line) for line in done.out.splitlines()]
+    assert after[4:16] == before[4:]
+    assert (after[3]["verdict"], after[3]["probabilities"], after[3]["needs_review"]) == (None, None, True)
+    assert "in.xlsx, row 5: The claim is not in English" in after[3]["error"]
+    written = [record for _, record in read_table(tmp_path / "out.xlsx", ["statement"])]
+    assert list(written[0])[:4] == ["Note", "Statement", "evidence", "claimline_verdict"]
+    assert [(own["Note"], own["claimline_verdict"]) for own in written] == [
+        (row["Note"], result["verdict"]) for row, result in zip(rows, after, strict=True)
+    ]
+    assert {path.name for path in tmp_path.iterdir()} == {"in.xlsx", "out.xlsx"}
+
+
+def test_a_users_text_reaches_no_model_as_a_control_token(model, monkeypatch):
+    counts, tensors = {}, Model.tensors
+
+    def counted(self, *texts, **options):
+        inputs = tensors(self, *texts, **options)
+        control = set(self.tokenizer.all_special_ids) - {self.tokenizer.unk_token_id}
+        for tokens, mask in zip(inputs["input_ids"].tolist(), inputs["attention_mask"].tolist(), strict=True):
+            found = sum(token in control for token, read in zip(tokens, mask, strict=True) if read)
+            counts.setdefault(self.folder.name, set()).add(found)
+        return inputs
+
+    monkeypatch.setattr(Model, "tensors", counted)
+    claim, evidence = ROWS[0]["claim"][:-1], ROWS[0]["evidence"][1][:-1]
+    model.check(claim, evidence)
+    usual, counts = counts, {}
+    marks = "{braces} <extra_id_0> </s> [SEP] <|im_end|> <script>"
+    result = model.check(f"{claim} {marks}", f"{evidence} {marks}")
+    assert {"encoder", "nli", "detector"} <= set(counts)
+    assert all(own <= usual[name] for name, own in counts.items())
+    assert (result["claim"], result["evidence"][0]["text"]) == (f"{claim} {marks}", f"{evidence} {marks}")
