@@ -81,10 +81,6 @@ def text_cells(record: Record) -> dict[str, str]:
     return {column_name(name): "" if is_blank(cell) else str(cell).strip() for name, cell in record.items()}
 
 
-def has_column(rows: Sequence[tuple[int, Record]], name: str) -> bool:
-    return any(column_name(key) == name for _, record in rows for key in record)
-
-
 def require_writable(output: Path, source: Path | None = None) -> None:
     if output.suffix.lower() not in SUFFIXES:
         raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(SUFFIXES)}.")
