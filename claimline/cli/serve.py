@@ -3,6 +3,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 from functools import partial
+from typing import TYPE_CHECKING
 
 from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json
@@ -14,10 +15,13 @@ from claimline.serving.champion import Champion
 from claimline.serving.repeating import repeating
 from claimline.serving.server import address_of, listen, server_for
 
+if TYPE_CHECKING:
+    from claimline.serving.checker import Checker
+
 
 def main(options: Namespace) -> None:
     token = token_for(options.host)
-    finder = partial(open_finder, options) if wants_finder(options) else None
+    wants_finder(options)
     if not options.workspace.is_dir():
         raise InputError(f"{options.workspace} is not a folder. Give -C a workspace, or any folder to keep reviews in.")
     champion = Champion(Registry.open(options.registry, options.workspace))
@@ -27,13 +31,12 @@ def main(options: Namespace) -> None:
         store.write_training_data()
         print("Loading the champion", file=sys.stderr)
         from claimline.serving.app import create_app
-        from claimline.serving.backlog import Backlog
-        from claimline.serving.checker import Checker
+        from claimline.serving.backlog import check_some_rows
 
         with (
-            closing(Checker(champion.load(), finder)) as checker,
+            closing(_checker(champion, options)) as checker,
             repeating(partial(champion.follow, checker), pause=2),
-            repeating(Backlog(store, checker).work, pause=0.5),
+            repeating(partial(check_some_rows, store, checker), pause=0.5),
         ):
             url = address_of(listener)
             if options.json:
@@ -41,6 +44,15 @@ def main(options: Namespace) -> None:
             else:
                 print(f"Serving {checker.model} at {url}\nReviews are kept in {store.path}", flush=True)
             server_for(create_app(checker, store, token)).run([listener])
+
+
+def _checker(champion: Champion, options: Namespace) -> "Checker":
+    """Apart from `main`, whose variables would keep the first model in memory for good."""
+    chain = champion.load()
+    from claimline.checking.chain import encoder_of
+    from claimline.serving.checker import Checker
+
+    return Checker(chain, open_finder(options, encoder_of(chain)) if wants_finder(options) else None)
 
 
 def _log_to_standard_error() -> None:

@@ -12,7 +12,7 @@ FORMAT = 1
 # Ids are never used twice, so an open page cannot rate a claim that has taken a deleted one's place.
 # Long values stand last, since SQLite reads through a row to reach a column.
 _TABLES = f"""
-create table if not exists sheets (id integer primary key autoincrement, name text not null, file blob);
+create table if not exists sheets (id integer primary key autoincrement, name text not null, reading text, file blob);
 create table if not exists claims (
     id integer primary key autoincrement,
     sheet integer not null references sheets on delete cascade,

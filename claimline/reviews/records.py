@@ -1,7 +1,18 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from claimline.checking.results import Result
 from claimline.records import Document
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A user's file, and how to read it. `columns` gives their own name for `claim`, `evidence` or `id`."""
+
+    name: str
+    file: bytes
+    columns: dict[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    worksheet: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,29 +3,38 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from claimline.checking.requests import Request, row_request
+from claimline.checking.requests import Request
+from claimline.checking.tables import ClaimsFile, open_claims
 from claimline.errors import ClaimlineError, InputError
 from claimline.ratings import VERDICT_OF
-from claimline.reviews.records import Checked, Sheet
+from claimline.reviews.records import Checked, Sheet, Upload
 from claimline.reviews.store import Store
-from claimline.text.tables import SUFFIXES, Record, read_table, write_rows
+from claimline.text.formats.rows import OptionNames, Record, Source
+from claimline.text.tables import SUFFIXES, write_rows
 
 MAX_ROWS = 20_000
 
-_SUFFIX = re.compile(r"\.[A-Za-z]{1,10}$")
+_SUFFIX = re.compile(r"\.[A-Za-z]{1,10}\Z")
+_FIELDS = OptionNames(
+    column='the field "Column for {}"', encoding='the field "Encoding"', sheet='the field "Worksheet"'
+)
 
 
-def read_sheet(name: str, file: bytes) -> list[Request]:
-    rows = _rows(name, file)
-    if len(rows) > MAX_ROWS:
-        raise InputError(
-            f"{name} has {len(rows):,} rows, and the page takes {MAX_ROWS:,}. "
-            "Split it, or use `claimline check --input`."
-        )
-    return [row_request(record, number, f"{name}, row {row}") for number, (row, record) in enumerate(rows, 1)]
+def read_sheet(upload: Upload) -> list[Request]:
+    with _opened(upload) as (path, claims):
+        if len(claims) > MAX_ROWS:
+            raise InputError(
+                f"{upload.name} has {len(claims):,} rows, and the page takes {MAX_ROWS:,}. "
+                "Split it, or use `claimline check --input`."
+            )
+        return [
+            replace(request, error=request.error and request.error.replace(str(path), upload.name))
+            for request in claims.requests()
+        ]
 
 
 def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
@@ -35,15 +44,18 @@ def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
     if sheet.checked < sheet.claims:
         raise InputError(f"Only {sheet.checked:,} of {sheet.claims:,} claims are checked. Wait for the rest.")
     claims = list(store.claims(sheet.id))
-    own = (
-        [record for _, record in _rows(sheet.name, store.file_of(sheet))] if sheet.uploaded else list(map(_own, claims))
-    )
+    own = _records(store.upload_of(sheet)) if sheet.uploaded else list(map(_own, claims))
     if len(own) != len(claims):
         raise ClaimlineError(f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews.")
     rows = [record | _added(checked) for record, checked in zip(own, claims, strict=True)]
-    with _scratch_file(sheet.name, suffix) as path:
+    with _scratch_file(f"reviewed{suffix}") as path:
         write_rows(path, rows, first=list(dict.fromkeys(name for record in own for name in record)))
         return path.read_bytes()
+
+
+def _records(upload: Upload) -> list[Record]:
+    with _opened(upload) as (_, claims):
+        return list(claims)
 
 
 def _own(checked: Checked) -> Record:
@@ -62,17 +74,22 @@ def _added(checked: Checked) -> Record:
     return {f"claimline_{name}": value for name, value in fields.items() if name not in ("id", "claim")}
 
 
-def _rows(name: str, file: bytes) -> list[tuple[int, Record]]:
-    with _scratch_file(name, "".join(_SUFFIX.findall(name))) as path:
-        path.write_bytes(file)
-        return read_table(path)
+@contextmanager
+def _opened(upload: Upload) -> Iterator[tuple[Path, ClaimsFile]]:
+    with _scratch_file(upload.name) as path:
+        path.write_bytes(upload.file)
+        source = Source(
+            path, ("claim",), ("evidence", "id"), upload.columns, upload.encoding, upload.worksheet, _FIELDS
+        )
+        with open_claims(source) as claims:
+            yield path, claims
 
 
 @contextmanager
-def _scratch_file(name: str, suffix: str) -> Iterator[Path]:
+def _scratch_file(name: str) -> Iterator[Path]:
     """The user's name for the file stands in messages, and never in a path."""
     with TemporaryDirectory() as folder:
-        path = Path(folder, f"sheet{suffix}")
+        path = Path(folder, "sheet" + "".join(_SUFFIX.findall(name)))
         try:
             yield path
         except InputError as error:

@@ -13,7 +13,7 @@ from claimline.errors import InputError
 from claimline.ratings import SOURCE_RATINGS, UNVERIFIED
 from claimline.records import Document
 from claimline.reviews.database import transaction
-from claimline.reviews.records import Checked, Review, Sheet
+from claimline.reviews.records import Checked, Review, Sheet, Upload
 from claimline.reviews.training import TRAINING_FILE, set_aside, write_training_file
 
 DATABASE = Path("reviews/reviews.db")
@@ -35,16 +35,18 @@ class Store:
         self.path = workspace / DATABASE
         self._training_file = workspace / TRAINING_FILE
 
-    def add_sheet(self, name: str, file: bytes, requests: Sequence[Request]) -> int:
+    def add_sheet(self, upload: Upload, requests: Sequence[Request]) -> int:
+        reading = json.dumps({"columns": upload.columns, "encoding": upload.encoding, "worksheet": upload.worksheet})
         with transaction(self.path, write=True) as database:
-            sheet = _insert(database, "insert into sheets (name, file) values (?, ?)", name, file)
+            statement = "insert into sheets (name, reading, file) values (?, ?, ?)"
+            sheet = _insert(database, statement, upload.name, reading, upload.file)
             rows = ((sheet, json.dumps(asdict(request))) for request in requests)
             database.executemany("insert into claims (sheet, request) values (?, ?)", rows)
         return sheet
 
     def add_single(self, request: Request, result: Result) -> Checked:
         with transaction(self.path, write=True) as database:
-            found = database.execute("select id from sheets where file is null").fetchone()
+            found = database.execute("select id from sheets where reading is null").fetchone()
             sheet = found[0] if found else _insert(database, "insert into sheets (name) values (?)", SINGLE_CLAIMS)
             statement = "insert into claims (sheet, checked, result, request) values (?, ?, ?, ?)"
             claim = _insert(database, statement, sheet, _now(), json.dumps(result), json.dumps(asdict(request)))
@@ -54,7 +56,7 @@ class Store:
         """Newest first."""
         with transaction(self.path) as database:
             rows = database.execute(
-                "select sheets.id, name, length(file) is not null, count(*), count(checked), count(reviewed) "
+                "select sheets.id, name, reading is not null, count(*), count(checked), count(reviewed) "
                 "from sheets join claims on sheet = sheets.id group by sheets.id order by sheets.id desc"
             )
             return [Sheet(number, name, bool(uploaded), *counts) for number, name, uploaded, *counts in rows]
@@ -64,22 +66,22 @@ class Store:
             return found
         raise MissingError(f"There is no sheet {number}. The review page lists the sheets with their numbers.")
 
-    def file_of(self, sheet: Sheet) -> bytes:
+    def upload_of(self, sheet: Sheet) -> Upload:
         with transaction(self.path) as database:
-            return b"".join(file for (file,) in database.execute("select file from sheets where id = ?", [sheet.id]))
+            for reading, file in database.execute("select reading, file from sheets where id = ?", [sheet.id]):
+                return Upload(sheet.name, file, **json.loads(reading))
+        raise MissingError(f"{sheet.name} has been deleted. Reload the page.")
 
     def delete(self, sheet: Sheet) -> None:
         with transaction(self.path, write=True) as database:
             database.execute("delete from sheets where id = ?", [sheet.id])
         self.write_training_data()
 
-    def unchecked(self, count: int) -> tuple[int | None, dict[int, Request]]:
-        """The oldest unfinished sheet, and its next few claims by id."""
+    def unchecked(self, count: int) -> dict[int, Request]:
+        """The oldest few, by id."""
         with transaction(self.path) as database:
-            statement = "select sheet, id, request from claims where checked is null order by id limit ?"
-            rows = database.execute(statement, [count]).fetchall()
-        first = rows[0][0] if rows else None
-        return first, {claim: _request(request) for sheet, claim, request in rows if sheet == first}
+            rows = database.execute("select id, request from claims where checked is null order by id limit ?", [count])
+            return {claim: _request(request) for claim, request in rows}
 
     def record(self, claim: int, request: Request, result: Result) -> None:
         """`request` holds the documents that were read. The first result stands, since a person may have seen it."""

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from claimline.checking.requests import MAX_DOCUMENTS, MAX_EVIDENCE_CHARACTERS
 from claimline.digests import digest, file_digest
 from claimline.ratings import UNVERIFIED
 from claimline.reviews.records import Checked
@@ -19,7 +18,8 @@ def write_training_file(path: Path, claims: Iterable[Checked]) -> None:
     """`claims` come in the order of their reviews. For one claim on the same evidence, the last counts."""
     lines: dict[str, str] = {}
     for checked in claims:
-        claim, evidence, review = checked.result["claim"], _evidence(checked), checked.review
+        claim, review = checked.result["claim"], checked.review
+        evidence = [document.text for document in checked.documents]
         if review is None or not evidence:
             continue
         key = f"review-{digest(claim, evidence)[:16]}"
@@ -44,14 +44,3 @@ def set_aside(path: Path, folder: Path) -> None:
             f"To train on it, put it in {path.parent} under another name.",
             stacklevel=2,
         )
-
-
-def _evidence(checked: Checked) -> list[str]:
-    """Found documents may pass the limits of a request. Then the cited ones have the first right to the room."""
-    cited = {sentence["source"] for sentence in checked.result["evidence"]}
-    ranked = sorted(enumerate(checked.documents), key=lambda numbered: numbered[1].source not in cited)
-    kept, room = {}, MAX_EVIDENCE_CHARACTERS
-    for number, document in ranked[:MAX_DOCUMENTS]:
-        if (text := document.text[:room]).strip():
-            kept[number], room = text, room - len(text)
-    return [kept[number] for number in sorted(kept)]

@@ -1,20 +1,17 @@
 """The one thread that runs models."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from claimline.checking.batch import add_found_evidence
 from claimline.checking.chain import Chain, results
 from claimline.checking.requests import Request, single_request
 from claimline.checking.results import Result
 from claimline.errors import ClaimlineError
 from claimline.finding.finder import Finder
 from claimline.serving.memory import release_freed_memory
-
-if TYPE_CHECKING:
-    from claimline.inference.encoder import Encoder
 
 Answer = tuple[Request, Result]
 """The request holds the documents that were read, found ones included."""
@@ -28,12 +25,10 @@ _TRIAL = ("The ferry carries 900 passengers a day.", "The ferry carries 200 pass
 class Checker:
     """Work is done in turn, since tokenizers are not thread-safe and one check uses every core."""
 
-    def __init__(self, chain: Chain, open_finder: Callable[["Encoder"], Finder] | None = None) -> None:
+    def __init__(self, chain: Chain, finder: Finder | None) -> None:
         self._thread = ThreadPoolExecutor(1, "models")
-        self._open_finder = open_finder
-        self._finder: Finder | None = None
+        self._finder = finder
         self.take_up(chain)
-        self.refresh_finder()
 
     @property
     def model(self) -> str:
@@ -41,7 +36,7 @@ class Checker:
 
     @property
     def finds_evidence(self) -> bool:
-        return self._open_finder is not None
+        return self._finder is not None
 
     def check(self, request: Request) -> Future[Answer]:
         return self._thread.submit(lambda: self._check([request])[0])
@@ -54,11 +49,6 @@ class Checker:
         """A model that cannot check a claim raises, and the present one stays."""
         self._thread.submit(self._take_up, chain).result()
 
-    def refresh_finder(self) -> None:
-        """So that it sees the documents as they are now."""
-        if (open_finder := self._open_finder) is not None:
-            self._finder = self._thread.submit(lambda: open_finder(self._chain._parts.encoder)).result()
-
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
@@ -68,12 +58,8 @@ class Checker:
         release_freed_memory()
 
     def _check(self, requests: Sequence[Request]) -> list[Answer]:
-        requests = list(requests)
-        bare = [row for row, request in enumerate(requests) if not request.documents and request.error is None]
-        if self._finder is not None and bare:
-            found = self._finder.find([str(requests[row].claim) for row in bare])
-            for row, documents in zip(bare, found, strict=True):
-                requests[row] = replace(requests[row], documents=documents)
+        if self._finder is not None:
+            requests = add_found_evidence(requests, self._finder)
         return list(zip(requests, results(self._chain, requests), strict=True))
 
     def _check_rows(self, requests: Sequence[Request]) -> list[Answer]:

@@ -1,15 +1,15 @@
 """What the review page calls. These routes change with the page, and are no part of the public API."""
 
 from dataclasses import asdict
-from pathlib import PurePath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Path, Query, Request
+from pydantic import BaseModel, ConfigDict
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from claimline.errors import InputError
+from claimline.reviews.records import Upload
 from claimline.reviews.sheets import read_sheet, reviewed_sheet
 from claimline.reviews.store import Store
 from claimline.serving.checker import Checker
@@ -21,6 +21,17 @@ _LARGEST_ID = 2**63 - 1
 Id = Annotated[int, Path(ge=1, le=_LARGEST_ID)]
 
 
+class UploadForm(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, str_max_length=255)
+
+    name: str
+    claim: str = ""
+    evidence: str = ""
+    id: str = ""
+    encoding: str = ""
+    worksheet: str = ""
+
+
 def page_routes(checker: Checker, store: Store) -> APIRouter:
     routes = APIRouter(prefix="/page", include_in_schema=False)
 
@@ -30,15 +41,16 @@ def page_routes(checker: Checker, store: Store) -> APIRouter:
         return AsciiJson(fixed | {"model": checker.model, "sheets": list(map(asdict, store.sheets()))})
 
     @routes.post("/sheets")
-    async def upload(request: Request, name: Annotated[str, Query(max_length=255)]) -> Response:
-        file = await request.body()
-        requests = await run_in_threadpool(read_sheet, name, file)
-        if not checker.finds_evidence and not any(each.documents or each.error for each in requests):
+    async def upload(request: Request, form: Annotated[UploadForm, Query()]) -> Response:
+        columns = {name: own for name in ("claim", "evidence", "id") if (own := getattr(form, name))}
+        given = Upload(form.name, await request.body(), columns, form.encoding or None, form.worksheet or None)
+        requests = await run_in_threadpool(read_sheet, given)
+        if not checker.finds_evidence and not any(each.documents for each in requests):
             raise InputError(
-                f"{name} has no evidence, so every claim would be unverified. Add a column named evidence, or start "
-                "`claimline serve` with --corpus DIR to search your documents, or with --live to search the news."
+                f"{form.name} has no evidence, so every claim would be unverified. Name the column that holds it, or "
+                "start `claimline serve` with --corpus DIR to search your documents, or --live to search the news."
             )
-        return AsciiJson({"id": await run_in_threadpool(store.add_sheet, name, file, requests)}, 202)
+        return AsciiJson({"id": await run_in_threadpool(store.add_sheet, given, requests)}, 202)
 
     @routes.get("/sheets/{sheet}/claims")
     def claims(sheet: Id, after: Annotated[int, Query(ge=0, le=_LARGEST_ID)] = 0) -> Response:
@@ -46,10 +58,7 @@ def page_routes(checker: Checker, store: Store) -> APIRouter:
 
     @routes.get("/sheets/{sheet}/file")
     def download(sheet: Id, suffix: str) -> Response:
-        found = store.sheet(sheet)
-        file, name = reviewed_sheet(store, found, suffix), f"{PurePath(found.name).stem}-reviewed{suffix}"
-        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-        return Response(file, headers=headers, media_type="application/octet-stream")
+        return Response(reviewed_sheet(store, store.sheet(sheet), suffix), media_type="application/octet-stream")
 
     @routes.delete("/sheets/{sheet}", status_code=204)
     def delete(sheet: Id) -> None:

@@ -43,10 +43,10 @@ function chanceView([name, value]) {
   return element("div", "", element("dt", "", spoken(name)), element("dd", "", bar, `${Math.round(value * 100)}%`));
 }
 
-function cautions({ verdict, disagreement, warning }, sources) {
+function cautions({ verdict, disagreement }, sources) {
   const sides = disagreement.map((side) => `${side.source} says ${side.verdict}`).join("; ");
   const lacking = sources.length ? "No document bears on the claim." : "There is no evidence, so a rating is not trained on.";
-  return [warning, sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking].filter(Boolean);
+  return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking].filter(Boolean);
 }
 
 function changed([text, change]) {

@@ -3,7 +3,8 @@ import { $, reporting, showProblem } from "./dom.js";
 import { setUpKeys } from "./keys.js";
 import { setUpPasting } from "./paste.js";
 import { NO_ANSWER, read } from "./server.js";
-import { chooseOwnFormat, download, drawSheets, remove, upload } from "./sheets.js";
+import { chooseOwnFormat, download, drawSheets, remove } from "./sheets.js";
+import { setUpUploading } from "./upload.js";
 
 const desk = new Desk();
 let state = null;
@@ -35,27 +36,13 @@ function placeIn(hash) {
 }
 
 function rate(rating) {
-  const seen = desk.current;
+  const seen = desk.current?.id;
   inTurn(async () => {
     // A second press while the first was being saved is not an answer to the claim that follows.
-    if (desk.current !== seen) return;
+    if (desk.current?.id !== seen) return;
     await desk.rate(rating);
     await refresh();
   });
-}
-
-async function uploadChosen() {
-  const [file] = $("#file").files;
-  $("#file").value = "";
-  if (!file) return;
-  Object.assign($("#upload"), { disabled: true, textContent: "Uploading…" });
-  try {
-    const id = await upload(file, state);
-    showProblem("");
-    await refresh({ sheet: id });
-  } finally {
-    Object.assign($("#upload"), { disabled: false, textContent: "Upload a file" });
-  }
 }
 
 async function watch() {
@@ -74,13 +61,12 @@ $("#claims").onclick = ({ target }) => {
   if (id) inTurn(() => desk.go(id));
 };
 $("#sheet").onchange = ({ target: { value } }) => inTurn(() => refresh({ sheet: Number(value) }));
-$("#upload").onclick = () => $("#file").click();
-$("#file").onchange = () => inTurn(uploadChosen);
 $("#download").onclick = reporting(() => download(sheet));
 $("#delete").onclick = () => inTurn(() => remove(sheet).then(refresh));
 $("#problem button").onclick = () => showProblem("");
 window.onhashchange = ({ newURL }) => inTurn(() => refresh(placeIn(new URL(newURL).hash)));
 setUpPasting((hash) => inTurn(() => refresh(placeIn(hash))));
+setUpUploading((id) => inTurn(() => refresh({ sheet: id })), () => state.largest_file);
 setUpKeys();
 await inTurn(() => refresh(placeIn(location.hash)));
 watch();

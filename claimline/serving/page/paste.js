@@ -7,7 +7,7 @@ export function setUpPasting(onKept) {
   const form = dialog.querySelector("form");
   const [submit, failure] = [form.querySelector(".primary"), form.querySelector(".failure")];
   $("#paste").onclick = () => dialog.showModal();
-  $("#cancel").onclick = () => dialog.close();
+  form.querySelector(".cancel").onclick = () => dialog.close();
   form.onsubmit = async (event) => {
     event.preventDefault();
     Object.assign(submit, { disabled: true, textContent: "Checking…" });

@@ -1,6 +1,6 @@
-// The panel of sheets, and files in and out.
+// The panel of sheets, and their download.
 import { $ } from "./dom.js";
-import { call, read } from "./server.js";
+import { call } from "./server.js";
 
 const CLAIM_REVIEW = ".jsonld";
 
@@ -18,13 +18,6 @@ export function drawSheets({ sheets, formats }, sheet) {
 
 export function chooseOwnFormat({ formats }, sheet) {
   $("#format").value = formats.find((suffix) => sheet.name.toLowerCase().endsWith(suffix)) ?? formats[0];
-}
-
-export async function upload(file, { largest_file }) {
-  if (file.size > largest_file) {
-    throw new Error(`${file.name} is larger than the limit of ${largest_file / 2 ** 20} MiB. Split it, or use claimline check --input.`);
-  }
-  return (await read(`/page/sheets?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file })).id;
 }
 
 export async function download(sheet) {
