@@ -1,0 +1,55 @@
+"""`claimline serve` as a user starts it, and a browser to open it in."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from programs import BIN
+
+
+def copy_registry(workspace, folder):
+    """The copy has its own versions and aliases, and reads the original's artifacts."""
+    return f"sqlite:///{shutil.copy(workspace / 'mlflow.db', folder)}"
+
+
+@contextmanager
+def claimline_server(folder, *options, token=""):
+    log = folder / "server.log"
+    command = [BIN / "claimline", "serve", "--port", "0", "--json", *options]
+    environment = os.environ | {"CLAIMLINE_TOKEN": token}
+    with (
+        log.open("a") as errors,
+        subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors) as process,
+    ):
+        try:
+            started = process.stdout.readline()
+            assert started, log.read_text()
+            url, headers = json.loads(started)["url"], {"Authorization": f"Bearer {token}"} if token else {}
+            with httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False) as client:
+                yield SimpleNamespace(url=url, client=client, folder=folder, log=log, process=process)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=90_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)

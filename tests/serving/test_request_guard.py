@@ -1,0 +1,73 @@
+import socket
+
+import pytest
+from starlette.responses import PlainTextResponse
+from starlette.testclient import TestClient
+
+from claimline.errors import InputError
+from claimline.serving.access import token_for
+from claimline.serving.guard import Guard
+
+TOKEN = "a-token-for-this-test"
+
+
+def status(headers, token=None, method="POST", path="/v1/check"):
+    client = TestClient(Guard(PlainTextResponse("passed"), token), base_url="http://127.0.0.1:8400")
+    return client.request(method, path, headers=headers).status_code
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({}, 200),
+        ({"Host": "localhost:8400"}, 200),
+        ({"Host": "[::1]:8400"}, 200),
+        ({"Origin": "http://127.0.0.1:8400"}, 200),
+        ({"Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "http://other.test"}, 403),
+        ({"Origin": "http://127.0.0.1:9000"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Host": "rebound.test:8400", "Origin": "http://rebound.test:8400", "Sec-Fetch-Site": "same-origin"}, 403),
+        ({"Host": "127.0.0.1.rebound.test"}, 403),
+        ({"Host": "[::1"}, 403),
+    ],
+)
+def test_only_programs_and_the_servers_own_page_may_call(headers, expected):
+    assert status(headers) == expected
+
+
+def test_another_site_may_link_to_the_page_and_to_nothing_else():
+    linked = {"Sec-Fetch-Site": "cross-site"}
+    assert [status(linked, method="GET", path=path) for path in ("/", "/v1/claimreview")] == [200, 403]
+
+
+def test_with_a_token_any_name_serves_and_all_data_needs_the_token():
+    named = {"Host": "desk.test"}
+    assert status(named | {"Authorization": f"Bearer {TOKEN}"}, TOKEN) == 200
+    assert status(named | {"Authorization": f"Bearer {TOKEN}", "Origin": "http://other.test"}, TOKEN) == 403
+    assert [status({"Authorization": wrong}, TOKEN) for wrong in (TOKEN, "Bearer", b"Bearer \xc3\xa9")] == [401] * 3
+    paths = ("/", "/health", "/assets/main.js", "/page/state", "/v1/claimreview")
+    assert [status(named, TOKEN, "GET", path) for path in paths] == [200, 200, 200, 401, 401]
+
+
+def test_any_address_but_loopback_needs_a_sound_token(monkeypatch):
+    monkeypatch.delenv("CLAIMLINE_TOKEN", raising=False)
+    assert [token_for(host) for host in ("127.0.0.1", "::1", "localhost")] == [None] * 3
+    for host in ("0.0.0.0", "::", "", "desk.test"):
+        with pytest.raises(InputError, match="Set CLAIMLINE_TOKEN"):
+            token_for(host)
+    monkeypatch.setenv("CLAIMLINE_TOKEN", "hunter2")
+    with pytest.raises(InputError, match="16 or more") as refused:
+        token_for("127.0.0.1")
+    assert "hunter2" not in str(refused.value)
+    monkeypatch.setenv("CLAIMLINE_TOKEN", TOKEN)
+    assert token_for("0.0.0.0") == TOKEN
+
+
+def test_a_port_in_use_is_refused_before_a_model_loads(cli, tmp_path):
+    (tmp_path / "mlflow.db").touch()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = cli("-C", tmp_path, "serve", "--port", taken.getsockname()[1])
+    assert (done.code, "Name another --port" in done.err) == (2, True)
