@@ -67,6 +67,8 @@ ingest_claims:
   documents: 10
 
 ingest_new:
+  # How to read files whose names match, as in `"desk-*.csv": {columns: {claim: Statement}, encoding: cp1252}`.
+  files: {}
   # Bad rows of a file in data/incoming are set aside. Past this share of its rows, the run stops.
   bad_share: 0.2
 

@@ -79,11 +79,14 @@ class Objects:
         tree = self._build(path, dry_run=True)[2]
         return tree.oid, {"/".join(key): own.value for key, _, own in tree}
 
-    def keep(self, sources: Iterable[Entry]) -> None:
-        for entry in sources:
-            if self.is_inside(entry) and not self.path(entry.md5).is_file():
+    def keep(self, sources: Iterable[Entry]) -> bool:
+        """Whether all are kept. One that has changed since it was read cannot be."""
+        inside = list(filter(self.is_inside, sources))
+        for entry in inside:
+            if not self.path(entry.md5).is_file():
                 staging, _, built = self._build(entry.path)
                 transfer(staging, self._cache, {built.hash_info}, shallow=False, hardlink=False)
+        return all(self.path(entry.md5).is_file() for entry in inside)
 
     def is_whole(self, entry: Entry) -> bool:
         """Reads every file, since DVC trusts its cache. A damaged one is removed, so that it can be written again."""

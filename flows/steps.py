@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from claimline.checking.manifest import CHAIN
-from claimline.errors import ClaimlineError
+from claimline.errors import ClaimlineError, PassingError
 from claimline.evaluation.report import render_report
 from claimline.flows.events import Events
 from claimline.flows.graph import input_digests, locked_stage, locked_stages, reasons_to_run
@@ -127,9 +127,12 @@ class Run:
             reproduce(self.workspace, name, force=force)
             with Objects.of(self.workspace) as objects:
                 # Now, because a source may change again before the run ends.
-                objects.keep(sources_in(locked_stages(self.workspace)))
-                made = outputs_in({name: locked_stage(self.workspace, name)})
-                if not [entry for entry in made if not objects.is_whole(entry)]:
-                    return
-            print(f"Warning: DVC's cache held a damaged output of {name}.", file=sys.stderr)
-        raise ClaimlineError(f"The outputs of {name} are damaged as soon as they are written. Check the disk.")
+                locked = locked_stage(self.workspace, name)
+                read = {dep["path"] for dep in locked["deps"]}
+                kept = objects.keep(own for own in sources_in(locked_stages(self.workspace)) if own.path in read)
+                damaged = [entry for entry in outputs_in({name: locked}) if not objects.is_whole(entry)]
+            if kept and not damaged:
+                return
+            cause = f"DVC's cache held a damaged output of {name}" if damaged else f"a source of {name} just changed"
+            print(f"Warning: {cause}.", file=sys.stderr)
+        raise (ClaimlineError if damaged else PassingError)(f"For the second time, {cause}. Check it, and run again.")

@@ -24,7 +24,7 @@ _FILES = {
     ".dvc/config": "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvcignore": "/mlartifacts/\n",
-    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
+    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/reviews/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
 }
 
 

@@ -11,7 +11,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from claimline.cli.check_options import add_check_options
 from claimline.cli.operating_options import add_dask_option, add_operating_commands
+from claimline.cli.serve_options import add_export_options, add_serve_options
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
 
@@ -64,13 +66,10 @@ def _parser() -> ArgumentParser:
     run.add_argument("--dry", action="store_true", help="say what would run, and why")
     add_dask_option(run)
 
-    check = command("check", "check a claim, or a file of claims")
-    what = check.add_mutually_exclusive_group(required=True)
-    what.add_argument("claim", metavar="CLAIM", nargs="?", help="the statement to check")
-    what.add_argument("--input", metavar="FILE", type=Path, help="a table with claim, and optionally evidence and id")
-    check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
-    check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
-    check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
+    add_check_options(command("check", "check a claim, or a file of claims"))
+
+    add_serve_options(command("serve", "serve the REST API and the review page"))
+    add_export_options(command("export", "write the review page's claims as schema.org ClaimReview"))
 
     add_operating_commands(command)
 

@@ -21,6 +21,7 @@ REQUIREMENTS = (
     "numpy",
     "pandas",
     "platformdirs",
+    "py3langid",
     "pydantic",
     "safetensors",
     "scikit-learn",

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from claimline.checking.requests import row_request
@@ -14,14 +15,20 @@ from claimline.sources.batches import CORPUS, Ledger
 from claimline.sources.corpus import SourceClaim
 from claimline.sources.leaks import leak_in
 from claimline.sources.scale import parse_rating
+from claimline.sources.settings import BatchForm
 from claimline.sources.splits import split_of
+from claimline.text.formats.rows import OptionNames, Record, Source
 from claimline.text.identity import claim_key
 from claimline.text.sentences import split_sentences
-from claimline.text.tables import Record, read_table, text_cells
+from claimline.text.tables import stream_table, text_cells
 
 TAKEN, BAD, QUARANTINED, REPLACED, LEAKY = "taken", "bad", "quarantined", "replaced", "leaky"
 
 _ALIKE = 0.6
+_REQUIRED, _OPTIONAL = ("claim", "evidence", "rating"), ("id", "date", "topic", "url")
+_OPTIONS = OptionNames(
+    *(f"`{name}` under ingest_new.files in params.yaml" for name in ("columns", "encoding", "sheet"))
+)
 
 
 @dataclass
@@ -40,13 +47,15 @@ class Row:
     claim: SourceClaim | None = field(default=None, repr=False)
 
 
-def read_incoming(folder: Path, ledger: Ledger, spellings: Mapping[str, str]) -> list[Row]:
+def read_incoming(
+    folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Mapping[str, BatchForm]
+) -> list[Row]:
     """Every row of every file. Of two rows for one claim, the later one stands."""
     held = {content: batch.version for batch in ledger.quarantined for content in batch.rows}
     rows: list[Row] = []
     by_key: dict[str, Row] = {}
     by_id: dict[str, Row] = {}
-    for row in _rows(folder, ledger, spellings):
+    for row in _rows(folder, ledger, spellings, forms):
         rows.append(row)
         if row.content in held:
             row.fate, row.reason = QUARANTINED, f"quarantined with version {held[row.content]}"
@@ -64,10 +73,13 @@ def read_incoming(folder: Path, ledger: Ledger, spellings: Mapping[str, str]) ->
     return rows
 
 
-def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str]) -> Iterator[Row]:
+def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Mapping[str, BatchForm]) -> Iterator[Row]:
     for name in ledger.in_order(folder):
-        for number, record in read_table(folder / name, ("claim", "evidence", "rating")):
-            yield _row(record, name, number, spellings)
+        form = next((own for pattern, own in forms.items() if fnmatchcase(name, pattern)), BatchForm())
+        source = Source(folder / name, _REQUIRED, _OPTIONAL, **form.model_dump(), options=_OPTIONS)
+        for number, record, error in stream_table(source):
+            row = _row(source.renamed(record), name, number, spellings)
+            yield replace(row, fate=BAD, reason=error, content="", claim=None) if error else row
 
 
 def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -> Row:

@@ -1,3 +1,5 @@
+from typing import Literal
+
 from pydantic import Field, field_validator
 
 from claimline.domains import ALL_DOMAINS
@@ -51,7 +53,15 @@ class DocumentSettings(Settings):
     """Documents kept for a claim, in the source's order, after fact-checkers' pages are taken out."""
 
 
+class BatchForm(Settings):
+    columns: dict[Literal["claim", "evidence", "rating", "id", "date", "topic", "url"], str] = Field({})
+    encoding: str | None = None
+    sheet: str | None = None
+
+
 class IncomingSettings(Settings):
+    files: dict[str, BatchForm] = Field({})
+    """How to read files whose names match, as in `"desk-*.csv": {columns: {claim: Statement}, encoding: cp1252}`."""
     bad_share: float = Field(0.2, ge=0, le=1)
     """Bad rows of a file in data/incoming are set aside. Past this share of its rows, the run stops."""
 

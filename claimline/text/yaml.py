@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
@@ -40,7 +40,7 @@ def _describe(shape: type[BaseModel], error: Any, section: str) -> str:
     if error["type"] == "extra_forbidden":
         owner: Any = shape
         for part in error["loc"][:-1]:
-            owner = owner.model_fields[part].annotation
+            owner = get_args(owner)[1] if get_args(owner) else owner.model_fields[part].annotation
         close = get_close_matches(str(error["loc"][-1]).lower(), owner.model_fields, n=1)
         remedy = f"Did you mean {close[0]}?" if close else f"Remove it, or use one of {', '.join(owner.model_fields)}."
         return f"{name} is not a parameter. {remedy}"

@@ -58,6 +58,7 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
     [
         ("  beams:", "  beems:", "edit.beems is not a parameter. Did you mean beams?"),
         ("train_editor:", "Train_Editor:", "Train_Editor is not a parameter. Did you mean train_editor?"),
+        ("files: {}", "files: {a.csv: {sheets: May}}", "a.csv.sheets is not a parameter. Did you mean sheet?"),
         ("beams: 12", "beams: five", "edit.beams is five, but input should be a valid integer"),
         ("beams: 12", "beams: 0", "edit.beams is 0, but input should be greater than or equal to 2"),
         ("beams: 12", "beams: [12", "not valid YAML"),

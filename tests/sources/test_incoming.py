@@ -13,6 +13,7 @@ from batches import drop, rated_rows
 from claimline.errors import InputError
 from claimline.sources.batches import INCOMING, Held, Ledger
 from claimline.sources.incoming import read_incoming
+from claimline.sources.settings import BatchForm
 from claimline.sources.splits import join_new, split_of
 from claimline.text.identity import claim_key
 
@@ -20,10 +21,10 @@ ROW = {"claim": "The bridge cost $4 million to build.", "evidence": "It cost $4 
 OTHER = {"claim": "Nobody swims in Lake Orla.", "evidence": "Hundreds swim there daily.", "rating": "false"}
 
 
-def read(workspace):
+def read(workspace, **forms):
     ledger = Ledger.read(workspace).with_arrivals(workspace / INCOMING)
     ledger.write(workspace)
-    return read_incoming(workspace / INCOMING, ledger, {})
+    return read_incoming(workspace / INCOMING, ledger, {}, forms)
 
 
 def fates(workspace):
@@ -70,6 +71,19 @@ def test_a_file_without_a_needed_column_is_named(tmp_path):
     drop(tmp_path, "a.csv", [{"claim": "A claim.", "evidence": "Some text."}])
     with pytest.raises(InputError, match=r"a\.csv.*rating"):
         read(tmp_path)
+
+
+def test_other_columns_and_encodings_are_settings_that_the_error_names(tmp_path):
+    drop(tmp_path, "plain.csv", [ROW])
+    (tmp_path / INCOMING / "desk-1.csv").write_text(
+        "Statement;evidence;rating\nThe café shut.;It did.;true\n", "cp1252"
+    )
+    with pytest.raises(InputError, match=r"`encoding` under ingest_new\.files"):
+        read(tmp_path)
+    with pytest.raises(InputError, match=r"`columns` under ingest_new\.files"):
+        read(tmp_path, **{"desk-*": BatchForm(encoding="cp1252")})
+    rows = read(tmp_path, **{"desk-*": BatchForm(encoding="cp1252", columns={"claim": "Statement"})})
+    assert {row.claim.claim for row in rows} == {ROW["claim"], "The café shut."}
 
 
 def test_the_later_file_corrects_the_earlier_whatever_their_names(tmp_path):
