@@ -63,8 +63,8 @@ def run(stage: Stage) -> None:
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
     write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
-    for record in folder.glob("*/training.json"):
-        bases[record.parent.name] = json.loads(record.read_bytes())["parameters"]["base_model"]
+    for file in folder.glob("*/training.json"):
+        bases[file.parent.name] = json.loads(file.read_bytes())["parameters"]["base_model"]
     write_cards(folder, metrics, bases)
 
     with warnings.catch_warnings(action="ignore"):

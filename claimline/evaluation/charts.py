@@ -27,7 +27,7 @@ def calibration_points(predictions: pd.DataFrame) -> dict[str, list[dict[str, fl
     rows = rows.assign(confidence=rows.filter(like="probability_").max(axis=1), right=rows["gold"] == rows["predicted"])
     bins = rows.groupby(["corpus", np.minimum(rows["confidence"] * _BINS // 1, _BINS - 1).rename("bin")])
     points = bins.agg(confidence=("confidence", "mean"), right=("right", "mean"), claims=("right", "size"))
-    return {str(corpus): own.to_dict("records") for corpus, own in points.groupby("corpus")}  # type: ignore[misc]
+    return {str(corpus): own.to_dict("records") for corpus, own in points.groupby("corpus")}
 
 
 def trends(lines: Sequence[Headline], versions: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
