@@ -12,9 +12,9 @@ from prefect import flow
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.deployments.runner import EntrypointType
-from prefect.runtime import deployment, flow_run
+from prefect.runtime import deployment
 from prefect.schedules import Cron
-from prefect.states import Completed, Failed
+from prefect.states import Cancelled, Failed
 
 from claimline.digests import digest
 from claimline.errors import ClaimlineError
@@ -54,12 +54,11 @@ def deployment_name(workspace: Path) -> str:
 @flow(name="claimline")
 def retrain() -> Any:
     workspace = Path(os.environ[_WORKSPACE])
-    if _is_overtaken():
-        return Completed(name="Skipped", message="A later run is due, and does this one's work.")
     try:
         with ExitStack() as held, accounted(workspace) as runs:
             held.enter_context(exclusive(workspace, "schedule", wait=True))
             tether("run", workspace)
+            _skip_others_due()
 
             def prepare() -> bool:
                 fetch_models(plan := make_plan(workspace, []))
@@ -68,14 +67,14 @@ def retrain() -> Any:
 
             as_task("prepare", prepare, RETRY_SECONDS)
             carry_out(runs[0], RETRY_SECONDS)
-            _say(" ".join(outcome_lines(summary_of(runs[0]))))
+            _say("\n".join(outcome_lines(summary_of(runs[0]))))
     except ClaimlineError as error:
         _say(f"The run failed: {error}")
         return Failed(message=str(error))
     return None
 
 
-def _is_overtaken() -> bool:
+def _skip_others_due() -> None:
     """After a pause or a long run, several may be due. One does the work of all."""
     due = FlowRunFilter(
         deployment_id={"any_": [deployment.id]},
@@ -83,7 +82,10 @@ def _is_overtaken() -> bool:
         expected_start_time={"before_": datetime.now(UTC)},
     )
     with get_client(sync_client=True) as client:
-        return any(str(run.id) != flow_run.id for run in client.read_flow_runs(flow_run_filter=due, limit=2))
+        for run in client.read_flow_runs(flow_run_filter=due):
+            client.set_flow_run_state(
+                run.id, Cancelled(name="Skipped", message="Another run did its work."), force=True
+            )
 
 
 def _say(text: str) -> None:

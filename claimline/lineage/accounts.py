@@ -74,7 +74,9 @@ def _decision(decision: Decision) -> dict[str, Any]:
     return {
         "promoted": decision.promoted,
         "reason": decision.reason,
-        "comparisons": [own.model_dump() | {"holds": own.holds} for own in decision.comparisons],
+        "comparisons": [
+            own.model_dump() | {"holds": own.holds, "can_fail": own.can_fail} for own in decision.comparisons
+        ],
         "quarantined": [{"file": own.file, "rows": len(own.rows)} for own in decision.quarantined],
         "drift": decision.drift and decision.drift.model_dump(exclude={"format", "digest"}),
     }

@@ -58,8 +58,9 @@ def _few(lines: list[str], most: int) -> list[str]:
 
 
 def _comparison(own: Mapping[str, Any]) -> str:
+    outcome = "too few" if not own["can_fail"] else "holds" if own["holds"] else "FAILS"
     return (
-        f"{'holds' if own['holds'] else 'FAILS'}  {own['ours']:.3f} against {own['theirs']:.3f} "
+        f"{outcome:7}  {own['ours']:.3f} against {own['theirs']:.3f} "
         f"(version {own['rival']}), margin {own['margin']:.3f}  "
         f"{'frozen: ' * own['frozen']}{own['measure']} ({own['claims']:,})"
     )

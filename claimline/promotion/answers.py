@@ -1,5 +1,6 @@
 """What a model makes of a trial set, along the path that `check` takes."""
 
+from copy import copy
 from typing import Any
 
 import pandas as pd
@@ -18,11 +19,17 @@ _CLAIMS_AT_ONCE = 100
 
 def answers(parts: Parts, trial: pd.DataFrame, judge: Nli, label: str) -> pd.DataFrame:
     """Each row with what was `predicted`, blank for nothing, and a `score` from 0 to 1."""
-    tables = []
+    # Ratings are the checker's by itself, so that a change in the detector neither hides nor fakes one in it.
+    tables, checker = [], copy(parts)
+    checker.settings = {name: own for name, own in parts.settings.items() if name != "shorten"}
     with progress_bar(f"scoring {label} ({len(trial):,})", len(trial)) as bar:
         for kind, own in trial.groupby("kind", sort=False):
             for start in range(0, len(own), _CLAIMS_AT_ONCE):
-                tables.append(_answers(parts, own[start : start + _CLAIMS_AT_ONCE], str(kind), judge))
+                tables.append(
+                    _answers(
+                        checker if kind == RATING else parts, own[start : start + _CLAIMS_AT_ONCE], str(kind), judge
+                    )
+                )
                 bar.update(len(tables[-1]))
     return pd.concat(tables, ignore_index=True).drop(columns=["claim", "documents"])
 

@@ -34,6 +34,11 @@ class Comparison(BaseModel):
     def holds(self) -> bool:
         return round(self.theirs - self.ours, 4) <= self.margin
 
+    @property
+    def can_fail(self) -> bool:
+        """With few claims, the margin may be more than there is to lose."""
+        return self.margin < self.theirs
+
     def __str__(self) -> str:
         return (
             f"{self.measure}{' on the frozen set' * self.frozen}: {self.ours:.3f} against version {self.rival}'s "

@@ -7,7 +7,9 @@ class HoldOutSettings(Settings):
     claims: int | None = Field(None, ge=1)
     """Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all."""
     corrections: int = Field(8, ge=1)
-    """Half-true and false validation claims that each version corrects, and as many bundled ones with a reference."""
+    """Half-true and false validation claims that each version corrects."""
+    references: int | None = Field(32, ge=1)
+    """Bundled claims with a reference correction that each version corrects; null for all."""
     probes: int | None = Field(None, ge=1)
     """Bundled claims that are each tried with evidence that confirms, qualifies and refutes; null for all 80."""
 

@@ -29,7 +29,7 @@ def trial_set(
         )
         for own in claims.to_dict("records")
     ]
-    lessons = enumerate(read_lessons(None)[1][: settings.corrections], 1)
+    lessons = enumerate(read_lessons(None)[1][: settings.references], 1)
     rows += [(f"reference-{at}", REFERENCE, own.claim, [own.evidence], own.correction, []) for at, own in lessons]
     probes = behaviour_probes()
     chosen = set(subsample({own.id for own in probes}, settings.probes))

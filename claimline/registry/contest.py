@@ -67,7 +67,10 @@ class Contest:
             return Decision(promoted=_invented(champion), reason=reason, trial=self._trial)
         comparisons = self._compare(version, champion)
         if not (failed := [each for each in comparisons if not each.holds]):
-            reason = f"it held against version {champion.version} in all {len(comparisons)} comparisons"
+            telling = sum(each.can_fail for each in comparisons)
+            reason = f"it held against version {champion.version} in {telling} comparisons"
+            if telling < len(comparisons):
+                reason += f" ({len(comparisons) - telling} more had too few claims to tell)"
             return Decision(promoted=True, reason=reason, trial=self._trial, comparisons=comparisons)
         named = "; ".join(map(str, failed[:_FAILURES_NAMED]))
         reason = f"it fell short in {len(failed)} of {len(comparisons)} comparisons ({named})"

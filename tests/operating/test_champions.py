@@ -80,7 +80,7 @@ def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_new_rows(tea
     assert (decision.promoted, team.champions, aliases_of(team.registry, CHAIN)["challenger"]) == (False, {1}, "2")
     assert {own.file: own.rows for own in decision.quarantined} == {"old.csv": ["b"], "bad.csv": ["c", "d"]}
     assert "probes, share right: 0.900 against version 1's 1.000" in cli("models").out
-    assert "FAILS  0.900 against 1.000 (version 1)" in cli("lineage", "challenger").out
+    assert "FAILS    0.900 against 1.000 (version 1)" in cli("lineage", "challenger").out
     assert team.decide(2, margin=0.2).promoted
     assert aliases_of(team.registry, CHAIN) == {"champion": "2"}
 
