@@ -269,7 +269,7 @@ hold_out:
   # Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all.
   claims: null
   # Half-true and false validation claims that each version corrects.
-  corrections: 8
+  corrections: 16
   # Bundled claims with a reference correction that each version corrects; null for all.
   references: 32
   # Bundled claims that are each tried with evidence that confirms, qualifies and refutes; null for all 80.

@@ -25,7 +25,7 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "train_editor": {"epochs": 2, "lessons": None},
         "edit": {"claims": 400},
         "judge_edits": {"controls": 20},
-        "hold_out": {"claims": 1500, "corrections": 60, "references": None},
+        "hold_out": {"claims": 1500, "corrections": 150, "references": None},
         "study": {"train": 40, "validation": 15, "test": 40, "documents": 2},
         "study_judges": {"arguments": 320},
         "study_shorten": {"rulings": 100},

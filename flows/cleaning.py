@@ -44,7 +44,7 @@ def clean_versions(workspace: Path, registry: Registry, *, dry: bool) -> list[Fr
             if PRUNED not in version.tags and (CHAIN, version.version) not in [(own.name, own.version) for own in old]:
                 needed += outputs_in(parse_lock(lock))
     with Objects.of(workspace) as objects:
-        return [*freed, _free("old outputs in DVC's cache", objects.unused(needed), dry=dry)]
+        return [*freed, _free("old outputs in DVC's cache", objects.old_outputs(needed), dry=dry)]
 
 
 def _free(what: str, paths: Iterable[Path], *, dry: bool) -> Freed:

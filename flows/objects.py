@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from dvc.exceptions import DvcException
 from dvc_data.hashfile.build import build
 from dvc_data.hashfile.hash_info import HashInfo
 from dvc_data.hashfile.transfer import transfer
+from ruamel.yaml import YAML
 
 from claimline.errors import ClaimlineError, PassingError, is_full_disk
 from claimline.flows.graph import open_repo
@@ -104,12 +106,15 @@ class Objects:
     def used_by(self, entries: Iterable[Entry]) -> set[str]:
         return {md5 for entry in entries for md5 in (entry.md5, *(self.files(entry) or {}).values())}
 
-    def unused(self, entries: Iterable[Entry]) -> list[Path]:
-        """None in a cache that lies elsewhere, which other workspaces may share."""
+    def old_outputs(self, needed: Iterable[Entry]) -> list[Path]:
+        """Of Claimline's own stages, as DVC's run cache lists them. None in a cache that other workspaces may share."""
         if not Path(self._cache.path).resolve().is_relative_to(self.workspace):
             return []
-        used = set(map(self.path, self.used_by(entries)))
-        return [path for path in Path(self._cache.path).glob("*/*") if path not in used]
+        runs = (YAML(typ="safe").load(path) for path in Path(self._repo.stage_cache.cache_dir).glob("*/*/[!.]*"))
+        made = outputs_in(
+            {str(at): run for at, run in enumerate(runs) if "claimline.tasks" in str(run and run.get("cmd"))}
+        )
+        return [path for path in map(self.path, self.used_by(set(made)) - self.used_by(needed)) if path.is_file()]
 
     def _is_sound(self, md5: str) -> bool:
         path = self.path(md5)
@@ -128,7 +133,7 @@ class Objects:
         except Exception as error:  # each kind of remote has its client's errors
             if is_full_disk(error):
                 raise
-            cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
+            cause = re.sub(r"(?<=://)\S*@|\?\S+", "", str(error).strip() or type(error).__name__).splitlines()[0][:200]
             passing = not isinstance(error, DvcException) and any(word in cause.lower() for word in _UNREACHABLE)
             raise (PassingError if passing else ClaimlineError)(
                 f"The DVC remote cannot be used: {cause}\n{remedy}"

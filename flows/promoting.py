@@ -21,7 +21,7 @@ from claimline.registry.connection import Registry
 from claimline.registry.contest import Contest
 from claimline.registry.records import lineage_of
 from claimline.registry.versions import manifest_of
-from claimline.sources.batches import Ledger
+from claimline.sources.batches import Ledger, without_rows
 from claimline.tasks.code import DASK_VARIABLE, STORE
 from claimline.writing import write_if_changed
 
@@ -67,9 +67,12 @@ class Promoter:
     def decide(self, version: int, drift: Drift | None) -> Decision | None:
         workspace = self.plan.workspace
         contest = Contest(self.registry, workspace / HELD_OUT_TABLE, self.plan.params.promotion, self.examine)
-        if decision := contest.decide(version, drift):
-            Ledger.read(workspace).holding(decision.quarantined).write(workspace)
-        return decision
+        decision = contest.decide(version, drift)
+        # Rows that the champion learned from are never held, whatever an older decision says of them.
+        learned = lineage_of(self.registry, champion_of(self.registry)).rows
+        held = without_rows(decision.quarantined, learned) if decision else []
+        Ledger.read(workspace).releasing(learned).holding(held).write(workspace)
+        return decision and decision.model_copy(update={"quarantined": held})
 
     def examine(self, version: ModelVersion, sets: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
         """Through the stages' cache, so a champion is asked only about claims that it has not been asked about."""

@@ -76,6 +76,8 @@ class Run:
             return objects.has_remote
 
     def publish(self) -> bool:
+        if (self.workspace / "params.yaml").read_bytes() != self.plan.params_file:
+            raise ClaimlineError("params.yaml changed during the run, so nothing is published. Run again.")
         read: dict[str, str] = {}
         for stage in ("ingest_liar", "ingest_claims", "ingest_new", "ingest_paraphrases", "ingest_treebank"):
             read |= input_digests(self.workspace, stage)

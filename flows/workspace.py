@@ -12,18 +12,19 @@ from claimline.errors import InputError
 from claimline.fingerprints import PACKAGE
 from claimline.params import Params, profile_values
 from claimline.params_file import load_params, render_params
-from claimline.sources.batches import INCOMING, Ledger
+from claimline.sources.batches import INCOMING, PASSED_OVER, Ledger
 from claimline.sources.catalogue import SOURCES
 from claimline.sources.presence import require_sources
 from claimline.tasks.code import GRAPHS, STORE, write_fingerprints
 from claimline.text.yaml import read_yaml
-from claimline.writing import replacing, write_if_changed
+from claimline.writing import remove, replacing, write_if_changed
 
 _TEMPLATE = PACKAGE / "template"
+_UNFINISHED = ".claimline-init-"
 _FILES = {
     ".dvc/config": "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
-    ".dvcignore": "/mlartifacts/\n",
+    ".dvcignore": "/mlartifacts/\n/set-aside/\n" + "".join(f"/{INCOMING.as_posix()}/**/{own}\n" for own in PASSED_OVER),
     ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/reviews/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
 }
 
@@ -31,6 +32,8 @@ _FILES = {
 def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
     """The folder gets its files only when all are ready, downloads included."""
     folder = folder.resolve()
+    for unfinished in folder.glob(f"{_UNFINISHED}*"):
+        remove(unfinished)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists and is not an empty folder. Name a new one.")
     values = profile_values(profile)
@@ -93,7 +96,7 @@ def _filling(folder: Path) -> Iterator[Path]:
         with replacing(folder) as partial:
             yield partial
         return
-    with TemporaryDirectory(dir=folder) as inside:
+    with TemporaryDirectory(prefix=_UNFINISHED, dir=folder) as inside:
         yield Path(inside)
         for path in Path(inside).iterdir():
             path.rename(folder / path.name)

@@ -9,6 +9,7 @@ from claimline.detection.settings import DetectorSettings
 from claimline.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.inference.classifier import PairClassifier
 from claimline.ratings import VERDICTS
+from claimline.sources.batches import CORPUS
 from claimline.tasks.models import pretrained, runtime_for
 from claimline.tasks.new_evidence import swapped, with_others_justification
 from claimline.tasks.rows import keys_of, read_cases, subsample_of, to_learn_from
@@ -22,6 +23,8 @@ def run(stage: Stage) -> None:
     settings, runtime = stage.settings(DetectorSettings), runtime_for(stage, "train")
     claims = read_cases(stage, "data/shortened/sentences.parquet", "detector")
     claims = claims[[bool(case.sentences) for case in claims["case"]]]
+    # A reviewer may rate a claim from their own knowledge, beside whatever a search attached to it.
+    claims = claims[(claims["corpus"] != CORPUS) | claims["case"].map(lambda case: case.bears)]
     available, validation = (to_learn_from(claims, split) for split in ("train", "validation"))
     training = subsample_of(available, settings.claims)
     for name, rows in {"training": training, "validation": validation}.items():

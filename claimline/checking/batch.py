@@ -21,11 +21,11 @@ class RememberedFinder:
     settings: object
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
-        found = self.journal.map(
-            lambda waiting: [list(map(astuple, own)) for own in self.finder.find(waiting)],
-            claims,
-            lambda claim: ("found", self.settings, claim),
-        )
+        def search(waiting: list[str]) -> list[list[tuple[str, ...]]]:
+            return [list(map(astuple, own)) for own in self.finder.find(waiting)]
+
+        # One at a time, so that a search which fails loses none before it.
+        found = [self.journal.map(search, [own], lambda claim: ("found", self.settings, claim))[0] for own in claims]
         return [[Document(*document) for document in own] for own in found]
 
 

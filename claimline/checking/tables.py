@@ -1,6 +1,6 @@
 """The files of `check --input` and `--output`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -48,11 +48,12 @@ def open_claims(source: Source) -> Iterator[ClaimsFile]:
 def write_table(path: Path, records: Sequence[Record] | ClaimsFile, results: Iterable[Result]) -> None:
     """The user's own columns, then the result's as `claimline_verdict` and so on."""
     own = dict.fromkeys(name for record in records for name in record)
-    rows = (
-        record | {f"claimline_{name}": value for name, value in result.items() if name not in ("id", "claim")}
-        for record, result in zip(records, results, strict=True)
-    )
+    rows = (record | as_columns(result) for record, result in zip(records, results, strict=True))
     write_rows(path, rows, first=list(own))
+
+
+def as_columns(fields: Mapping[str, object]) -> Record:
+    return {f"claimline_{name}": value for name, value in fields.items() if name not in ("id", "claim")}
 
 
 def _within_limit(source: Source) -> Iterator[TableRow]:

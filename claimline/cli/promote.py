@@ -6,7 +6,7 @@ from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.cli.output import print_json
 from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
-from claimline.registry.records import decision_on
+from claimline.registry.records import lineage_of
 from claimline.registry.versions import find_version
 from claimline.sources.batches import LEDGER, Ledger
 
@@ -15,12 +15,12 @@ def main(options: Namespace) -> None:
     registry = Registry.open(options.registry, options.workspace)
     with registry.explained():
         version = find_version(registry, options.version)
-        decision = decision_on(registry, version)
+        learned = lineage_of(registry, version).rows
         crown(registry, version, "by `claimline promote`")
     ledger = Ledger.read(options.workspace)
-    released = [batch for batch in ledger.quarantined if decision and batch in decision.quarantined]
+    released = [batch for batch in ledger.quarantined if learned.intersection(batch.rows)]
     if (options.workspace / LEDGER).is_file():
-        ledger.releasing(released).write(options.workspace)
+        ledger.releasing(learned).write(options.workspace)
     print_champion(version, options, released=[batch.file for batch in released])
 
 

@@ -29,5 +29,5 @@ def _release(workspace: Path, files: list[str]) -> list[Held]:
             if not (own := [batch for batch in ledger.quarantined if batch.file in names]):
                 raise InputError(f"{file} is not in quarantine. `claimline release` lists what is.")
             released += own
-        ledger.releasing(released).write(workspace)
+        ledger.releasing({row for batch in released for row in batch.rows}).write(workspace)
     return released

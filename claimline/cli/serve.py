@@ -36,7 +36,7 @@ def main(options: Namespace) -> None:
         with (
             closing(_checker(champion, options)) as checker,
             repeating(partial(champion.follow, checker), pause=2),
-            repeating(partial(check_some_rows, store, checker), pause=0.5),
+            repeating(partial(check_some_rows, store, checker), pause=0.5, after_fault=30),
         ):
             url = address_of(listener)
             if options.json:

@@ -68,16 +68,22 @@ def applied(claim: str, rewritten: str, evidence: str) -> str:
     return text[:1].upper() + text[1:] if claim[:1].isupper() else text
 
 
-def marked(claim: str, correction: str) -> str:
-    """As `git diff --word-diff` shows it: [-taken out-]{+put in+}."""
-    text = ""
+def difference(claim: str, correction: str) -> list[tuple[str, str | None]]:
+    """Pieces of text, each `removed`, `added` or None."""
+    pieces: list[tuple[str, str | None]] = []
     for same, old, new in _aligned(_WORD.findall(claim), _WORD.findall(correction), _key):
         if same:
-            text += "".join(new)
+            pieces.append(("".join(new), None))
         else:
-            out, put = "".join(old).strip(), "".join(new).strip()
-            text += " " * (new or old)[0][0].isspace() + f"[-{out}-]" * bool(out) + f"{{+{put}+}}" * bool(put)
-    return text
+            space = " " * (new or old)[0][0].isspace()
+            pieces += [(space, None), ("".join(old).strip(), "removed"), ("".join(new).strip(), "added")]
+    return [piece for piece in pieces if piece[0]]
+
+
+def marked(claim: str, correction: str) -> str:
+    """As `git diff --word-diff` shows it: [-taken out-]{+put in+}."""
+    forms = {None: "%s", "removed": "[-%s-]", "added": "{+%s+}"}
+    return "".join(forms[mark] % text for text, mark in difference(claim, correction))
 
 
 def _legible_words(text: str) -> list[str]:

@@ -1,16 +1,14 @@
 """reports/index.html: one file, with no script and nothing fetched."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from claimline.editing.differences import marked
+from claimline.editing.differences import difference
 from claimline.evaluation import papers
 from claimline.evaluation.charts import calibration_points, graph_layout, trends
 from claimline.evaluation.edit_tables import edit_tables
@@ -28,7 +26,7 @@ def template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": shown, "count": "{:,}".format, "difference": _difference}
+    environment.filters |= {"shown": shown, "count": "{:,}".format, "difference": difference}
     return environment.get_template(name)
 
 
@@ -58,9 +56,3 @@ def render_report(
         trends=trends(headlines(metrics), versions),
         papers=papers,
     )
-
-
-def _difference(claim: str, correction: str) -> list[tuple[str, str]]:
-    """Pieces of text, each with the tag that it goes in."""
-    pieces = re.split(r"\[-(.*?)-\]|\{\+(.*?)\+\}", marked(claim, correction))
-    return [(tag, text) for tag, text in zip(cycle(["span", "del", "ins"]), pieces) if text]

@@ -33,7 +33,12 @@ class Tracer:
         for own in (asked.strip(), f"new-{asked.strip()}"):
             if any(self._ingested(own)):
                 return [own]
-        return [row["id"] for row in self._rows("data/splits/claims", key=claim_key(asked))]
+        tables = {"data/new/rows": "text", "data/liar/claims": "claim", "data/claims/claims": "claim"}
+        key, texts = (
+            claim_key(asked),
+            [(own["id"], own[name]) for table, name in tables.items() for own in self._rows(table)],
+        )
+        return list(dict.fromkeys(own for own, text in texts if claim_key(text) == key))
 
     def nearest(self, text: str) -> list[dict[str, Any]]:
         """The claims most like a text, by their words, among those that the models learned from."""
@@ -125,7 +130,8 @@ class Tracer:
         path = self.workspace / f"{table}.parquet"
         if not path.is_file() or not pq.read_metadata(path).num_rows:
             return []
-        return pd.read_parquet(path, filters=[(name, "==", value) for name, value in equal.items()]).to_dict("records")
+        filters = [(name, "==", value) for name, value in equal.items()]
+        return pd.read_parquet(path, filters=filters or None).to_dict("records")
 
 
 def _start(text: str) -> str:

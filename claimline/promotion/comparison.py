@@ -81,8 +81,9 @@ def _compare(
     bootstrap = Bootstrap(ours["id"], EvaluationSettings())
     own, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
     # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
-    # handful of claims, where it may find no spread at all.
-    by_chance = max(settings.chance * np.nanstd((own - other)[1:]), settings.chance**2 / len(ours))
+    # handful of claims, where it may find no spread at all. SARI is no count of answers.
+    few = 0 if ours["kind"].iloc[0] == REFERENCE else settings.chance**2 / len(ours)
+    by_chance = max(settings.chance * np.nanstd((own - other)[1:]), few)
     return Comparison(
         measure=measure,
         frozen=frozen,

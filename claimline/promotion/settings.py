@@ -6,7 +6,7 @@ from claimline.settings import Settings
 class HoldOutSettings(Settings):
     claims: int | None = Field(None, ge=1)
     """Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all."""
-    corrections: int = Field(8, ge=1)
+    corrections: int = Field(16, ge=1)
     """Half-true and false validation claims that each version corrects."""
     references: int | None = Field(32, ge=1)
     """Bundled claims with a reference correction that each version corrects; null for all."""

@@ -37,12 +37,13 @@ class Registry:
     uri: str
     home: Path
     """Where artifacts go, unless a server keeps them."""
+    workspace: Path
 
     @classmethod
     def open(cls, named: str | os.PathLike[str] | None, workspace: Path, *, create: bool = False) -> "Registry":
         address = os.fspath(named or os.environ.get("MLFLOW_TRACKING_URI") or workspace)
         if "://" in address and not address.startswith(_SQLITE):
-            return cls(address, workspace.resolve())
+            return cls(address, workspace.resolve(), workspace.resolve())
         database = Path(address.removeprefix(_SQLITE)).expanduser().resolve()
         if database.is_dir():
             database /= "mlflow.db"
@@ -53,7 +54,7 @@ class Registry:
                 f"There is no registry at {database}.\n"
                 "Make one with `claimline run`, or name another workspace with -C, or a registry with --registry."
             )
-        registry = cls(f"{_SQLITE}{database}", database.parent)
+        registry = cls(f"{_SQLITE}{database}", database.parent, workspace.resolve())
         with registry.explained():
             (_follow_move if database.is_file() else _create)(database)
         return registry
@@ -84,7 +85,7 @@ class Registry:
     @property
     def owner(self) -> str:
         """Marks this workspace's runs, among those of others that share the registry."""
-        return digest(socket.gethostname(), str(self.home))[:16]
+        return digest(socket.gethostname(), str(self.workspace))[:16]
 
     @contextmanager
     def explained(self) -> Iterator[None]:

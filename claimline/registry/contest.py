@@ -14,7 +14,7 @@ from claimline.digests import digest, file_digest
 from claimline.lineage.record import Decision, Drift
 from claimline.promotion.comparison import Comparison, against_best, against_champion
 from claimline.promotion.settings import PromotionSettings
-from claimline.registry.champions import CROWNED, ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
+from claimline.registry.champions import ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
 from claimline.registry.connection import Registry
 from claimline.registry.records import DECISION, HELD_OUT, decision_on, lineage_of, required, store, stored
 from claimline.registry.versions import CHALLENGER, find_version
@@ -37,7 +37,8 @@ class Contest:
         """None for a version that is or was champion: only `promote` and `rollback` bring one back."""
         settle(self.registry)
         version = find_version(self.registry, number)
-        if CROWNED in version.tags:
+        # By digest, since a pruned version is registered again under a new number.
+        if any(own.tags["digest"] == version.tags["digest"] for own in earlier_champions(self.registry)):
             return None
         decision = decision_on(self.registry, version)
         if decision and not decision.promoted and decision.trial == self._trial:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from claimline.checking.requests import Request
-from claimline.checking.tables import ClaimsFile, open_claims
+from claimline.checking.tables import ClaimsFile, as_columns, open_claims
 from claimline.errors import ClaimlineError, InputError
 from claimline.ratings import VERDICT_OF
 from claimline.reviews.records import Checked, Sheet, Upload
@@ -47,7 +47,7 @@ def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
     own = _records(store.upload_of(sheet)) if sheet.uploaded else list(map(_own, claims))
     if len(own) != len(claims):
         raise ClaimlineError(f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews.")
-    rows = [record | _added(checked) for record, checked in zip(own, claims, strict=True)]
+    rows = [_with_results(record, checked) for record, checked in zip(own, claims, strict=True)]
     with _scratch_file(f"reviewed{suffix}") as path:
         write_rows(path, rows, first=list(dict.fromkeys(name for record in own for name in record)))
         return path.read_bytes()
@@ -63,15 +63,16 @@ def _own(checked: Checked) -> Record:
     return {"id": checked.result["id"], "claim": checked.result["claim"], "evidence": evidence}
 
 
-def _added(checked: Checked) -> Record:
+def _with_results(record: Record, checked: Checked) -> Record:
+    """A sheet that was reviewed before keeps those reviews, where there is no new one."""
     review = checked.review
     fields = {
         "review_verdict": review and VERDICT_OF.get(review.rating, review.rating),
         "review_rating": review and review.rating,
         "review_date": review and review.date,
-        **checked.result,
     }
-    return {f"claimline_{name}": value for name, value in fields.items() if name not in ("id", "claim")}
+    reviewed = {name: value or record.get(name) or None for name, value in as_columns(fields).items()}
+    return record | reviewed | as_columns(checked.result)
 
 
 @contextmanager

@@ -23,9 +23,8 @@ def write_training_file(path: Path, claims: Iterable[Checked]) -> None:
         if review is None or not evidence:
             continue
         key = f"review-{digest(claim, evidence)[:16]}"
-        if review.rating == UNVERIFIED:
-            lines.pop(key, None)
-        else:
+        lines.pop(key, None)
+        if review.rating != UNVERIFIED:
             row = {"id": key, "claim": claim, "evidence": evidence, "rating": review.rating, "date": review.date}
             lines[key] = json.dumps(row) + "\n"
     if lines:

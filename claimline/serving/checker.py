@@ -42,7 +42,7 @@ class Checker:
         return self._thread.submit(lambda: self._check([request])[0])
 
     def check_rows(self, requests: Sequence[Request]) -> list[Answer]:
-        """A row that fails gets its error, and the others go on."""
+        """A row that fails gets its error, and the others go on. An outage raises."""
         return self._thread.submit(self._check_rows, requests).result()
 
     def take_up(self, chain: Chain) -> None:
@@ -69,6 +69,8 @@ class Checker:
             if len(requests) > 1:
                 return [answer for request in requests for answer in self._check_rows([request])]
             if isinstance(error, ClaimlineError):
+                # If any claim fails, the fault is not this row's. That raises, and the row waits.
+                self._check([single_request(*_TRIAL)])
                 return self._check([replace(requests[0], error=str(error))])
             _log.exception("A claim could not be checked.")
             return self._check([replace(requests[0], error="The check failed. The server's log has the cause.")])

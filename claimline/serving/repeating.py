@@ -9,7 +9,7 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def repeating(step: Callable[[], bool], pause: float) -> Iterator[None]:
+def repeating(step: Callable[[], bool], pause: float, after_fault: float = 0) -> Iterator[None]:
     """Call `step` in the background: at once again if it did work, else after a pause. A lasting fault is told once."""
     stopped = Event()
 
@@ -24,6 +24,7 @@ def repeating(step: Callable[[], bool], pause: float) -> Iterator[None]:
                 if repr(error) != told and not stopped.is_set():
                     _log.exception("Warning: %s", error, exc_info=not isinstance(error, ClaimlineError))
                 told = repr(error)
+                stopped.wait(after_fault)
             stopped.wait(0 if busy else pause)
 
     Thread(target=repeat, daemon=True).start()

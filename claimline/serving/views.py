@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 from claimline.checking.results import Evidence
+from claimline.editing.differences import difference
 from claimline.records import Document
 from claimline.reviews.records import Checked
 
 Piece = tuple[str, str | None]
 """A stretch of text, and how it is marked."""
 
-_WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
 _SUMMARY_CHARACTERS = 160
 
 
@@ -55,19 +54,6 @@ def marked_sources(documents: Sequence[Document], evidence: Sequence[Evidence]) 
         else:
             unplaced.append((sentence["source"], [(sentence["text"], sentence["stance"])]))
     return [(each.source, _cut(each.text, own)) for each, own in zip(documents, spans, strict=True)] + unplaced
-
-
-def difference(claim: str, correction: str) -> list[Piece]:
-    before, after = _WORD.findall(claim), _WORD.findall(correction)
-    matcher = SequenceMatcher(None, [word.strip() for word in before], [word.strip() for word in after], autojunk=False)
-    pieces: list[Piece] = []
-    for kind, start, end, first, last in matcher.get_opcodes():
-        old, new = "".join(before[start:end]), "".join(after[first:last])
-        if kind == "equal":
-            pieces.append((new, None))
-        else:
-            pieces += [(" " * (new or old)[0].isspace(), None), (old.strip(), "removed"), (new.strip(), "added")]
-    return [piece for piece in pieces if piece[0]]
 
 
 def _cut(text: str, spans: list[tuple[int, int, str]]) -> list[Piece]:

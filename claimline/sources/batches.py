@@ -1,6 +1,7 @@
 """The files of data/incoming, and the ledger of their order of arrival and of their quarantined rows."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Set
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +16,7 @@ CORPUS = "incoming"
 INCOMING = Path("data/incoming")
 LEDGER = Path("data/batches.json")
 FORMAT = 1
+PASSED_OVER = (".*", "~$*", "__macosx", "*.part", "*.partial", "*.tmp", "*.crdownload", "*.db", "*.ini")
 
 
 class Held(BaseModel):
@@ -54,18 +56,22 @@ class Ledger(BaseModel):
         return self.model_copy(update={"arrived": {name: file_digest(folder / name) for name in self.in_order(folder)}})
 
     def holding(self, batches: Iterable[Held]) -> Self:
-        new = [batch for batch in batches if batch not in self.quarantined]
-        return self.model_copy(update={"quarantined": [*self.quarantined, *new]})
+        held = {row for batch in self.quarantined for row in batch.rows}
+        return self.model_copy(update={"quarantined": [*self.quarantined, *without_rows(batches, held)]})
 
-    def releasing(self, batches: Collection[Held]) -> Self:
-        return self.model_copy(update={"quarantined": [batch for batch in self.quarantined if batch not in batches]})
+    def releasing(self, rows: Set[str]) -> Self:
+        return self.model_copy(update={"quarantined": without_rows(self.quarantined, rows)})
+
+
+def without_rows(batches: Iterable[Held], rows: Set[str]) -> list[Held]:
+    rest = (batch.model_copy(update={"rows": [row for row in batch.rows if row not in rows]}) for batch in batches)
+    return [batch for batch in rest if batch.rows]
 
 
 def _batch_files(folder: Path) -> Iterable[tuple[str, Path]]:
     """Not the files that a file manager, a spreadsheet or an unfinished copy leaves."""
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
-        passing = path.suffix.lower() in (".part", ".partial", ".tmp", ".crdownload", ".db", ".ini")
-        if path.is_file() and not (hidden or passing or path.stem.lower() == "readme"):
+        hidden = any(fnmatchcase(part.lower(), pattern) for part in name.parts for pattern in PASSED_OVER)
+        if path.is_file() and not (hidden or path.stem.lower() == "readme"):
             yield name.as_posix(), path

@@ -1,6 +1,7 @@
 """Rated claims that users drop in data/incoming."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -53,24 +54,32 @@ def read_incoming(
     """Every row of every file. Of two rows for one claim, the later one stands."""
     held = {content: batch.version for batch in ledger.quarantined for content in batch.rows}
     rows: list[Row] = []
-    by_key: dict[str, Row] = {}
-    by_id: dict[str, Row] = {}
+    by_wording: dict[str, Row] = {}
+    by_id: dict[str, list[Row]] = defaultdict(list)
     for row in _rows(folder, ledger, spellings, forms):
         rows.append(row)
         if row.content in held:
             row.fate, row.reason = QUARANTINED, f"quarantined with version {held[row.content]}"
         if row.fate != TAKEN or row.claim is None:
             continue
-        key = claim_key(row.text)
-        namesake = by_id.get(row.id)
+        wording, namesakes = _wording(row.text), by_id[row.id]
         # Files often number their rows from 1, so an id alone does not make a row a correction.
-        if namesake and not _is_correction(row, namesake):
-            row.id = row.claim.id = f"{row.id}-{key[:8]}"
-        for earlier in (by_id.get(row.id), by_key.get(key)):
-            if earlier and earlier.fate == TAKEN:
-                earlier.fate, earlier.reason = REPLACED, f"replaced by {row.file}, row {row.row}"
-        by_id[row.id] = by_key[key] = row
+        corrected = next((own for own in reversed(namesakes) if _is_correction(row, own)), None)
+        if namesakes:
+            row.id = row.claim.id = corrected.id if corrected else f"{row.id}-{wording[:8]}"
+        for earlier in (corrected, by_wording.get(wording)):
+            if earlier and earlier.claim:
+                row.claim.split = earlier.claim.split
+                if earlier.fate == TAKEN:
+                    earlier.fate, earlier.reason = REPLACED, f"replaced by {row.file}, row {row.row}"
+        by_wording[wording] = row
+        namesakes[:] = [*(own for own in namesakes if own.id != row.id), row]
     return rows
+
+
+def _wording(text: str) -> str:
+    """Finer than a claim's key, to which 1.5 and 15 are the same."""
+    return digest(claim_key(text), re.findall(r"[-\u2212]?\d+(?:\.\d+)?", text.replace(",", "")))[:16]
 
 
 def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Mapping[str, BatchForm]) -> Iterator[Row]:
@@ -86,7 +95,7 @@ def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -
     where, cells = f"{file}, row {number}", text_cells(record)
     request = row_request(record, 0, where)
     text = " ".join((request.claim or "").encode(errors="replace").decode().split())
-    own = request.id.strip() if cells.get("id") else claim_key(text or where)
+    own = request.id.strip() if cells.get("id") else _wording(text or where)
     row = Row(f"new-{own}", file, number, text, cells.get("date", ""))
     try:
         if request.error:
@@ -118,4 +127,4 @@ def _without_leaks(text: str) -> str:
 def _is_correction(row: Row, earlier: Row) -> bool:
     assert row.claim and earlier.claim
     alike = SequenceMatcher(None, row.text.casefold().split(), earlier.text.casefold().split()).ratio() >= _ALIKE
-    return alike or claim_key(row.text) == claim_key(earlier.text) or row.claim.documents == earlier.claim.documents
+    return alike or _wording(row.text) == _wording(earlier.text) or row.claim.documents == earlier.claim.documents

@@ -19,7 +19,7 @@ def trained(tmp_path_factory):
         argue={"max_tokens": 16, "refinements": 1},
         edit={"claims": 4},
         judge_edits={"controls": 2},
-        hold_out={"corrections": 2, "references": 2},
+        hold_out={"corrections": 2, "references": 8},
     )
     done = run("claimline", "-C", workspace, "run", "--json", cwd=parent)
     yield SimpleNamespace(workspace=workspace, summary=json.loads(done.stdout), progress=done.stderr)

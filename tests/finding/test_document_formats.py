@@ -1,3 +1,4 @@
+import gzip
 import sqlite3
 from contextlib import closing
 
@@ -109,3 +110,8 @@ def test_a_news_query_prefers_names_and_leaves_out_numbers():
     claim = "Says the new stadium renovation in Port Alder will create 4,000 local jobs."
     assert queries(claim) == ["stadium renovation port alder create local", "renovation port alder"]
     assert queries("It is 5.") == []
+
+
+def test_a_packed_page_is_not_unpacked():
+    with pytest.raises(Unreadable, match="packed"):
+        read_html(gzip.compress(b"<p>The ferry carries 200 people.</p>"))

@@ -60,7 +60,7 @@ def test_trace_says_where_and_why_a_claim_was_dropped(ingested, run_stages, cli)
     def events(asked):
         return [(own["stage"], own["event"]) for own in json.loads(cli("trace", asked, "--json").out)["stages"]]
 
-    ((stage, event),) = events("L0")
+    ((stage, event),) = events(rows[0]["claim"])
     assert (stage, event[:62]) == ("ingest_new", 'data/incoming/week.csv, row 2 is set aside: rating "ture" is n')
     assert events(rows[1]["claim"].upper())[:2] == [
         ("ingest_new", "data/incoming/week.csv, row 3 is set aside: replaced by week.csv, row 11"),

@@ -21,6 +21,7 @@ def test_the_checkouts_parameters_are_the_sample_profiles():
 
 def test_init_fills_the_current_folder_in_place(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / ".claimline-init-killed" / "data").mkdir(parents=True)
     assert cli("init", ".").out.endswith("Next: claimline run\n")
     assert load_params(Path("params.yaml")) == Params()
 

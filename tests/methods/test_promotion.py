@@ -28,6 +28,12 @@ def test_a_loss_in_any_one_measure_fails(kind, failed):
     assert failures(answers_with(**{kind: range(0, 600, 10)}), answers_with())[0] == failed
 
 
+def test_a_steady_loss_of_sari_fails_on_few_claims_too():
+    ours = answers_with(8)
+    ours.loc[ours["kind"] == "reference", "score"] = 0.9
+    assert failures(ours, answers_with(8)) == ["bundled corrections, SARI"]
+
+
 def test_a_gain_overall_does_not_excuse_a_loss_in_one_domain():
     ours, theirs = answers_with(verdict=range(60)), answers_with(verdict=range(300, 400))
     assert failures(ours, theirs) == ["verdicts, macro-F1, first"]

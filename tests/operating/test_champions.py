@@ -2,11 +2,14 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
+from claimline.flows.promoting import Promoter
 from claimline.lineage.record import Batch, Code, Lineage
+from claimline.params import Params
 from claimline.promotion.settings import PromotionSettings
 from claimline.registry.connection import Registry
 from claimline.registry.contest import Contest
@@ -106,6 +109,22 @@ def test_a_run_with_nothing_new_undoes_neither_promote_nor_rollback(team, cli):
     assert (team.decide(4).promoted, team.decide(1), team.champions) == (False, None, {5})
     events = [own["event"] for own in json.loads(cli("lineage", "2", "--json").out)["history"]]
     assert events[2:] == ["became champion by a rollback from version 3", "rolled back"]
+
+
+def test_a_pruned_champion_that_is_registered_again_does_not_undo_its_rollback(team, cli):
+    team.offer(10), team.offer(0)
+    cli("rollback")
+    team.registry.client.set_model_version_tag(CHAIN, team.register(0), "digest", "2")
+    assert (team.decide(3), team.champions) == (None, {1})
+
+
+def test_an_old_decision_never_quarantines_what_the_champion_learned_from(team, monkeypatch):
+    team.offer(0)
+    team.offer(90, sound={"a": "train"}, harmful={"b": "train"})
+    team.offer(0, sound={"a": "train"})
+    monkeypatch.setattr("claimline.flows.promoting.HELD_OUT_TABLE", team.held_out)
+    Promoter(SimpleNamespace(workspace=team.workspace, params=Params()), team.registry).decide(2, None)
+    assert [own.file for own in Ledger.read(team.workspace).quarantined] == ["harmful.csv"]
 
 
 def test_promote_and_release_end_a_quarantine(team, cli):

@@ -14,7 +14,7 @@ import torch
 
 from claimline.errors import FULL_DISK, ClaimlineError, explained
 from claimline.flows.locking import exclusive
-from claimline.flows.objects import md5_of
+from claimline.flows.objects import Objects, md5_of
 from claimline.inference.runtime import Runtime
 from programs import BIN, run, wait_for
 
@@ -161,3 +161,12 @@ each_fault()
 """
     said = run(sys.executable, "-c", script, cwd=workspace).stdout.splitlines()
     assert said == ["Completed 3", "PassingError 4", "InputError 1", "ClaimlineError 1"]
+
+
+def test_dvc_passes_over_an_unfinished_copy_too(workspace):
+    incoming = workspace / "data" / "incoming"
+    (incoming / "2026").mkdir()
+    for name in ("a.csv", "b.csv.part", "~$a.xlsx", ".a.csv.1.partial", "2026/.DS_Store"):
+        (incoming / name).write_text("claim")
+    with Objects.of(workspace) as objects:
+        assert list(objects.present("data/incoming")[1]) == ["a.csv"]

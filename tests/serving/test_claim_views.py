@@ -1,5 +1,6 @@
+from claimline.editing.differences import difference
 from claimline.records import Document
-from claimline.serving.views import difference, marked_sources
+from claimline.serving.views import marked_sources
 
 
 def cited(text, source, stance):

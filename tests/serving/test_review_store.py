@@ -119,3 +119,13 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(store):
     with pytest.raises(ClaimlineError, match="restore it from a copy"):
         store.write_training_data()
     assert store.path.read_bytes() == b"damaged" * 100
+
+
+def test_the_last_review_of_a_claim_comes_last_whatever_its_evidence(tmp_path):
+    store = Store(tmp_path)
+    _, (first, second, third) = add_rows(
+        store, *(("The ferry sank.", own) for own in ("It did.", "Partly.", "It did."))
+    )
+    for claim, rating in ((first, "true"), (second, "half-true"), (third, "false")):
+        store.review(claim, rating)
+    assert [row["rating"] for row in training_rows(tmp_path)] == ["half-true", "false"]

@@ -76,3 +76,13 @@ def test_an_unfinished_sheet_is_not_downloaded(tmp_path):
     sheet = store.sheet(store.add_sheet(upload, read_sheet(upload)))
     with pytest.raises(InputError, match="Only 0 of 1 claims are checked"):
         reviewed_sheet(store, sheet, ".csv")
+
+
+def test_a_sheet_that_is_uploaded_again_keeps_its_reviews(tmp_path):
+    store = Store(tmp_path)
+    sheet, (first, _) = add_rows(store, ("The ferry sank.", "It did."), ("The ferry is new.", "It is not."))
+    store.review(first, "mostly-true")
+    again, (_, second) = add_checked(store, Upload("again.csv", reviewed_sheet(store, sheet, ".csv")))
+    store.review(second, "false")
+    rows = json.loads(reviewed_sheet(store, again, ".json"))
+    assert [row["claimline_review_rating"] for row in rows] == ["mostly-true", "false"]

@@ -98,12 +98,27 @@ def test_the_later_file_corrects_the_earlier_whatever_their_names(tmp_path):
 
 def test_an_id_corrects_its_claim_but_a_reused_one_loses_nothing(tmp_path):
     typo = ROW | {"id": "007", "claim": "The brigde cost $4 million to build.", "evidence": "Not known."}
-    drop(tmp_path, "a.csv", [typo, ROW | {"id": "007"}, OTHER | {"id": "007"}])
-    assert [(row.id, row.fate) for row in read(tmp_path)] == [
-        ("new-007", "replaced"),
-        ("new-007", "taken"),
-        (f"new-007-{claim_key(OTHER['claim'])[:8]}", "taken"),
-    ]
+    again = OTHER | {"claim": "Nobody ever swims in Lake Orla.", "rating": "true"}
+    drop(tmp_path, "a.csv", [own | {"id": "007"} for own in (typo, ROW, OTHER, again)])
+    first, second, third, fourth = read(tmp_path)
+    assert [row.fate for row in (first, second, third, fourth)] == ["replaced", "taken", "replaced", "taken"]
+    assert first.id == second.id == "new-007" != third.id == fourth.id
+
+
+def test_a_reworded_correction_keeps_its_split(tmp_path):
+    rows = rated_rows(0, 40)
+    drop(tmp_path, "a.csv", [*rows, *(row | {"claim": f"Indeed, {row['claim']}"} for row in rows)])
+    splits = [row.claim.split for row in read(tmp_path)]
+    assert (splits[:40], len(set(splits))) == (splits[40:], 3)
+
+
+def test_claims_that_differ_in_a_point_or_a_sign_are_two(tmp_path):
+    drop(
+        tmp_path,
+        "a.csv",
+        [ROW | {"claim": f"Prices moved by {own}%."} for own in ("1.5", "15", "-15", "1,500", "1500")],
+    )
+    assert [fate for *_, fate in fates(tmp_path)] == ["taken", "taken", "taken", "replaced", "taken"]
 
 
 def test_quarantine_holds_rows_and_not_names(tmp_path):
