@@ -29,9 +29,10 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker trains the sample workspace, and runs every test that needs it."""
+    """One worker trains the sample workspace and retrains a copy. The other needs that workspace only at its end."""
+    items.sort(key=lambda item: "trained" in item.fixturenames)
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("trained" if "trained" in item.fixturenames else "others"))
+        item.add_marker(pytest.mark.xdist_group("retraining" if "month" in item.fixturenames else "others"))
 
 
 @pytest.fixture
