@@ -278,6 +278,8 @@ hold_out:
 promotion:
   # How far a new version may fall below the champion on any measure, each of which runs from 0 to 1.
   margin: 0.02
+  # The same for the probability given to the right verdict, which moves with each calibration.
+  confidence_margin: 0.05
   # The margin widens to this many standard errors of the paired difference, where that is more; 0 for never.
   chance: 2.5
   # The version whose validation claims are the frozen set; null for the first champion.

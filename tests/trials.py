@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from claimline.promotion.trial_set import KINDS
+from claimline.promotion.comparison import MEASURES
 from claimline.ratings import VERDICTS
 
 
@@ -17,6 +17,6 @@ def answers_with(count=600, **wrong):
             "predicted": VERDICTS[(at + (at in wrong.get(kind, ()))) % 3],
             "score": float(at not in wrong.get(kind, ())),
         }
-        for kind in KINDS
+        for kind in MEASURES
         for at in range(count)
     )

@@ -10,6 +10,7 @@ from claimline.editing.differences import tidied
 from claimline.evaluation.sari import sari
 from claimline.inference.nli import Nli
 from claimline.progress import progress_bar
+from claimline.promotion.comparison import CONFIDENCE
 from claimline.promotion.trial_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
 from claimline.records import Document, Stance
 
@@ -30,7 +31,7 @@ def answers(parts: Parts, trial: pd.DataFrame, judge: Nli, label: str) -> pd.Dat
                         checker if kind == RATING else parts, own[start : start + _CLAIMS_AT_ONCE], str(kind), judge
                     )
                 )
-                bar.update(len(tables[-1]))
+                bar.update(min(_CLAIMS_AT_ONCE, len(own) - start))
     return pd.concat(tables, ignore_index=True).drop(columns=["claim", "documents"])
 
 
@@ -47,4 +48,8 @@ def _answers(parts: Parts, rows: pd.DataFrame, kind: str, judge: Nli) -> pd.Data
             judge.infer([(tidied(own), tidied(text)) for own, text in zip(evidence, predicted, strict=True) if text])
         )
         scores = [bool(text) and next(found).stance is Stance.SUPPORTS for text in predicted]
-    return rows.assign(predicted=predicted, score=list(map(float, scores)))
+    table = rows.assign(predicted=predicted, score=list(map(float, scores)))
+    if kind != PROBE:
+        return table
+    given = [own[gold] for own, gold in zip(findings.probabilities, rows["gold"], strict=True)]
+    return pd.concat([table, table.assign(kind=CONFIDENCE, score=given)])

@@ -11,12 +11,15 @@ from claimline.evaluation.settings import EvaluationSettings
 from claimline.promotion.settings import PromotionSettings
 from claimline.promotion.trial_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
 
+CONFIDENCE = "confidence"
+"""A second reading of the probes. Random ratings make a model unsure long before they change its verdicts."""
 MEASURES = {
     VERDICT: "verdicts, macro-F1",
     RATING: "ratings, macro-F1",
     CORRECTION: "claims given a supported correction",
     REFERENCE: "bundled corrections, SARI",
     PROBE: "bundled probes, share right",
+    CONFIDENCE: "bundled probes, probability given to the right verdict",
 }
 
 
@@ -81,8 +84,10 @@ def _compare(
     bootstrap = Bootstrap(ours["id"], EvaluationSettings())
     own, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
     # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
-    # handful of claims, where it may find no spread at all. SARI is no count of answers.
-    few = 0 if ours["kind"].iloc[0] == REFERENCE else settings.chance**2 / len(ours)
+    # handful of claims, where it may find no spread at all. Two measures count no answers.
+    kind = ours["kind"].iloc[0]
+    stated = settings.confidence_margin if kind == CONFIDENCE else settings.margin
+    few = 0 if kind in (REFERENCE, CONFIDENCE) else settings.chance**2 / len(ours)
     by_chance = max(settings.chance * np.nanstd((own - other)[1:]), few)
     return Comparison(
         measure=measure,
@@ -91,7 +96,7 @@ def _compare(
         rival=version,
         theirs=round(other[0], 4),
         ours=round(own[0], 4),
-        margin=round(min(1, max(settings.margin, by_chance)), 4),
+        margin=round(min(1, max(stated, by_chance)), 4),
     )
 
 

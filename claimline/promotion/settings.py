@@ -17,6 +17,8 @@ class HoldOutSettings(Settings):
 class PromotionSettings(Settings):
     margin: float = Field(0.02, ge=0, le=1)
     """How far a new version may fall below the champion on any measure, each of which runs from 0 to 1."""
+    confidence_margin: float = Field(0.05, ge=0, le=1)
+    """The same for the probability given to the right verdict, which moves with each calibration."""
     chance: float = Field(2.5, ge=0)
     """The margin widens to this many standard errors of the paired difference, where that is more; 0 for never."""
     frozen_from: int | None = Field(None, ge=1)

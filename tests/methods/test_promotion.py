@@ -22,6 +22,7 @@ def failures(ours, theirs, **margins):
         ("correction", "claims given a supported correction"),
         ("reference", "bundled corrections, SARI"),
         ("probe", "bundled probes, share right"),
+        ("confidence", "bundled probes, probability given to the right verdict"),
     ],
 )
 def test_a_loss_in_any_one_measure_fails(kind, failed):
