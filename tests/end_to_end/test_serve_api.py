@@ -9,9 +9,10 @@ import httpx
 import pytest
 from mlflow import MlflowClient
 from playwright.sync_api import expect
-from serving.running import chromium, claimline_server, copy_registry, wait_until
+from serving.running import chromium, claimline_server, copy_registry
 
 from claimline.checking.results import FIELDS
+from programs import wait_for
 
 TOKEN = "a-token-for-this-test"
 FERRY = {"claim": "The ferry to Averly carries 900 people a day.", "evidence": "It carries 200 people a day."}
@@ -125,9 +126,9 @@ def test_sixteen_clients_get_no_error_while_champions_change(server, registry, t
         clients = [pool.submit(call) for _ in range(16)]
         try:
             client.set_registered_model_alias("claimline", "champion", broken)
-            wait_until(lambda: f"claimline/{broken} fails" in server.log.read_text() and models)
+            wait_for(lambda: f"claimline/{broken} fails" in server.log.read_text() and models)
             client.set_registered_model_alias("claimline", "champion", second)
-            wait_until(lambda: f"claimline/{second}" in models)
+            wait_for(lambda: f"claimline/{second}" in models)
         finally:
             done.set()
     assert [each.exception() for each in clients] == [None] * 16

@@ -12,6 +12,7 @@ def test_a_wheel_built_from_the_sdist_makes_and_runs_a_workspace(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     assert [path.name for path in site.iterdir() if path.suffix != ".dist-info"] == ["claimline"]
+    assert (site / "claimline/serving/page/main.js").is_file()
 
     def python(*arguments):
         return run(sys.executable, *arguments, cwd=tmp_path, PYTHONPATH=str(site)).stdout
