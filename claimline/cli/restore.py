@@ -4,7 +4,7 @@ from dataclasses import asdict
 from claimline.cli.output import command_line, print_json
 from claimline.flows.locking import exclusive
 from claimline.flows.restoring import restore
-from claimline.flows.workspace import refresh
+from claimline.flows.workspace import refresh, source_folders
 from claimline.registry.connection import Registry
 from claimline.registry.records import required
 from claimline.registry.versions import find_version
@@ -18,7 +18,10 @@ def main(options: Namespace) -> None:
             version = find_version(registry, options.version)
             lock, params = (required(registry, version, name) for name in ("dvc.lock", "params.yaml"))
         done = restore(workspace, lock, params)
-        refresh(workspace)
+        # A corpus that only the study reads is no input of a version, and a run still asks for its folder.
+        for folder in source_folders(workspace, refresh(workspace)).values():
+            if folder.resolve().is_relative_to(workspace):
+                folder.mkdir(parents=True, exist_ok=True)
     if options.json:
         print_json({"version": int(version.version), **asdict(done)})
         return
