@@ -35,6 +35,14 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group("retraining" if "month" in item.fixturenames else "others"))
 
 
+@pytest.fixture(autouse=True)
+def no_registry_left_named():
+    """MLflow writes the address that it publishes to into the environment."""
+    yield
+    for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI"):
+        os.environ.pop(name, None)
+
+
 @pytest.fixture
 def sample(tmp_path):
     """A copy of the bundled corpora, to damage at will."""

@@ -112,9 +112,9 @@ def test_a_sheet_without_evidence_is_told_where_to_find_some(server):
 def test_sixteen_clients_get_no_error_while_champions_change(server, registry, tmp_path):
     client, done = MlflowClient(registry, registry), Event()
     first = client.get_model_version_by_alias("claimline", "champion")
-    broken = client.create_model_version("claimline", tmp_path.as_uri()).version
+    broken = client.create_model_version("claimline", tmp_path.as_uri(), tags=first.tags).version
     source = client.get_model_version_download_uri("claimline", first.version)
-    second = client.create_model_version("claimline", source).version
+    second = client.create_model_version("claimline", source, tags=first.tags).version
     models = []
 
     def call():

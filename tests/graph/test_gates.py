@@ -56,7 +56,7 @@ def test_justifications_shifted_by_one_row_stop_the_stage_and_nothing_is_written
         run_stages("ingest_liar")
     assert "liar_plus/train2.tsv failed. Expected: evidence is attached to its own claim" in str(caught.value)
     assert "id liar-9005" in str(caught.value)
-    assert [path.name for path in Path("data").iterdir()] == ["sample"]
+    assert {path.name for path in Path("data").iterdir()} == {"sample", "incoming", "batches.json"}
     assert not any(Path(".claimline/staging").iterdir())
 
 
