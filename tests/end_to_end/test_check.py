@@ -138,7 +138,7 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(train
 
 
 def test_an_unknown_version_is_refused(trained, cli):
-    done = cli("-C", trained.workspace, "check", "A claim.", "--model", "9")
+    done = cli("-C", trained.workspace, "check", "A claim.", "--evidence", "A text.", "--model", "9")
     assert (done.code, done.err) == (2, 'claimline has no version or alias "9". `claimline models` lists them.\n')
 
 
