@@ -9,9 +9,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from sqlalchemy.exc import SQLAlchemyError
 
 from claimline.digests import digest
@@ -100,6 +102,11 @@ class Registry:
             raise kind(
                 f"The registry at {self} cannot be used: {cause}\nCheck its address and that it is running."
             ) from None
+
+
+def artifacts_at(registry: Registry, location: str) -> Any:
+    """Not through the client, which remembers a run's place even after its workspace has moved."""
+    return get_artifact_repository(location, tracking_uri=registry.uri)
 
 
 def _create(database: Path) -> None:

@@ -6,8 +6,7 @@ from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.registry.champions import REPLACED, champion_of
-from claimline.registry.connection import Registry
-from claimline.registry.records import artifacts_at
+from claimline.registry.connection import Registry, artifacts_at
 from claimline.registry.versions import PRUNED, aliases_of, versions_of
 
 

@@ -11,9 +11,9 @@ import mlflow
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, VERSION_FILE, Manifest
-from claimline.registry.connection import OWNER, Registry
+from claimline.registry.connection import OWNER, Registry, artifacts_at
 from claimline.registry.pruning import remove_files
-from claimline.registry.records import artifacts_at, store
+from claimline.registry.records import store
 from claimline.registry.signature import input_example, signature
 from claimline.registry.tracking import log_data
 from claimline.registry.versions import PRUNED, versions_of

@@ -4,25 +4,19 @@ import json
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mlflow.entities.model_registry import ModelVersion
-from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from pydantic import BaseModel
 
 from claimline.errors import ClaimlineError
 from claimline.lineage.record import FORMAT, Decision, Lineage
-from claimline.registry.connection import Registry
+from claimline.registry.connection import Registry, artifacts_at
 from claimline.writing import replacing
 
 LINEAGE, DECISION, HELD_OUT = "lineage.json", "decision.json", "held_out.parquet"
 
 Shape = TypeVar("Shape", bound=BaseModel)
-
-
-def artifacts_at(registry: Registry, location: str) -> Any:
-    """Not through the client, which remembers a run's place even after its workspace has moved."""
-    return get_artifact_repository(location, tracking_uri=registry.uri)
 
 
 def store(registry: Registry, run_id: str, files: Mapping[str, bytes]) -> None:

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-from mlflow.artifacts import download_artifacts
 from mlflow.entities.model_registry import ModelVersion
 from platformdirs import user_cache_path
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.digests import digest
 from claimline.errors import ClaimlineError, InputError
-from claimline.registry.connection import Registry
+from claimline.registry.connection import Registry, artifacts_at
 from claimline.writing import replacing
 
 if TYPE_CHECKING:
@@ -111,5 +110,6 @@ def _folder(registry: Registry, version: ModelVersion) -> Path:
     folder = download_folder(registry, version)
     if not folder.is_dir():
         with replacing(folder) as partial:
-            download_artifacts(location, dst_path=str(partial), tracking_uri=registry.uri)
+            partial.mkdir()
+            artifacts_at(registry, location).download_artifacts("", str(partial))
     return folder

@@ -88,8 +88,8 @@ def test_lineage_and_trace_lead_to_the_source_row(month, cli):
     changes = json.loads(cli("-C", month.workspace, "lineage", "1", "3", "--json").out)["changes"]
     assert set(changes["source_files"]) == {"data/incoming/clean.csv", "data/incoming/scrambled.csv"}
     assert (changes["parameters"], changes["code"], changes["base_models"]) == ({}, {}, {})
-    traced = json.loads(cli("-C", month.workspace, "trace", "L100", "--json").out)["stages"]
-    assert traced[0]["event"] == "data/incoming/clean.csv, row 2, rated half-true"
+    traced = json.loads(cli("-C", month.workspace, "trace", "L103", "--json").out)["stages"]
+    assert traced[0]["event"] == "data/incoming/clean.csv, row 5, rated half-true"
     assert {"stage": "train_detector", "event": "learned from it"} in traced
     assert "quarantined with version 2" in cli("-C", month.workspace, "trace", "L300").out
 
