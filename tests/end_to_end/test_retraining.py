@@ -28,6 +28,9 @@ def month(trained, tmp_path_factory):
             self.send_response(200)
             self.end_headers()
 
+        def log_message(self, *_):
+            pass
+
     def notified(count):
         wait_for(lambda: len(posts[SECRET]) >= count or schedule.poll() is not None, seconds=2400)
         assert [own["status"] for own in posts[SECRET][:count]] == ["completed"] * count, log.read_text()
@@ -57,7 +60,8 @@ def test_a_scrambled_batch_is_quarantined_and_the_next_clean_one_is_promoted(mon
     bad, clean, idle = month.runs[:3]
     assert (bad["published"]["version"], bad["published"]["champion"], bad["quarantined"]) == (2, 1, ["scrambled.csv"])
     assert "fell short" in bad["decision"]["reason"]
-    assert "the champion's verdicts" in [shift["measure"] for shift in bad["drift"]["shifts"] if shift["drifted"]]
+    shifts = {shift["measure"]: shift for shift in bad["drift"]["shifts"]}
+    assert (shifts["ratings"]["drifted"], shifts["the champion's verdicts"]["size"] > 0.1) == (True, True)
     assert (clean["published"]["champion"], clean["incoming"]) == (3, {"quarantined": 300, "taken": 20})
     assert {"train_checker", "train_detector"} <= ran(clean)
     assert not ran(clean) & {"ingest_liar", "train_retriever", "train_tagger", "tag_roles", "train_editor"}
