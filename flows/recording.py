@@ -17,6 +17,7 @@ from claimline.inference.hub import fetch
 from claimline.lineage.record import Batch, Code, Lineage, Source
 from claimline.registry.records import HELD_OUT, LINEAGE
 from claimline.sources.batches import CORPUS, INCOMING, LEDGER
+from claimline.sources.incoming import TAKEN
 from claimline.tasks.code import STORE, gate_record
 
 HELD_OUT_TABLE = Path("data/held_out/claims.parquet")
@@ -49,7 +50,7 @@ def incoming_rows(workspace: Path) -> pd.DataFrame:
     """Every row of every batch. One that was taken has its `split`."""
     splits = pd.read_parquet(workspace / "data/splits/claims.parquet", columns=["id", "split"]).set_index("id")["split"]
     rows = pd.read_parquet(workspace / "data/new/rows.parquet")
-    return rows.assign(split=rows["id"].map(splits).where(rows["fate"] == "taken"))
+    return rows.assign(split=rows["id"].map(splits).where(rows["fate"] == TAKEN))
 
 
 def _batches(workspace: Path) -> dict[str, Batch]:

@@ -7,9 +7,9 @@ from mlflow.entities.model_registry import ModelVersion
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.errors import InputError
 from claimline.registry.connection import Registry
-from claimline.registry.versions import CHALLENGER, CHAMPION, aliases_of, require_files, versions_of
+from claimline.registry.versions import CHALLENGER, CHAMPION, CROWNED, aliases_of, require_files, versions_of
 
-CROWNED, REPLACED, ROLLED_BACK = "champion_since", "replaced", "rolled_back"
+REPLACED, ROLLED_BACK = "replaced", "rolled_back"
 
 
 def champion_of(registry: Registry) -> ModelVersion | None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from claimline.checking.chain import Chain
 
 CHAMPION, CHALLENGER = "champion", "challenger"
-PRUNED = "pruned"
+PRUNED, CROWNED = "pruned", "champion_since"
 
 
 def versions_of(registry: Registry, name: str) -> list[ModelVersion]:
@@ -51,7 +51,7 @@ def list_versions(registry: Registry) -> list[dict[str, Any]]:
                         "created": created.isoformat(),
                         "digest": version.tags["digest"],
                         "pruned": PRUNED in version.tags,
-                        "reason": None if "champion_since" in version.tags else version.tags.get("reason"),
+                        "reason": None if CROWNED in version.tags else version.tags.get("reason"),
                         "metrics": {key.removeprefix("metric."): float(value) for key, value in metrics.items()},
                     }
                 )
