@@ -1,0 +1,1 @@
+"""Forward passes written for speed, for the architectures that the profiles use."""
