@@ -10,6 +10,7 @@ from claimline.errors import InputError
 from claimline.inference.files import model_digest
 from claimline.inference.llm import Prompt
 from claimline.inference.model import Model
+from claimline.inference.networks.llama import Llama, is_llama
 from claimline.inference.runtime import Runtime
 
 _LONGEST_CONTEXT = 4096
@@ -30,6 +31,12 @@ class Chooser(Model):
     def config(self) -> Any:
         return self._load("AutoConfig")
 
+    @cached_property
+    def llama(self) -> Llama | None:
+        """The faster forward pass, where it applies. A GPU does better on a padded batch than on one row at a time."""
+        applies = self.runtime.device == "cpu" and is_llama(self.config)
+        return Llama(self.load_network(self.runtime.dtype)) if applies else None
+
     def load_network(self, dtype: torch.dtype, **options: Any) -> Any:
         loader = "AutoModelForSeq2SeqLM" if self.config.is_encoder_decoder else "AutoModelForCausalLM"
         network = self._load(loader, dtype=dtype, **options)
@@ -49,9 +56,7 @@ class Chooser(Model):
         )
 
     def option_logits(self, network: Any, prompts: Sequence[Prompt], options: Sequence[str]) -> torch.Tensor:
-        tokens = [self.tokenizer.encode(option, add_special_tokens=False)[-1] for option in options]
-        if len(set(tokens)) < len(options):
-            raise InputError(f"The model in {self.folder} cannot tell {', '.join(options)} apart. Name another.")
+        tokens = self._option_tokens(options)
         inputs = self.inputs(prompts, reply_tokens=1)
         if self.config.is_encoder_decoder:
             start = torch.full((len(prompts), 1), self.config.decoder_start_token_id, device=self.runtime.device)
@@ -73,8 +78,25 @@ class Chooser(Model):
             return_token_type_ids=False,
         )
 
+    def tokens(self, prompts: Sequence[Prompt], *, reply_tokens: int) -> list[list[int]]:
+        """The inputs without their padding."""
+        inputs = self.inputs(prompts, reply_tokens=reply_tokens)
+        return [
+            ids[real].tolist() for ids, real in zip(inputs["input_ids"], inputs["attention_mask"].bool(), strict=True)
+        ]
+
     def _choose(self, prompts: list[Prompt], *, options: Sequence[str]) -> list[list[float]]:
-        return self.option_logits(self.network, prompts, options).softmax(-1).tolist()
+        if self.llama is None:
+            return self.option_logits(self.network, prompts, options).softmax(-1).tolist()
+        tokens = self._option_tokens(options)
+        memory, logits = self.llama.read(self.tokens(prompts, reply_tokens=1), room=0)
+        return logits[torch.tensor(memory.prompts).argsort()[:, None], tokens].float().softmax(-1).tolist()
+
+    def _option_tokens(self, options: Sequence[str]) -> list[int]:
+        tokens = [self.tokenizer.encode(option, add_special_tokens=False)[-1] for option in options]
+        if len(set(tokens)) < len(options):
+            raise InputError(f"The model in {self.folder} cannot tell {', '.join(options)} apart. Name another.")
+        return tokens
 
     def _fitting(self, prompt: Prompt, tokens: int) -> str:
         while len(self.tokenizer.encode(text := self._spelt(prompt))) > tokens:
