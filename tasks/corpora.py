@@ -12,6 +12,8 @@ from claimline.sources.corpus import Corpus, SourceClaim
 from claimline.tasks.stage import Stage
 
 DOCUMENT_TABLES = tuple(f"data/{folder}/documents.parquet" for folder in ("liar", "claims", "new"))
+DOCUMENTS_AT_ONCE = 1000
+"""Few, because a document may be a whole article."""
 
 _COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "evidence_found"]
 _DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}

@@ -1,11 +1,11 @@
 """The validation claims, with their documents, on which a new version must match the champion."""
 
-import pandas as pd
+from collections import defaultdict
 
 from claimline import gates
 from claimline.promotion.settings import HoldOutSettings
 from claimline.promotion.trial_set import KINDS, trial_set
-from claimline.tasks.corpora import DOCUMENT_TABLES
+from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
 from claimline.tasks.rows import subsample_of, to_learn_from
 from claimline.tasks.stage import Stage
 
@@ -15,13 +15,15 @@ def run(stage: Stage) -> None:
     claims = to_learn_from(stage.read("data/topics/claims.parquet"), "validation")
     detected, rated = (subsample_of(claims[claims[f"for_{own}"]], settings.claims) for own in ("detector", "checker"))
     wanted = {*detected["id"], *rated["id"]}
-    documents = pd.concat(
-        [pd.DataFrame(columns=["id", "text"])]
-        + [part[part["id"].isin(wanted)] for path in DOCUMENT_TABLES for part in stage.read_parts(path)]
-    )
+    documents = defaultdict(list)
+    for path in DOCUMENT_TABLES:
+        for part in stage.read_parts(path, DOCUMENTS_AT_ONCE):
+            for claim_id, text in zip(part["id"].tolist(), part["text"].tolist(), strict=True):
+                if claim_id in wanted:
+                    documents[claim_id].append(text)
     stage.write(
         "data/held_out/claims.parquet",
-        trial_set(detected, rated, documents.groupby("id")["text"].agg(list).to_dict(), settings),
+        trial_set(detected, rated, dict(documents), settings),
         gates.unique("id", "kind"),
         gates.filled("claim"),
         gates.covers("kind", KINDS, "every measure of promotion has validation claims"),

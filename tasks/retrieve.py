@@ -8,58 +8,63 @@ import pandas as pd
 
 from claimline import gates
 from claimline.domains import ALL_DOMAINS, domains_in, folder_of, in_view
+from claimline.evidence.readings import Readings
 from claimline.evidence.retrieval import Retriever
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.encoder import Encoder
 from claimline.inference.runtime import Runtime
 from claimline.progress import progress_bar
 from claimline.records import Document
-from claimline.tasks.corpora import DOCUMENT_TABLES
+from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
 from claimline.tasks.leak_gates import no_fact_checker
 from claimline.tasks.models import by_runtime, pretrained
-from claimline.tasks.rows import sentence_table, write_sentences
+from claimline.tasks.rows import gathered
+from claimline.tasks.sentences import DOMAIN_SENTENCES, SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
 
-_CLAIMS_AT_ONCE = 250
+_CLAIM = ["id", "corpus", "claim", "split", "domains", "topics_from", "for_checker"]
 
 
 def run(stage: Stage) -> None:
-    settings, claims = stage.settings(RetrievalSettings), stage.read("data/topics/claims.parquet")
-    domains = domains_in(claims[claims["for_checker"]])
+    claims = stage.read("data/topics/claims.parquet", _CLAIM).set_index("id")
+    cosine = gates.between("similarity", -1.001, 1.001)
+    with (
+        writing_sentences(stage, "data/evidence/by_domain.parquet", DOMAIN_SENTENCES, cosine) as write_by_domain,
+        writing_sentences(stage, "data/evidence/sentences.parquet", SENTENCES, cosine) as write_served,
+    ):
+        for found in gathered(_retrieved(stage, claims)):
+            guarded = found[claims["corpus"].loc[found["id"]].to_numpy() != "liar_plus"]
+            stage.gate("the checker's evidence", guarded.drop_duplicates(["source", "text"]), *no_fact_checker())
+            served = found["train_domain"] == ALL_DOMAINS
+            write_served(found[served])
+            write_by_domain(found[~served])
+
+
+def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    settings, domains = stage.settings(RetrievalSettings), domains_in(claims[claims["for_checker"]])
     encoder = cache(lambda runtime: Encoder(pretrained(stage, "encoder"), runtime))
 
     @cache
     def retriever(domain: str, runtime: Runtime) -> Retriever:
         return Retriever.load(stage.input(f"models/retriever/{folder_of(domain)}"), encoder(runtime))
 
-    tables = []
     with progress_bar(f"retrieving ({len(claims):,})", len(claims)) as bar:
         for documents in _documents(stage):
-            part = claims[claims["id"].isin(documents)]
-            for domain in (ALL_DOMAINS, *domains):
-                wanted = part if domain == ALL_DOMAINS else part[part["for_checker"] & in_view(part, domain)]
-                for runtime, rows in by_runtime(stage, wanted):
-                    own = [documents[claim_id] for claim_id in rows["id"]]
-                    cases = retriever(domain, runtime).retrieve(list(rows["claim"]), own, settings)
-                    tables.append(sentence_table(dict(zip(rows["id"], cases, strict=True))).assign(train_domain=domain))
+            part, readings = claims.loc[[own for own in documents if own in claims.index]], Readings()
+            for runtime, rows in by_runtime(stage, part):
+                for domain in (ALL_DOMAINS, *domains):
+                    view = rows if domain == ALL_DOMAINS else rows[rows["for_checker"] & in_view(rows, domain)]
+                    ids = view.index.tolist()
+                    own = [documents[claim_id] for claim_id in ids]
+                    cases = retriever(domain, runtime).retrieve(view["claim"].tolist(), own, settings, readings)
+                    yield sentence_table(dict(zip(ids, cases, strict=True))).assign(train_domain=domain)
             bar.update(len(part))
-
-    found = pd.concat([table for table in tables if len(table)], ignore_index=True)
-    guarded = found[found["id"].isin(claims.loc[claims["corpus"] != "liar_plus", "id"])]
-    stage.gate("the checker's evidence", guarded.drop_duplicates(["source", "text"]), *no_fact_checker())
-    served = found["train_domain"] == ALL_DOMAINS
-    for name, rows in {"sentences": found[served].drop(columns="train_domain"), "by_domain": found[~served]}.items():
-        write_sentences(stage, f"data/evidence/{name}.parquet", rows, gates.between("similarity", -1.001, 1.001))
 
 
 def _documents(stage: Stage) -> Iterator[dict[str, list[Document]]]:
-    """By claim, some claims at a time, since whole articles do not fit in memory."""
     for path in DOCUMENT_TABLES:
-        documents: dict[str, list[Document]] = defaultdict(list)
-        for part in stage.read_parts(path):
-            for claim_id, source, text in part[["id", "source", "text"]].itertuples(index=False):
-                if claim_id not in documents and len(documents) == _CLAIMS_AT_ONCE:
-                    yield documents
-                    documents = defaultdict(list)
+        for part in stage.read_parts(path, DOCUMENTS_AT_ONCE):
+            documents = defaultdict(list)
+            for claim_id, source, text in zip(*(part[name].tolist() for name in ("id", "source", "text")), strict=True):
                 documents[claim_id].append(Document(source, text))
-        yield documents
+            yield documents

@@ -1,7 +1,7 @@
 """The table of every round of every argument. A checker reads the rows that are `final` and not `dropped`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
@@ -15,11 +15,25 @@ from claimline.inference.llm import Llm
 from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
-from claimline.tasks.models import by_runtime, nli_folder, pretrained
+from claimline.tasks.models import nli_folder, pretrained
 from claimline.tasks.stage import Stage
 
-_PLACE = ["train_domain", "id", "document", "source", "similarity", "evidence", "stance"]
-_ROUND = ["round", "text", "feedback", "aligned", "dropped", "final"]
+_ARGUMENT = ["train_domain", "id", "document"]
+_ROUNDS = {
+    "train_domain": "large_string",
+    "id": "large_string",
+    "document": "int64",
+    "source": "large_string",
+    "similarity": "double",
+    "evidence": "large_string",
+    "stance": "large_string",
+    "round": "int64",
+    "text": "large_string",
+    "feedback": "large_string",
+    "aligned": "bool",
+    "dropped": "bool",
+    "final": "bool",
+}
 
 
 def llm_of(stage: Stage, role: str, runtime: Runtime) -> Llm:
@@ -28,30 +42,32 @@ def llm_of(stage: Stage, role: str, runtime: Runtime) -> Llm:
     return open_llm(name, settings, runtime, lambda: pretrained(stage, role), key_variable_of(role))
 
 
-def argue_rounds(stage: Stage, views: pd.DataFrame, settings: ArgumentSettings, role: str = "llm") -> pd.DataFrame:
-    rounds: list[tuple[object, ...]] = []
-    for runtime, rows in by_runtime(stage, views):
-        llm = llm_of(stage, role, runtime) if settings.arguer == "llm" else None
-        arguments = argue(list(rows["case"]), llm, Nli(nli_folder(stage), runtime), settings)
-        for domain, claim_id, own in zip(rows["train_domain"], rows["id"], arguments, strict=True):
-            rounds += [(domain, claim_id, *row) for row in _rows(own)]
-    return pd.DataFrame(rounds, columns=[*_PLACE, *_ROUND])
+def argue_rounds(
+    stage: Stage, runtime: Runtime, parts: Iterable[pd.DataFrame], settings: ArgumentSettings, role: str = "llm"
+) -> Iterator[pd.DataFrame]:
+    """Each part has a `train_domain`, an `id` and a `case`."""
+    llm, nli = llm_of(stage, role, runtime) if settings.arguer == "llm" else None, Nli(nli_folder(stage), runtime)
+    for part in parts:
+        arguments = argue(part["case"].tolist(), llm, nli, settings)
+        places = zip(part["train_domain"].tolist(), part["id"].tolist(), arguments, strict=True)
+        rounds = [(domain, claim_id, *row) for domain, claim_id, own in places for row in _rows(own)]
+        yield pd.DataFrame(rounds, columns=list(_ROUNDS))
 
 
-def write_rounds(stage: Stage, path: str, rounds: pd.DataFrame, settings: ArgumentSettings) -> None:
-    final = rounds[rounds["final"].astype(bool)]
+def write_rounds(stage: Stage, path: str, parts: Iterable[pd.DataFrame], settings: ArgumentSettings) -> None:
+    """A part holds whole arguments. No argument ends in two parts, so the whole table's rows are unique too."""
+    unique, allowed = gates.unique(*_ARGUMENT, "round"), gates.between("round", 0, settings.refinements)
+    arguments = []
+    with stage.writing(path, _ROUNDS, unique, gates.filled("feedback"), allowed) as append:
+        for rounds in filter(len, parts):
+            append(rounds)
+            arguments.append(rounds.assign(written=rounds["text"] != "").loc[rounds["final"], [*_ARGUMENT, "written"]])
     stage.gate(
         f"the arguments of {path}",
-        final[["id"]].assign(written=final["text"] != ""),
+        pd.concat(arguments) if arguments else pd.DataFrame(columns=[*_ARGUMENT, "written"]),
         gates.rows_at_least(1, "some claim has a document that bears on it"),
         gates.mostly_true("written", 0.9, "the LLM's replies are seldom empty"),
-    )
-    stage.write(
-        path,
-        rounds,
-        gates.unique("train_domain", "id", "document", "round"),
-        gates.filled("feedback"),
-        gates.between("round", 0, settings.refinements),
+        gates.unique(*_ARGUMENT),
     )
 
 

@@ -1,17 +1,18 @@
 """Between the tables of the graph and the records of the library."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 
 import pandas as pd
 
-from claimline import gates
 from claimline.digests import subsample
+from claimline.domains import ALL_DOMAINS
 from claimline.records import Case, Sentence
 from claimline.tasks.stage import Stage
 
-_SENTENCE = [field.name for field in fields(Sentence)]
+SENTENCE_FIELDS = [field.name for field in fields(Sentence)]
+SENTENCES_AT_ONCE = 40_000
+"""Many, because a gate has a fixed cost, and a model's batches are sorted by length within a part."""
 
 
 def subsample_of(table: pd.DataFrame, size: int | None) -> pd.DataFrame:
@@ -24,34 +25,43 @@ def read_cases(stage: Stage, path: str, serving: str) -> pd.DataFrame:
     return with_cases(claims[claims[f"for_{serving}"]], stage.read(path))
 
 
-def with_cases(claims: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-    table = table[table["id"].isin(claims["id"])]
-    sentences = defaultdict(list)
-    for claim_id, *values in zip(*(table[name].tolist() for name in ("id", *_SENTENCE)), strict=True):
-        sentences[claim_id].append(Sentence(*values))
-    bearing = set(table.loc[table["bears"], "id"])
-    pairs = zip(claims["id"], claims["claim"], strict=True)
-    return claims.assign(case=[Case(claim, sentences[own], own in bearing) for own, claim in pairs])
+def read_serving(stage: Stage, serving: str) -> pd.DataFrame:
+    """Only what a row-wise stage needs of the claims that serve the checker or the detector."""
+    claims = stage.read("data/topics/claims.parquet", ["id", "claim", "split", f"for_{serving}"])
+    return claims[claims[f"for_{serving}"]]
 
 
-def sentence_table(cases: Mapping[str, Case]) -> pd.DataFrame:
-    rows = [
-        (claim_id, *(getattr(sentence, name) for name in _SENTENCE), case.bears, len(case.sentences))
-        for claim_id, case in cases.items()
-        for sentence in case.sentences
-    ]
-    return pd.DataFrame(rows, columns=["id", *_SENTENCE, "bears", "sentences"])
-
-
-def write_sentences(stage: Stage, path: str, table: pd.DataFrame, *expectations: gates.Expectation) -> None:
-    stage.write(
-        path,
-        table,
-        gates.unique(*(["train_domain"] if "train_domain" in table else []), "id", "document", "position"),
-        gates.filled("text"),
-        gates.covers("bears", [True], "evidence bears on some claim"),
-        *expectations,
+def read_case_parts(stage: Stage, claims: pd.DataFrame, *paths: str) -> Iterator[pd.DataFrame]:
+    """The `train_domain`, `id` and `case` of those claims that have sentences in the tables, some at a time."""
+    texts = dict(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
+    parts = (
+        part if "train_domain" in part else part.assign(train_domain=ALL_DOMAINS)
+        for path in paths
+        for part in stage.read_parts(path, SENTENCES_AT_ONCE // 4)
     )
+    for part in gathered(_rows_of(part, texts) for part in parts):
+        views = part.groupby("train_domain", sort=False)
+        rows = [(domain, *each) for domain, view in views for each in _cases_in(view, texts).items()]
+        yield pd.DataFrame(rows, columns=["train_domain", "id", "case"])
+
+
+def gathered(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Small tables of sentences, joined into parts of full size."""
+    waiting: list[pd.DataFrame] = []
+    for table in filter(len, tables):
+        waiting.append(table)
+        if sum(map(len, waiting)) >= SENTENCES_AT_ONCE:
+            yield pd.concat(waiting, ignore_index=True)
+            waiting = []
+    if waiting:
+        yield pd.concat(waiting, ignore_index=True)
+
+
+def with_cases(claims: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    pairs = list(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
+    texts = dict(pairs)
+    cases = _cases_in(_rows_of(table, texts), texts)
+    return claims.assign(case=[cases.get(own) or Case(claim, [], False) for own, claim in pairs])
 
 
 def to_learn_from(claims: pd.DataFrame, split: str) -> pd.DataFrame:
@@ -61,3 +71,17 @@ def to_learn_from(claims: pd.DataFrame, split: str) -> pd.DataFrame:
 
 def keys_of(*tables: pd.DataFrame) -> Iterable[str]:
     return (key for table in tables for key in table["key"])
+
+
+def _rows_of(table: pd.DataFrame, claims: Mapping[str, str]) -> pd.DataFrame:
+    """`isin` would convert all the claims' ids again for each part."""
+    return table.loc[[own in claims for own in table["id"].tolist()]]
+
+
+def _cases_in(table: pd.DataFrame, claims: Mapping[str, str]) -> dict[str, Case]:
+    cases: dict[str, Case] = {}
+    for own, bears, *values in zip(*(table[name].tolist() for name in ("id", "bears", *SENTENCE_FIELDS)), strict=True):
+        if own not in cases:
+            cases[own] = Case(claims[own], [], bears)
+        cases[own].sentences.append(Sentence(*values))
+    return cases

@@ -2,20 +2,22 @@ from claimline import gates
 from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import shorten, words_in
 from claimline.inference.nli import Nli
-from claimline.records import Case
-from claimline.tasks.models import nli_folder, runtime_for
-from claimline.tasks.rows import read_cases, sentence_table, write_sentences
+from claimline.tasks.models import by_runtime, nli_folder
+from claimline.tasks.rows import read_case_parts, read_serving
+from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
 from claimline.text.sentences import MAX_WORDS
+
+_SHORTENED = SENTENCES | {"words": "int64"}
 
 
 def run(stage: Stage) -> None:
     settings = stage.settings(ShorteningSettings)
-    cases: dict[str, Case] = {}
-    for split, rows in read_cases(stage, "data/evidence/sentences.parquet", "detector").groupby("split"):
-        nli = Nli(nli_folder(stage), runtime_for(stage, split))
-        cases.update(zip(rows["id"], shorten(list(rows["case"]), nli, settings), strict=True))
-    table = sentence_table(cases)
-    table["words"] = table["id"].map({own: words_in(case.sentences) for own, case in cases.items()})
     limit = ("sentences", 1, 2) if settings.rule == "paper" else ("words", 1, max(settings.words, MAX_WORDS))
-    write_sentences(stage, "data/shortened/sentences.parquet", table, gates.between(*limit))
+    with writing_sentences(stage, "data/shortened/sentences.parquet", _SHORTENED, gates.between(*limit)) as write:
+        for runtime, claims in by_runtime(stage, read_serving(stage, "detector")):
+            nli = Nli(nli_folder(stage), runtime)
+            for rows in read_case_parts(stage, claims, "data/evidence/sentences.parquet"):
+                cases = dict(zip(rows["id"].tolist(), shorten(rows["case"].tolist(), nli, settings), strict=True))
+                table, words = sentence_table(cases), {own: words_in(case.sentences) for own, case in cases.items()}
+                write(table.assign(words=table["id"].map(words)))

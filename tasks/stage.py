@@ -63,13 +63,21 @@ class Stage:
         self._require(any(PurePosixPath(path).is_relative_to(dep) for dep in self._declared["deps"]), path)
         return Path(path)
 
-    def read(self, path: str) -> pd.DataFrame:
-        return pd.read_parquet(self.input(path))
+    def read(self, path: str, columns: list[str] | None = None) -> pd.DataFrame:
+        return pd.read_parquet(self.input(path), columns=columns)
 
-    def read_parts(self, path: str) -> Iterator[pd.DataFrame]:
-        """A table in the parts in which it was written."""
-        with pq.ParquetFile(self.input(path)) as file:
-            yield from (file.read_row_group(number).to_pandas() for number in range(file.num_row_groups))
+    def read_parts(self, path: str, rows: int) -> Iterator[pd.DataFrame]:
+        """A table about `rows` at a time. Neighbouring rows with one `id` stay together."""
+        with pq.ParquetFile(self.input(path), buffer_size=1 << 20, pre_buffer=False) as file:
+            held, unread = pd.DataFrame(), file.metadata.num_rows
+            for batch in file.iter_batches(rows, use_threads=False):
+                part = pd.concat([held, batch.to_pandas()], ignore_index=True) if len(held) else batch.to_pandas()
+                unread -= len(batch)
+                last_claim = int((part["id"] == part["id"].iloc[-1])[::-1].cummin().sum())
+                end = len(part) - last_claim if unread else len(part)
+                held = part.iloc[end:]
+                if end:
+                    yield part.iloc[:end]
 
     def folder(self, path: str) -> Path:
         """Where to write the output folder `path`."""

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from claimline.evidence.readings import Readings
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.encoder import Encoder, Vectors, normalised
 from claimline.inference.tower import Tower
 from claimline.records import Case, Document, Sentence, in_reading_order, most_similar, passages
-from claimline.text.sentences import split_sentences
 
 TOWERS = ("claims", "sentences")
 
@@ -39,10 +39,13 @@ class Retriever:
         folder.mkdir(parents=True, exist_ok=True)
         np.savez(folder / _FILE, projection=self.projection, threshold=self.threshold)
 
-    def similarities(self, claims: Sequence[str], sentences: Sequence[Sequence[str]]) -> list[Vectors]:
+    def similarities(
+        self, claims: Sequence[str], sentences: Sequence[Sequence[str]], readings: Readings | None = None
+    ) -> list[Vectors]:
         """Of each claim to each of its sentences."""
-        queries = normalised(self.claims.embed(claims) @ self.projection)
-        found = normalised(self.sentences.embed([text for own in sentences for text in own]) @ self.projection)
+        embed = (readings or Readings()).vectors
+        queries = normalised(embed(self.claims, claims) @ self.projection)
+        found = normalised(embed(self.sentences, [text for own in sentences for text in own]) @ self.projection)
         parts = np.split(found, np.cumsum([len(own) for own in sentences])[:-1])
         return [part @ query for part, query in zip(parts, queries, strict=False)]
 
@@ -51,24 +54,28 @@ class Retriever:
         claims: Sequence[str],
         documents: Sequence[Sequence[Document]],
         settings: RetrievalSettings,
+        readings: Readings | None = None,
     ) -> list[Case]:
         cases = []
         for start in range(0, len(claims), _CLAIMS_AT_ONCE):
             part = slice(start, start + _CLAIMS_AT_ONCE)
-            for claim, sentences in zip(claims[part], self._score(claims[part], documents[part]), strict=True):
+            scored = self._score(claims[part], documents[part], readings or Readings())
+            for claim, sentences in zip(claims[part], scored, strict=True):
                 cases.append(select(claim, sentences, self.threshold, settings))
         return cases
 
-    def _score(self, claims: Sequence[str], documents: Sequence[Sequence[Document]]) -> list[list[Sentence]]:
+    def _score(
+        self, claims: Sequence[str], documents: Sequence[Sequence[Document]], readings: Readings
+    ) -> list[list[Sentence]]:
         places = [
             [
                 (number, position, document.source, text)
                 for number, document in enumerate(own)
-                for position, text in enumerate(split_sentences(document.text))
+                for position, text in enumerate(readings.sentences(document.text))
             ]
             for own in documents
         ]
-        found = self.similarities(claims, [[place[-1] for place in own] for own in places])
+        found = self.similarities(claims, [[place[-1] for place in own] for own in places], readings)
         return [
             [Sentence(*place, value) for place, value in zip(own, values.tolist(), strict=True)]
             for own, values in zip(places, found, strict=True)

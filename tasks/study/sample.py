@@ -9,7 +9,8 @@ from claimline.domains import ALL_DOMAINS, in_domain
 from claimline.records import SPLITS, Case, passages
 from claimline.study.settings import StudySettings
 from claimline.tasks.checkers import gate_learnable
-from claimline.tasks.rows import sentence_table, subsample_of, to_learn_from, write_sentences
+from claimline.tasks.rows import subsample_of, to_learn_from
+from claimline.tasks.sentences import DOMAIN_SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
 from claimline.tasks.views import views_of, with_own_cases
 
@@ -25,11 +26,11 @@ def run(stage: Stage) -> None:
     views = views[views["id"].isin(pd.concat(chosen))]
     gate_learnable(stage, views)
     stage.write("data/study/sample/claims.parquet", views, gates.unique("train_domain", "id"))
-    tables = []
-    for domain, view in with_own_cases(views, stage.read("data/evidence/by_domain.parquet")).groupby("train_domain"):
-        cases = {own: _first(case, settings.documents) for own, case in zip(view["id"], view["case"], strict=True)}
-        tables.append(sentence_table(cases).assign(train_domain=domain))
-    write_sentences(stage, "data/study/sample/sentences.parquet", pd.concat(tables, ignore_index=True))
+    views = with_own_cases(views, stage.read("data/evidence/by_domain.parquet"))
+    with writing_sentences(stage, "data/study/sample/sentences.parquet", DOMAIN_SENTENCES) as write:
+        for domain, view in views.groupby("train_domain"):
+            cases = {own: _first(case, settings.documents) for own, case in zip(view["id"], view["case"], strict=True)}
+            write(sentence_table(cases).assign(train_domain=domain))
 
 
 def _first(case: Case, documents: int | None) -> Case:

@@ -1,0 +1,82 @@
+"""The row-wise stages, which read and write their tables in parts."""
+
+from collections import Counter
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+from claimline.arguments.settings import ArgumentSettings
+from claimline.errors import ClaimlineError
+from claimline.inference.encoder import Encoder
+from claimline.records import Case, Sentence
+from claimline.tasks import retrieve, rows
+from claimline.tasks.rounds import write_rounds
+from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
+from claimline.tasks.stage import Stage
+from programs import set_params
+
+CLAIMS = ("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
+TABLES = ("evidence/sentences", "evidence/by_domain", "arguments/rounds", "shortened/sentences")
+
+
+def by_claim(name):
+    table = pd.read_parquet(f"data/{name}.parquet")
+    return table.sort_values([own for own in ("train_domain", "id") if own in table], kind="stable", ignore_index=True)
+
+
+def test_the_tables_do_not_depend_on_the_size_of_the_parts(workspace, run_stages, monkeypatch):
+    set_params(workspace, argue={"arguer": "extractive", "stances": 0})
+    run_stages(*CLAIMS, "train_retriever", "train_nli")
+
+    embedded, embed = Counter(), Encoder.embed
+
+    def counted(encoder, texts):
+        embedded.update(texts)
+        return embed(encoder, texts)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Encoder, "embed", counted)
+        run_stages("retrieve", "argue", "shorten")
+    whole = {name: by_claim(name) for name in TABLES}
+    claims = pd.read_parquet("data/topics/claims.parquet").drop_duplicates("claim", keep=False)
+    in_several_views = claims.loc[claims["id"].isin(whole["evidence/by_domain"]["id"]), "claim"]
+    assert {embedded[claim] for claim in in_several_views} == {1}
+
+    monkeypatch.setattr(retrieve, "DOCUMENTS_AT_ONCE", 17)
+    monkeypatch.setattr(rows, "SENTENCES_AT_ONCE", 200)
+    run_stages("retrieve", "argue", "shorten")
+    for name in TABLES:
+        assert pq.read_metadata(f"data/{name}.parquet").num_row_groups > 1
+        pd.testing.assert_frame_equal(by_claim(name), whole[name], atol=1e-5)
+
+    rounds = whole["arguments/rounds"]
+    with pytest.raises(ClaimlineError, match="no two rows share their train_domain and id and document"):
+        write_rounds(Stage("argue"), "rounds.parquet", [rounds, rounds[:1]], ArgumentSettings())
+    with pytest.raises(ClaimlineError, match="some claim has a document that bears on it"):
+        write_rounds(Stage("argue"), "rounds.parquet", [rounds[:0]], ArgumentSettings())
+
+
+@pytest.mark.parametrize(
+    ("ids", "size", "expected"),
+    [("abbbbbcd", 2, ["a", "bbbbbcd"]), ("aabbcc", 3, ["aa", "bbcc"]), ("abac", 3, ["ab", "ac"]), ("", 2, [])],
+)
+def test_a_claims_rows_stay_in_one_part(workspace, ids, size, expected):
+    (workspace / "data/evidence").mkdir()
+    pd.DataFrame({"id": list(ids)}, dtype=str).to_parquet(path := "data/evidence/sentences.parquet")
+    assert ["".join(part["id"]) for part in Stage("shorten").read_parts(path, size)] == expected
+
+
+def write_parts(*parts):
+    with writing_sentences(Stage("shorten"), "sentences.parquet", SENTENCES) as write:
+        for claim_id, bears in parts:
+            write(sentence_table({claim_id: Case("A claim.", [Sentence(0, 0, "source", "A text.", 0.5)], bears)}))
+
+
+def test_the_gates_on_sentences_hold_for_the_whole_table(workspace):
+    write_parts(("a", False), ("b", True))
+    with pytest.raises(ClaimlineError, match=r"no two rows share their id.*\n  id a"):
+        write_parts(("a", True), ("b", True), ("a", True))
+    for parts in ([("a", False), ("b", False)], []):
+        with pytest.raises(ClaimlineError, match="evidence bears on some claim"):
+            write_parts(*parts)
