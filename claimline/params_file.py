@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 from ruamel.yaml import YAML, CommentedMap
 
+from claimline.compatibility import refuse_later_format
 from claimline.errors import InputError
 from claimline.params import FORMAT, Params, profile_values
 from claimline.profiles import PROFILES
@@ -22,8 +23,8 @@ def render_params(params: Params) -> str:
 def load_params(path: Path) -> Params:
     """DVC needs every parameter to stand in the file, so any that is left out is written in, from the profile."""
     given = read_yaml(path)
-    if isinstance(given.get("format"), int) and given["format"] > FORMAT:
-        raise InputError(f"{path} has format {given['format']}, and this Claimline reads up to {FORMAT}. Upgrade it.")
+    if isinstance(given.get("format"), int):
+        refuse_later_format(path, given["format"], FORMAT, InputError)
     if str(given.get("profile")) not in PROFILES:
         found = given.get("profile", "missing")
         raise InputError(f"{path}: profile is {found}, expected one of {', '.join(PROFILES)}. Correct it.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from claimline.errors import ClaimlineError
+from claimline.compatibility import refuse_later_format
 
 FORMAT = 1
 CHAIN = "claimline"
@@ -32,11 +32,7 @@ class Manifest(BaseModel):
     @classmethod
     def read(cls, path: Path) -> "Manifest":
         content = json.loads(path.read_bytes())
-        if content["format"] > FORMAT:
-            raise ClaimlineError(
-                f"{content['name']} has model format {content['format']}, and this Claimline reads up to {FORMAT}. "
-                "Upgrade Claimline."
-            )
+        refuse_later_format(content["name"], content["format"], FORMAT)
         return cls.model_validate(content)
 
     def label(self, version: str) -> str:

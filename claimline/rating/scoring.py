@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 
+from claimline.compatibility import refuse_later_format
 from claimline.errors import InputError
 from claimline.evaluation.bootstrap import Bootstrap, figure
 from claimline.evaluation.settings import EvaluationSettings
@@ -54,8 +55,7 @@ def _agreement(both: pd.DataFrame) -> dict[str, Any]:
 
 def _key(path: Path) -> Key:
     key = read_json(path, Key)
-    if key.format > FORMAT:
-        raise InputError(f"{path} has format {key.format}, and this Claimline reads up to {FORMAT}. Upgrade it.")
+    refuse_later_format(path, key.format, FORMAT, InputError)
     return key
 
 

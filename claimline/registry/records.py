@@ -9,6 +9,7 @@ from typing import TypeVar
 from mlflow.entities.model_registry import ModelVersion
 from pydantic import BaseModel
 
+from claimline.compatibility import refuse_later_format
 from claimline.errors import ClaimlineError
 from claimline.lineage.record import FORMAT, Decision, Lineage
 from claimline.registry.connection import Registry, artifacts_at
@@ -59,8 +60,5 @@ def decision_on(registry: Registry, version: ModelVersion) -> Decision | None:
 
 def _parsed(shape: type[Shape], content: bytes) -> Shape:
     values = json.loads(content)
-    if values["format"] > FORMAT:
-        raise ClaimlineError(
-            f"This version's record has format {values['format']}, and this Claimline reads up to {FORMAT}. Upgrade it."
-        )
+    refuse_later_format("This version's record", values["format"], FORMAT)
     return shape.model_validate(values)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from claimline.compatibility import refuse_later_format
 from claimline.errors import ClaimlineError
 
 FORMAT = 1
@@ -37,10 +38,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
     try:
         with closing(sqlite3.connect(place, timeout=60, isolation_level=None)) as connection:
             found = connection.execute("pragma user_version").fetchone()[0]
-            if found > FORMAT:
-                raise ClaimlineError(
-                    f"{path} has format {found}, and this Claimline reads up to {FORMAT}. Upgrade Claimline."
-                )
+            refuse_later_format(path, found, FORMAT)
             if found == 0:
                 connection.executescript(f"begin immediate; {_TABLES} commit;")
             connection.executescript("pragma foreign_keys = on; pragma synchronous = extra;")

@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from claimline.compatibility import refuse_later_format
 from claimline.digests import file_digest
 from claimline.errors import InputError
 from claimline.text.files import read_json
@@ -39,8 +40,7 @@ class Ledger(BaseModel):
     def read(cls, workspace: Path) -> "Ledger":
         path = workspace / LEDGER
         ledger = read_json(path, cls) if path.is_file() else cls()
-        if ledger.format > FORMAT:
-            raise InputError(f"{path} has format {ledger.format}, and this Claimline reads up to {FORMAT}. Upgrade it.")
+        refuse_later_format(path, ledger.format, FORMAT, InputError)
         return ledger
 
     def write(self, workspace: Path) -> None:

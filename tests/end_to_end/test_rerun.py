@@ -92,7 +92,7 @@ def test_a_model_that_is_scored_again_shows_its_new_figures_and_keeps_its_old_ru
 
 def test_a_model_of_a_later_format_or_with_an_unknown_setting_is_refused(copy):
     replace_in(manifest := next(copy.glob("mlartifacts/**/claimline.json")), '"format": 1', '"format": 2')
-    with pytest.raises(claimline.ClaimlineError, match="has model format 2"):
+    with pytest.raises(claimline.ClaimlineError, match="has format 2"):
         claimline.load(registry=copy)
     replace_in(manifest, '"format": 2', '"format": 1')
     replace_in(manifest, '"beams"', '"masks"')
