@@ -1,6 +1,6 @@
 """Tables that users bring and take away, in any of six formats."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from claimline.text.formats.excel_writing import require_excel_holds, write_exce
 from claimline.text.formats.json_lines import read_json_lines, write_json_lines
 from claimline.text.formats.json_list import read_json_list, write_json_list
 from claimline.text.formats.parquet import read_parquet, write_parquet
-from claimline.text.formats.rows import OptionNames, Record, Source, TableRow, is_blank
+from claimline.text.formats.rows import Record, Source, TableRow, is_blank
 from claimline.text.spool import spooled
 from claimline.writing import replacing
 
@@ -34,22 +34,13 @@ _WRITERS: dict[str, Callable[[Path, Iterable[Record], Sequence[str]], None]] = {
 SUFFIXES = tuple(_WRITERS)
 
 
-def read_table(
-    path: Path,
-    required: Sequence[str] = ("claim",),
-    *,
-    columns: Mapping[str, str] | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    options: OptionNames | None = None,
-) -> list[tuple[int, Record]]:
-    """Each row with its number in the file, and our names for the `columns`. One unreadable row refuses the file."""
-    source = Source(path, required, (), columns or {}, encoding, sheet, options or OptionNames())
+def read_table(path: Path, required: Sequence[str] = ("claim",)) -> list[tuple[int, Record]]:
+    """Each row with its number in the file. One unreadable row refuses the file."""
     rows = []
-    for number, record, error in stream_table(source):
+    for number, record, error in stream_table(Source(path, required)):
         if error:
             raise InputError(f"{path}, row {number}: {error}")
-        rows.append((number, source.renamed(record)))
+        rows.append((number, record))
     return rows
 
 

@@ -14,7 +14,7 @@ from claimline.checking.tables import open_claims
 from claimline.errors import InputError
 from claimline.text.formats import json_list
 from claimline.text.formats.rows import OptionNames, Source
-from claimline.text.tables import read_table
+from claimline.text.tables import read_table, stream_table
 
 EXPECTED = [
     ("007", 'The café said "no"; twice, today.', ["It said yes.\nOnce."]),
@@ -88,15 +88,15 @@ def test_every_ordinary_way_to_save_a_table_gives_the_same_requests(tmp_path, na
 def test_another_encoding_is_an_option_that_the_error_names(tmp_path, encoding, line):
     (tmp_path / "a.csv").write_text("claim\n" + "Tea.\n" * 4999 + "Café.\n", encoding=encoding)
     with pytest.raises(InputError, match=f"line {line}: this is not UTF-8 text.*--encoding.*{encoding}"):
-        read_table(tmp_path / "a.csv", options=OPTIONS)
-    assert read_table(tmp_path / "a.csv", encoding=encoding)[-1] == (5001, {"claim": "Café."})
+        requests_in(tmp_path / "a.csv")
+    assert requests_in(tmp_path / "a.csv", encoding=encoding)[-1] == ("5000", "Café.", [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-9", "rot13"])
 def test_an_unknown_encoding_is_refused(tmp_path, encoding):
     (tmp_path / "a.csv").write_text("claim\nA\n")
     with pytest.raises(InputError, match="is not an encoding"):
-        read_table(tmp_path / "a.csv", encoding=encoding)
+        requests_in(tmp_path / "a.csv", encoding=encoding)
 
 
 @pytest.mark.parametrize("save", ["to_csv", "to_excel", "to_json", "to_parquet"])
@@ -112,7 +112,8 @@ def test_another_column_name_is_an_option_that_the_error_names(tmp_path, save):
 
 def test_a_named_column_takes_the_place_of_one_with_our_name(tmp_path):
     (tmp_path / "a.csv").write_text("Claim,Text,Note,Note\n17,Taxes rose.,a,b\n")
-    found = read_table(tmp_path / "a.csv", columns={"claim": "text"})
+    source = Source(tmp_path / "a.csv", columns={"claim": "text"})
+    found = [(row.number, source.renamed(row.record)) for row in stream_table(source)]
     assert found == [(2, {"claim": "Taxes rose.", "Note": "a", "Note (2)": "b"})]
 
 
@@ -143,7 +144,7 @@ def test_several_sheets_of_claims_need_the_option_and_a_hidden_one_does_not(tmp_
         requests_in(path)
     with pytest.raises(InputError, match="no sheet named July, only May, June"):
         requests_in(path, sheet="July")
-    assert read_table(path, sheet="june") == [(2, {"claim": "B"})]
+    assert requests_in(path, sheet="june") == [("1", "B", [])]
     book["June"].sheet_state = "hidden"
     book.save(path)
     assert read_table(path) == [(2, {"claim": "A"})]
