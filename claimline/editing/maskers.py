@@ -25,21 +25,26 @@ def learned_candidates(cases: Sequence[Case], editor: Rewriter, beams: int) -> l
     ]
 
 
-def masked_claims(
-    cases: Sequence[Case], parser: Parser, nli: Nli, encoder: Encoder, *, roles: bool = True
-) -> list[Masked]:
+def masked_claims(cases: Sequence[Case], parser: Parser, nli: Nli, encoder: Encoder) -> list[Masked]:
     """The paper's input: the role-tagged counter as the header, then the claim with its segments masked."""
-    counters = [[tidied(each.text) for each in in_reading_order(case.sentences)] for case in cases]
-    claims = [case.claim for case in cases]
+    counters, claims = list(map(_counter, cases)), [case.claim for case in cases]
     masks = claim_masks(claims, parse_texts(parser, claims, "parsing"), list(map(" ".join, counters)), nli, encoder)
-    if roles:
-        parses = iter(parse_texts(parser, [text for own in counters for text in own], "parsing"))
-        counters = [[with_roles(text, next(parses)) for text in own] for own in counters]
-    rows = zip(counters, claims, masks, strict=True)
-    return [Masked(" ".join(counter), cut_out(claim, spans)[0]) for counter, claim, spans in rows]
+    parses = iter(parse_texts(parser, [text for own in counters for text in own], "parsing"))
+    headers = [" ".join(with_roles(text, next(parses)) for text in own) for own in counters]
+    rows = zip(headers, claims, masks, strict=True)
+    return [Masked(header, cut_out(claim, spans)[0]) for header, claim, spans in rows]
+
+
+def without_roles(cases: Sequence[Case], masked: Sequence[Masked]) -> list[Masked]:
+    """The same masks under the plain counter."""
+    return [Masked(" ".join(_counter(case)), own.kept) for case, own in zip(cases, masked, strict=True)]
 
 
 def filled_candidates(masked: Sequence[Masked], editor: Infiller, beams: int) -> list[list[Rewrite]]:
     """They are scored by their rank alone."""
     found = editor.fill(masked, beams=beams, label="filling")
     return [[(text, -float(rank)) for rank, text in enumerate(own)] for own in found]
+
+
+def _counter(case: Case) -> list[str]:
+    return [tidied(each.text) for each in in_reading_order(case.sentences)]

@@ -10,7 +10,7 @@ from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import shorten
 from claimline.editing.differences import tidied
 from claimline.editing.filtering import paper_choice
-from claimline.editing.maskers import filled_candidates, masked_claims
+from claimline.editing.maskers import filled_candidates, masked_claims, without_roles
 from claimline.editing.settings import EditSettings
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.edits import control_edits
@@ -62,7 +62,8 @@ def _edits(stage: Stage, cases: list[Case], evidence: list[str]) -> Iterator[tup
 
     nli, encoder = Nli(nli_folder(stage), runtime), Encoder(pretrained(stage, "encoder"), runtime)
     counters, parser = shorten(cases, nli, ShorteningSettings(rule="paper")), parser_of(stage)
-    tagged, plain = (masked_claims(counters, parser, nli, encoder, roles=roles) for roles in (True, False))
+    tagged = masked_claims(counters, parser, nli, encoder)
+    plain = without_roles(counters, tagged)
     for name, masked in {"paper": tagged, "paper-without-roles": plain}.items():
         editor = Infiller(stage.input(f"models/study/editors/{name}"), runtime)
         yield name, paper_choice(counters, filled_candidates(masked, editor, _PAPER_BEAMS), detector)

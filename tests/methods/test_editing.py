@@ -11,6 +11,7 @@ from claimline.editing.differences import applied, legible, marked, tidied, word
 from claimline.editing.filtering import paper_choice, supported_choice
 from claimline.editing.guards import objection
 from claimline.editing.lessons import Lesson, read_lessons
+from claimline.editing.maskers import without_roles
 from claimline.editing.masking import claim_masks, cut_out, segments, training_masks
 from claimline.editing.qualifiers import qualified
 from claimline.editing.settings import EditorSettings, EditSettings
@@ -41,6 +42,12 @@ def test_what_is_cut_out_restores_the_text(text, places):
     kept, fillings = cut_out(text, [(at, at + 1) for at in places if at < len(word_spans(text))])
     assert Masked("", kept).filled(fillings) == text
     assert all(piece.strip() for piece in (*kept[1:-1], *fillings))
+
+
+def test_the_ablation_keeps_the_masks_and_loses_the_roles():
+    case = Case("Taxes rose.", [Sentence(0, 0, "a", "Taxes fell.", 1)], True)
+    tagged = Masked("[ARG1: Taxes] [V: fell].", ("Taxes ", "."))
+    assert without_roles([case], [tagged]) == [Masked("Taxes fell.", ("Taxes ", "."))]
 
 
 def test_training_masks_only_nouns_adjectives_and_verbs():
