@@ -13,12 +13,12 @@ from claimline.digests import digest, subsample
 from claimline.flows.planning import Plan
 from claimline.flows.recording import HELD_OUT_TABLE, incoming_rows
 from claimline.inference.hub import fetch
-from claimline.lineage.record import Decision, Drift
 from claimline.promotion.drift import claim_shifts, score_shift
 from claimline.promotion.trial_set import VERDICT
 from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
 from claimline.registry.contest import Contest
+from claimline.registry.provenance import Decision, Drift
 from claimline.registry.records import lineage_of
 from claimline.registry.versions import manifest_of
 from claimline.sources.batches import Ledger, without_rows

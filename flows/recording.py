@@ -14,7 +14,7 @@ from claimline.flows.objects import Objects, sources_in
 from claimline.flows.planning import Plan, is_served, roles_used
 from claimline.inference.files import model_digest
 from claimline.inference.hub import fetch
-from claimline.lineage.record import Batch, Code, Lineage, Source
+from claimline.registry.provenance import Batch, Code, Lineage, Source
 from claimline.registry.records import HELD_OUT, LINEAGE
 from claimline.sources.batches import CORPUS, INCOMING, LEDGER
 from claimline.sources.incoming import TAKEN

@@ -17,10 +17,10 @@ from claimline.flows.planning import Plan, Step
 from claimline.flows.promoting import Promoter
 from claimline.flows.recording import record_files
 from claimline.flows.repro import reproduce
-from claimline.lineage.record import Decision, Drift
 from claimline.protocol import departures
 from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
+from claimline.registry.provenance import Decision, Drift
 from claimline.registry.publishing import Publication, publish
 from claimline.registry.tracking import log_training
 from claimline.registry.versions import list_versions

@@ -8,9 +8,9 @@ from typing import Any
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN
-from claimline.lineage.record import Decision
 from claimline.params import profile_values
 from claimline.registry.connection import Registry
+from claimline.registry.provenance import Decision
 from claimline.registry.records import decision_on, lineage_of
 from claimline.registry.versions import PRUNED, aliases_of
 

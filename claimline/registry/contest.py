@@ -11,11 +11,11 @@ from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN
 from claimline.digests import digest, file_digest
-from claimline.lineage.record import Decision, Drift
 from claimline.promotion.comparison import Comparison, against_best, against_champion
 from claimline.promotion.settings import PromotionSettings
 from claimline.registry.champions import ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
 from claimline.registry.connection import Registry
+from claimline.registry.provenance import Decision, Drift
 from claimline.registry.records import DECISION, HELD_OUT, decision_on, lineage_of, required, store, stored
 from claimline.registry.versions import CHALLENGER, find_version
 from claimline.sources.batches import Held

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from claimline.compatibility import refuse_later_format
 from claimline.errors import ClaimlineError
-from claimline.lineage.record import FORMAT, Decision, Lineage
 from claimline.registry.connection import Registry, artifacts_at
+from claimline.registry.provenance import FORMAT, Decision, Lineage
 from claimline.writing import replacing
 
 LINEAGE, DECISION, HELD_OUT = "lineage.json", "decision.json", "held_out.parquet"

@@ -8,11 +8,11 @@ import pytest
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.flows.promoting import Promoter
-from claimline.lineage.record import Batch, Code, Lineage
 from claimline.params import Params
 from claimline.promotion.settings import PromotionSettings
 from claimline.registry.connection import Registry
 from claimline.registry.contest import Contest
+from claimline.registry.provenance import Batch, Code, Lineage
 from claimline.registry.records import HELD_OUT, LINEAGE, store
 from claimline.registry.versions import aliases_of
 from claimline.sources.batches import Ledger
