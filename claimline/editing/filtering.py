@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from math import log
+from math import inf, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from scipy.special import logit
@@ -46,59 +46,74 @@ def supported_choice(
     nli: Nli,
     settings: EditSettings,
 ) -> list[str | None]:
-    """The best of those that the evidence bears out better than it does the claim, and does not refute."""
-    evidence = [tidied(joined(case.sentences)) for case in cases]
-    stances = nli.infer([(text, tidied(case.claim)) for text, case in zip(evidence, cases, strict=True)])
-    waiting = []
-    for case, stance, judged in zip(cases, stances, _judged(cases, candidates, detector), strict=True):
-        passed = [own for own in judged if _is_borne_out(own, case, stance, settings)]
-        waiting.append([own.text for own in sorted(passed, key=partial(_merit, case=case))])
-    chosen: dict[int, str] = {}
-    while tried := {row: own.pop() for row, own in enumerate(waiting) if own and row not in chosen}:
-        inferences = nli.infer([(evidence[row], tidied(text)) for row, text in tried.items()])
-        for (row, text), inference in zip(tried.items(), inferences, strict=True):
+    """The best of those that the evidence bears out better than it does the claim, and does not refute.
+
+    A round asks the models about one candidate a claim, and a claim is done when none that is left could be better.
+    """
+    searches = [_Search(case, own) for case, own in zip(cases, candidates, strict=True)]
+    going = [own for own in searches if own.waiting]
+    before = dict(zip(going, _truths([own.case for own in going], detector), strict=True))
+    stance: dict[_Search, Inference] = {}
+    while going := [own for own in going if own.could_improve()]:
+        tried = {own: own.waiting.pop() for own in going}
+        truth = dict(
+            zip(going, _truths([replace(own.case, claim=tried[own].text) for own in going], detector), strict=True)
+        )
+        merit = {own: tried[own].ceiling + _TRUTH_WEIGHT * log(truth[own]) for own in going}
+        # In log-odds of `true`, over the claim. The evidence's tone sways both alike, so this is free of it.
+        gain = {own: logit(truth[own]) - logit(before[own]) for own in going}
+        better = [own for own in going if merit[own] > own.merit and gain[own] > _SOME_GAIN]
+        stance |= _inferred({own: own.case.claim for own in better if own not in stance}, nli)
+        passed = [own for own in better if _is_borne_out(tried[own].text, gain[own], own.case, stance[own], settings)]
+        for own, inference in _inferred({own: tried[own].text for own in passed}, nli).items():
             if inference.probabilities[Stance.REFUTES] < _REFUTED_FROM:
-                chosen[row] = text
-    return [chosen.get(row) for row in range(len(cases))]
+                own.chosen, own.merit = tried[own].text, merit[own]
+    return [own.chosen for own in searches]
 
 
 def _edited(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]]) -> list[Case]:
     return [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
 
 
-class _Judged(NamedTuple):
+class _Candidate(NamedTuple):
+    ceiling: float
+    """Its merit if the detector were sure that it is true."""
     text: str
-    score: float
-    true: float
-    gain: float
-    """In log-odds of `true`, over the claim. The evidence's tone sways both alike, so this is free of it."""
 
 
-def _judged(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]], detector: Detector) -> list[list[_Judged]]:
-    before = [each.probabilities["true"] for each in detector.detect(cases)]
-    after = (each.probabilities["true"] for each in detector.detect(_edited(cases, candidates)))
-    return [
-        [_Judged(text, score, true := next(after), logit(true) - logit(start)) for text, score in own]
-        for start, own in zip(before, candidates, strict=True)
-    ]
+class _Search:
+    def __init__(self, case: Case, candidates: Sequence[Rewrite]) -> None:
+        self.case, self.merit, known = case, -inf, stems(joined(case.sentences))
+        self.chosen: str | None = None
+        grounded = [(text, score) for text, score in candidates if len(stems(text) - known) <= _MOST_UNGROUNDED]
+        likeliest = dict(sorted(grounded, key=itemgetter(1)))
+        self.waiting = sorted(_Candidate(score - _cost(text, case), text) for text, score in likeliest.items())
+
+    def could_improve(self) -> bool:
+        return bool(self.waiting) and self.waiting[-1].ceiling > self.merit
 
 
-def _is_borne_out(candidate: _Judged, case: Case, on_claim: Inference, settings: EditSettings) -> bool:
-    evidence, changed = joined(case.sentences), list(changes(case.claim, candidate.text))
-    if len(stems(candidate.text) - stems(evidence)) > _MOST_UNGROUNDED:
-        return False
+def _truths(cases: Sequence[Case], detector: Detector) -> list[float]:
+    return [each.probabilities["true"] for each in detector.detect(cases)]
+
+
+def _inferred(statements: dict[_Search, str], nli: Nli) -> dict[_Search, Inference]:
+    pairs = [(tidied(joined(own.case.sentences)), tidied(text)) for own, text in statements.items()]
+    return dict(zip(statements, nli.infer(pairs), strict=True))
+
+
+def _is_borne_out(text: str, gain: float, case: Case, on_claim: Inference, settings: EditSettings) -> bool:
+    evidence, changed = joined(case.sentences), list(changes(case.claim, text))
     # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
     if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
         return False
     copied = share_found(" ".join(word for _, added in changed for word in added), evidence) == 1
     mends = copied and on_claim.probabilities[Stance.REFUTES] >= _REFUTED_FROM
-    grounded = share_found(candidate.text, evidence) >= settings.grounded_from
-    return candidate.gain > (_SOME_GAIN if mends or grounded else _CLEAR_GAIN)
+    return mends or share_found(text, evidence) >= settings.grounded_from or gain > _CLEAR_GAIN
 
 
-def _merit(candidate: _Judged, case: Case) -> float:
+def _cost(text: str, case: Case) -> float:
     """Each place that is changed counts against a candidate, and so does a new word that the evidence lacks."""
     known = stems(f"{case.claim} {joined(case.sentences)}")
-    added = [new for _, new in changes(case.claim, candidate.text)]
-    unknown = sum(len(stems(word) - known) for own in added for word in own)
-    return candidate.score + _TRUTH_WEIGHT * log(candidate.true) - _CHANGE_COST * len(added) - unknown
+    added = [new for _, new in changes(case.claim, text)]
+    return _CHANGE_COST * len(added) + sum(len(stems(word) - known) for own in added for word in own)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 
 import torch
 
@@ -9,6 +10,8 @@ from claimline.editing.differences import legible
 from claimline.editing.lessons import Lesson
 from claimline.editing.settings import EditorSettings
 from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.networks.linear import trainable
+from claimline.inference.networks.t5 import T5
 from claimline.inference.rewriter import Rewriter
 from claimline.inference.tuning import save_tuned, tune
 
@@ -30,11 +33,17 @@ def train_editor(
         examples.append((rewriter.source(legible(own.evidence), legible(own.claim)), legible(own.correction)))
     network = base.load_network(torch.float32, **({} if settings.dropout else {"dropout_rate": 0.0}))
     network.get_input_embeddings().requires_grad_(False)
+    packed = T5(network, trainable) if base.runtime.device == "cpu" and not settings.dropout else None
+    tokenizing = Lock()
 
     def loss_of(batch: list[tuple[str, str]]) -> torch.Tensor:
         sources, targets = zip(*batch, strict=True)
+        if packed:
+            with tokenizing:
+                tokens = base.tokens(sources), base.tokens(targets)
+            return packed.loss(*tokens)
         return network(**base.inputs(sources), labels=base.labels(targets), use_cache=False).loss
 
-    losses = tune(base, network, examples, loss_of, settings, name=name)
+    losses = tune(base, network, examples, loss_of, settings, name=name, lanes=packed is not None)
     save_tuned(base, network, folder)
     return losses

@@ -1,7 +1,15 @@
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
+import torch
+
+from claimline.inference.grouping import in_groups
 from claimline.inference.model import Model
+from claimline.inference.networks.bert import Bert, is_supported
+from claimline.inference.networks.cascade import Cascade
+from claimline.inference.networks.linear import in_half
+from claimline.inference.networks.packing import picked
 
 Pair = tuple[str, str]
 
@@ -16,16 +24,31 @@ class PairClassifier(Model):
     def classify(self, pairs: Sequence[Pair], label: str | None = None) -> list[dict[str, float]]:
         """The probability of each of the model's own labels, in lower case."""
         return self.runtime.map(
-            self._classify, pairs, identity=lambda: self.identity, batch_characters=6000, label=label
+            self._classify, pairs, identity=lambda: self.identity, batch_characters=40_000, label=label
         )
 
     def inputs(self, pairs: Sequence[Pair]) -> Any:
+        return self.encoded(pairs, padding=True, return_tensors="pt").to(self.runtime.device)
+
+    def encoded(self, pairs: Sequence[Pair], **options: Any) -> Any:
         self.tokenizer.truncation_side = "left"
         evidence, statements = ([self.plain(text) for text in side] for side in zip(*pairs, strict=True))
         length = min(self.tokenizer.model_max_length, _MAX_TOKENS)
-        return self.tensors(evidence, statements, truncation="longest_first", max_length=length)
+        return self.tokenizer(evidence, statements, truncation="longest_first", max_length=length, **options)
+
+    @cached_property
+    def _packed(self) -> Bert | Cascade:
+        return Bert(self.network, in_half)
 
     def _classify(self, pairs: list[Pair]) -> list[dict[str, float]]:
-        rows = self.network(**self.inputs(pairs)).logits.float().softmax(-1).tolist()
-        names = self.network.config.id2label
+        encoded, network = self.encoded(pairs), self.network
+        packed = self._packed if is_supported(network) else None
+
+        def logits(rows: list[int]) -> torch.Tensor:
+            return packed.logits(*picked(encoded, rows)) if packed else network(**self.padded(encoded, rows)).logits
+
+        rows, names = (
+            in_groups(logits, encoded["input_ids"], self.runtime).softmax(-1).tolist(),
+            network.config.id2label,
+        )
         return [{names[index].lower(): value for index, value in enumerate(row)} for row in rows]

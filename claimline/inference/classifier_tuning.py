@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import torch
@@ -9,7 +10,9 @@ from transformers import AutoConfig
 
 from claimline.inference.classifier import Pair, PairClassifier
 from claimline.inference.classifier_settings import ClassifierSettings
-from claimline.inference.deberta import narrow_positions
+from claimline.inference.networks.bert import Bert, is_supported
+from claimline.inference.networks.linear import trainable
+from claimline.inference.networks.packing import picked
 from claimline.inference.tuning import save_tuned, tune
 
 Example = tuple[Pair, Sequence[float]]
@@ -42,23 +45,30 @@ def tune_classifier(
         ignore_mismatched_sizes=True,
     )
     _inherit_head(network, base, list(labels.values()))
-    narrow_positions(network)
     if settings.frozen_layers is not None:
         _freeze(network, settings.frozen_layers)
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout) and not settings.dropout:
             module.p = 0.0
     base.tokenizer.model_max_length = settings.max_tokens
+    packed = Bert(network, trainable) if is_supported(network) and not settings.dropout else None
+    tokenizing = Lock()
 
     def loss_of(batch: list[Example]) -> torch.Tensor:
         pairs, targets = zip(*batch, strict=True)
-        logits = network(**base.inputs(pairs)).logits.float()
-        return torch.nn.functional.cross_entropy(logits, torch.tensor(targets, device=network.device))
+        if packed:
+            with tokenizing:
+                encoded = base.encoded(pairs)
+            rows = sorted(range(len(pairs)), key=lambda row: len(encoded["input_ids"][row]))
+            logits, targets = packed.logits(*picked(encoded, rows)), tuple(targets[row] for row in rows)
+        else:
+            logits = network(**base.inputs(pairs)).logits
+        return torch.nn.functional.cross_entropy(logits.float(), torch.tensor(targets, device=network.device))
 
     starts = [
         (weight, weight.detach().clone()) for weight in network.parameters() if pull_back and weight.requires_grad
     ]
-    losses = tune(base, network, examples, loss_of, settings, name=name)
+    losses = tune(base, network, examples, loss_of, settings, name=name, lanes=packed is not None)
     for weight, start in starts:
         weight.data.lerp_(start, pull_back)
     save_tuned(base, network, folder)

@@ -1,15 +1,18 @@
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from claimline.inference.grouping import in_groups
 from claimline.inference.model import Model
+from claimline.inference.networks.bert import Bert, is_supported
+from claimline.inference.networks.linear import in_half
+from claimline.inference.networks.packing import picked
 
 Vectors = NDArray[np.float32]
-
-_TOKENS_AT_ONCE = 1024
 
 
 def normalised(vectors: Vectors) -> Vectors:
@@ -27,7 +30,7 @@ class Encoder(Model):
         if not texts:
             return np.zeros((0, self.network.config.hidden_size), dtype=np.float32)
         rows = self.runtime.map(
-            self._embed, texts, identity=lambda: self.identity, batch_characters=60_000, label=label
+            self._embed, texts, identity=lambda: self.identity, batch_characters=100_000, label=label
         )
         return np.stack(rows)
 
@@ -38,13 +41,22 @@ class Encoder(Model):
     def pooled(self, outputs: Any, mask: torch.Tensor) -> torch.Tensor:
         return (outputs.last_hidden_state.float() * mask.unsqueeze(-1)).sum(1)
 
+    @cached_property
+    def _packed(self) -> Bert:
+        return Bert(self.network, in_half)
+
     def _embed(self, texts: list[str]) -> list[Vectors]:
-        """Sorted again by tokens: texts with equally many characters would be a third padding."""
-        lengths = list(map(len, self.tokenizer(texts, truncation=True, max_length=self.max_tokens)["input_ids"]))
-        waiting = sorted(range(len(texts)), key=lambda row: -lengths[row])
-        found: dict[int, Vectors] = {}
-        while waiting:
-            size = max(1, _TOKENS_AT_ONCE * (1 if self.runtime.device == "cpu" else 16) // max(1, lengths[waiting[0]]))
-            rows, waiting = waiting[:size], waiting[size:]
-            found.update(zip(rows, self.vectors(self.network, [texts[row] for row in rows]).cpu().numpy(), strict=True))
-        return [found[row] for row in range(len(texts))]
+        network = self.network
+        packed = self._packed if is_supported(network) else None
+        encoded = self.tokenizer(list(map(self.plain, texts)), truncation=True, max_length=self.max_tokens)
+
+        def sums(rows: list[int]) -> torch.Tensor:
+            if packed:
+                tokens, kinds = picked(encoded, rows)
+                return torch.stack(
+                    [own.sum(0) for own in packed.states(tokens, kinds).float().split(list(map(len, tokens)))]
+                )
+            inputs = self.padded(encoded, rows)
+            return self.pooled(network(**inputs), inputs["attention_mask"])
+
+        return list(torch.nn.functional.normalize(in_groups(sums, encoded["input_ids"], self.runtime)).numpy())

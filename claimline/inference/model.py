@@ -1,5 +1,6 @@
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -50,6 +51,11 @@ class Model:
 
     def tensors(self, *texts: list[str], **options: Any) -> Any:
         return self.tokenizer(*texts, padding=True, return_tensors="pt", **options).to(self.runtime.device)
+
+    def padded(self, encoded: Any, rows: Sequence[int]) -> Any:
+        """Some of the texts that the tokenizer has encoded, as the network takes them."""
+        chosen = {name: [values[row] for row in rows] for name, values in encoded.items()}
+        return self.tokenizer.pad(chosen, return_tensors="pt").to(self.runtime.device)
 
     @cached_property
     def _control_tokens(self) -> re.Pattern[str]:

@@ -1,11 +1,20 @@
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from claimline.errors import InputError
+from claimline.fingerprints import PACKAGE
 from claimline.inference.classifier import Pair, PairClassifier
+from claimline.inference.networks.bert import Bert
+from claimline.inference.networks.cascade import Cascade
+from claimline.inference.networks.linear import has_kernels, in_half
+from claimline.inference.networks.packing import picked
 from claimline.records import Stance
 
 STANCE_OF = {"entailment": Stance.SUPPORTS, "neutral": Stance.NEUTRAL, "contradiction": Stance.REFUTES}
+
+_CALIBRATION = "inference/calibration.jsonl"
 
 
 @dataclass(frozen=True)
@@ -31,3 +40,11 @@ class Nli(PairClassifier):
                 "Name an NLI model in params.yaml."
             )
         return [Inference({STANCE_OF[name]: value for name, value in row.items()}) for row in rows]
+
+    @cached_property
+    def _packed(self) -> Bert | Cascade:
+        """DeBERTa gains little from int8, since more of its time goes to attention."""
+        if self.network.config.model_type == "deberta-v2" or not has_kernels(next(self.network.parameters())):
+            return Bert(self.network, in_half)
+        pairs = [json.loads(line) for line in (PACKAGE / _CALIBRATION).read_text("utf-8").splitlines()]
+        return Cascade(self.network, *picked(self.encoded(pairs), range(len(pairs))))

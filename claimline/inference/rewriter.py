@@ -1,9 +1,14 @@
+from collections import ChainMap
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
+from claimline.inference.lanes import dealt, in_lanes
+from claimline.inference.networks.beams import Written, beam_search
+from claimline.inference.networks.linear import in_half
+from claimline.inference.networks.t5 import T5
 from claimline.inference.writer import Writer
 
-_ADDED_TOKENS = 18
+_ADDED_TOKENS = 17
 
 Rewrite = tuple[str, float]
 """A text, and its log-probability."""
@@ -18,7 +23,7 @@ class Rewriter(Writer):
             partial(self._rewrite, beams=beams),
             pairs,
             identity=lambda: (self.identity, beams),
-            batch_characters=4000,
+            batch_characters=10_000,
             label=label,
         )
 
@@ -26,19 +31,19 @@ class Rewriter(Writer):
         """In the words of the entailment task on which T5 was trained."""
         return f"correct hypothesis: {self.plain(claim)} premise: {self.plain(evidence)}"
 
+    @cached_property
+    def _packed(self) -> T5:
+        return T5(self.network, in_half)
+
     def _rewrite(self, pairs: list[tuple[str, str]], *, beams: int) -> list[list[Rewrite]]:
         limits = [len(self.tokenizer.tokenize(claim)) + _ADDED_TOKENS for _, claim in pairs]
-        generated = self.network.generate(
-            **self.inputs([self.source(*pair) for pair in pairs]),
-            num_beams=beams,
-            num_return_sequences=beams,
-            max_new_tokens=max(limits),
-            length_penalty=0.0,
-            output_scores=True,
-            return_dict_in_generate=True,
-        )
-        found: list[list[Rewrite]] = [[] for _ in pairs]
-        for at, (tokens, score) in enumerate(zip(generated.sequences, generated.sequences_scores, strict=True)):
-            if self.tokenizer.eos_token_id in tokens[: limits[at // beams]]:
-                found[at // beams].append((self.tokenizer.decode(tokens, skip_special_tokens=True), float(score)))
-        return found
+        sources, network = self.tokens([self.source(*pair) for pair in pairs]), self._packed
+
+        def search(rows: list[int]) -> dict[int, list[Written]]:
+            written = beam_search(network, [sources[row] for row in rows], [limits[row] for row in rows], beams)
+            return dict(zip(rows, written, strict=True))
+
+        hands = dealt(sorted(range(len(pairs)), key=limits.__getitem__), self.runtime.device)
+        found = ChainMap(*in_lanes(search, hands, self.runtime.device))
+        decode = partial(self.tokenizer.decode, skip_special_tokens=True)
+        return [[(decode(tokens), score) for tokens, score in found[row]] for row in range(len(pairs))]

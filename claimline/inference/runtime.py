@@ -11,6 +11,7 @@ import torch
 from claimline.digests import digest
 from claimline.errors import InputError
 from claimline.inference.cache import RowCache
+from claimline.inference.memory import Portions
 from claimline.inference.settings import RuntimeSettings
 from claimline.progress import progress_bar
 
@@ -43,6 +44,11 @@ class Runtime:
     def shows_progress(self) -> bool:
         return self.store is not None
 
+    @property
+    def batch_factor(self) -> int:
+        """How many times a CPU's batch this device takes."""
+        return 8 if self.device == "cuda" else 1
+
     def map(
         self,
         compute: Callable[[list[Item]], Sequence[Output]],
@@ -56,14 +62,15 @@ class Runtime:
         done: dict[Item, Output] = {}
         keys: dict[Item, str] = {}
         if self._cache is not None and items:
-            prefix = digest(identity(), str(self.dtype))
+            prefix = digest(identity(), self.device, str(self.dtype))
             keys = {item: digest(prefix, item) for item in items}
             done = {item: found for item, key in keys.items() if (found := self._cache.get(key)) is not None}
         waiting = [item for item in dict.fromkeys(items) if item not in done]
         # Counted in characters, since time follows length and the batches come longest first.
         total = sum(map(_length, waiting))
+        batches = list(_batches(waiting, batch_characters * self.batch_factor))
         with progress_bar(f"{label} ({len(waiting):,})", total, show=self.shows_progress and bool(label)) as bar:
-            for batch, outputs in self._computed(compute, list(_batches(waiting, batch_characters))):
+            for batch, outputs in self._computed(compute, batches):
                 done.update(zip(batch, outputs, strict=True))
                 if self._cache is not None:
                     self._cache.update({keys[item]: done[item] for item in batch})
@@ -78,10 +85,9 @@ class Runtime:
 
             yield from shard(self.scheduler, compute, batches)
             return
+        portions = Portions()
         for batch in batches:
-            with torch.inference_mode():
-                outputs = compute(batch)
-            yield batch, outputs
+            yield batch, portions.computed(compute, batch)
 
     @cached_property
     def _cache(self) -> RowCache | None:

@@ -39,7 +39,7 @@ class ServedLlm:
         self._model = name.partition("@")[0]
         self._key_variable = key_variable
         # The server picks its own number type, so the local one must not split the cache. Nor does it need workers.
-        self._runtime = replace(runtime, dtype=torch.float32, scheduler=None)
+        self._runtime = replace(runtime, device="cpu", dtype=torch.float32, scheduler=None)
         self._client = openai.OpenAI(
             base_url=settings.url,
             # Never OPENAI_API_KEY, which the client would send to whatever address params.yaml names.

@@ -14,6 +14,7 @@ from distributed import Client, KilledWorker, get_worker, wait
 from distributed.client import FutureCancelledError
 
 from claimline.errors import ClaimlineError, InputError, PassingError
+from claimline.inference.memory import Portions
 from claimline.inference.parcels import Parcel, code_of, pack, unpack
 
 PATIENCE_SECONDS = 60
@@ -129,8 +130,8 @@ def _compute(work: _Work) -> Any:
         raise ClaimlineError(f"The Dask worker {worker.address} has another Claimline. Install this one there.")
     if keys := _missing(work.keys, worker):
         return _Lacking(worker.address, keys)
-    with _ONE_AT_A_TIME, torch.inference_mode():
-        return list(_function(work.pickled, _store(worker))(work.batch))
+    with _ONE_AT_A_TIME:
+        return Portions().computed(_function(work.pickled, _store(worker)), work.batch)
 
 
 @lru_cache(maxsize=4)

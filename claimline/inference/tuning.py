@@ -1,9 +1,11 @@
 """The loop that tunes a network, and resumes after a kill."""
 
+import math
 import random
 import time
 import zipfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +14,8 @@ import torch
 from claimline.digests import digest
 from claimline.errors import ClaimlineError
 from claimline.fingerprints import fingerprint
+from claimline.inference.lanes import dealt, in_lanes
+from claimline.inference.memory import Portions
 from claimline.inference.model import Model
 from claimline.inference.settings import TuningSettings
 from claimline.progress import progress_bar
@@ -32,8 +36,12 @@ def tune(
     settings: TuningSettings,
     *,
     name: str,
+    lanes: bool = False,
 ) -> list[float]:
-    """Tune the weights of `network` that require gradients. Returns the loss of each step."""
+    """Tune the weights of `network` that require gradients. Returns the loss of each step.
+
+    With `lanes`, two threads of a CPU call `loss_of` at once, so it may draw no random numbers.
+    """
     runtime = base.runtime
     batches = _batches(examples, settings)
     weights = {key: value for key, value in network.named_parameters() if value.requires_grad}
@@ -42,21 +50,31 @@ def tune(
     key = digest(base.identity, code, str(runtime.dtype), settings.model_dump(), examples)
     checkpoint = _Checkpoint(runtime.store and runtime.store / "checkpoints" / f"{name}.pt", key, weights, optimizer)
     losses = checkpoint.restore()
+    portions = Portions()
+
+    def gradients(part: list[Example], of: int) -> float:
+        with torch.autocast(runtime.device, torch.bfloat16, enabled=runtime.dtype is torch.bfloat16):
+            loss = loss_of(part) * (len(part) / of)
+        loss.backward()
+        return loss.item()
+
+    def learn(parts: list[list[Example]]) -> float:
+        optimizer.zero_grad()
+        work = partial(gradients, of=sum(map(len, parts)))
+        # Two gradients add up to the same in either order, so lanes do not make a run differ from the last.
+        return sum(in_lanes(work, dealt(parts[0], "cpu"), "cpu") if lanes else map(work, parts))
+
     network.train()
     with progress_bar(f"tuning the {name}", len(batches), done=len(losses), show=runtime.shows_progress) as bar:
         for step in range(len(losses), len(batches)):
             # Dropout and rate follow from the step alone, so a resumed run ends where an unbroken one would.
             torch.manual_seed(settings.seed + step)
             optimizer.param_groups[0]["lr"] = settings.learning_rate * _rate(step, len(batches))
-            with torch.autocast(runtime.device, torch.bfloat16, enabled=runtime.dtype is torch.bfloat16):
-                loss = loss_of(batches[step])
-            if not loss.isfinite():
+            if not math.isfinite(loss := portions.fitted(learn, batches[step])):
                 raise ClaimlineError(f"The {name} diverged at step {step + 1}. Lower its learning_rate in params.yaml.")
-            optimizer.zero_grad()
-            loss.backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
-            losses.append(loss.item())
+            losses.append(loss)
             if len(losses) == len(batches) or checkpoint.is_due():
                 checkpoint.save(losses, finished=len(losses) == len(batches))
             bar.update()
@@ -114,7 +132,7 @@ class _Checkpoint:
         if self.path is not None:
             optimizer = None if finished else self.optimizer.state_dict()
             state = {"key": self.key, "weights": self.weights, "optimizer": optimizer, "losses": losses}
-            with replacing(self.path) as partial, partial.open("wb") as file:
+            with replacing(self.path) as unfinished, unfinished.open("wb") as file:
                 torch.save(state, file)
         self.saved_at = time.monotonic()
 

@@ -5,7 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.errors import InputError
+from claimline.errors import ClaimlineError, InputError
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
 
@@ -66,3 +66,25 @@ def test_cuda_without_a_gpu_is_refused(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     with pytest.raises(InputError, match="finds no GPU"):
         Runtime.choose(RuntimeSettings(device="cuda"), exact=True)
+
+
+def test_a_batch_that_overfills_the_gpu_is_computed_in_halves_and_later_ones_start_small():
+    tried = []
+
+    def compute(batch):
+        tried.append(len(batch))
+        if len(batch) > 3:
+            raise torch.OutOfMemoryError
+        return [item.upper() for item in batch]
+
+    items = list("abcdefghijklmnop")
+    found = Runtime("cuda").map(compute, items, identity=str, batch_characters=17, label=None)
+    assert (found, tried) == ([item.upper() for item in items], [8, 4, *[2] * 8])
+
+
+def test_a_row_that_overfills_the_gpu_by_itself_is_explained():
+    def compute(_):
+        raise torch.OutOfMemoryError
+
+    with pytest.raises(ClaimlineError, match=r"no room for one row.*runtime\.device"):
+        Runtime("cuda").map(compute, ["a", "b"], identity=str, batch_characters=60, label=None)

@@ -5,22 +5,22 @@ import torch
 
 from claimline.errors import ClaimlineError
 from claimline.inference import tuning
-from claimline.inference.classifier import PairClassifier
-from claimline.inference.deberta import narrow_positions
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import TuningSettings
 
 EXAMPLES = [(x / 10, 3 * x / 10 + 1) for x in range(12)]
 
 
-def fit(store, *, stop_at=None, rate=0.05, examples=EXAMPLES):
+def fit(store, *, stop_at=None, rate=0.05, examples=EXAMPLES, room=4, dropout=0.1):
     torch.manual_seed(0)
-    network = torch.nn.Sequential(torch.nn.Linear(1, 8), torch.nn.Dropout(0.1), torch.nn.Linear(8, 1))
+    network = torch.nn.Sequential(torch.nn.Linear(1, 8), torch.nn.Dropout(dropout), torch.nn.Linear(8, 1))
     steps = []
 
     def loss_of(batch):
         if len(steps) == stop_at:
             raise KeyboardInterrupt
+        if len(batch) > room:
+            raise torch.OutOfMemoryError
         steps.append(batch)
         pairs = torch.tensor(batch)
         return (network(pairs[:, :1]) - pairs[:, 1:]).square().mean()
@@ -60,12 +60,6 @@ def test_divergence_names_the_parameter_to_lower():
         fit(None, rate=1e20)
 
 
-@pytest.mark.parametrize("tokens", [5, 16, 17, 140, 512])
-def test_narrowing_debertas_positions_changes_no_output(pretrained, tokens):
-    network = PairClassifier(pretrained("detector"), Runtime()).network
-    ids = torch.randint(10, 9000, (1, tokens), generator=torch.Generator().manual_seed(0))
-    with torch.inference_mode():
-        before = network(ids).logits
-        narrow_positions(network)
-        assert torch.allclose(network(ids).logits, before, atol=1e-4)
-    assert (network.deberta.encoder.layer[0].attention.self.pos_ebd_size < 256) == (tokens < 512)
+def test_batches_that_overfill_the_gpu_are_learned_in_parts_to_the_same_end():
+    whole, parted = fit(None, dropout=0), fit(None, dropout=0, room=3)
+    assert (parted.steps, parted.losses) == (2 * whole.steps, pytest.approx(whole.losses, abs=1e-4))

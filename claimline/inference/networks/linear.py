@@ -1,13 +1,16 @@
 """A linear layer's product, by the fastest kernel that the processor has for its weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
 Linear = Callable[[Tensor], Tensor]
+Kernel = Callable[[str, Sequence[Any]], Linear]
+"""From a product's name and the layers that share its input, to what computes them side by side."""
 
 
 def has_kernels(weight: Tensor) -> bool:
@@ -22,3 +25,18 @@ def half_weights(weight: Tensor, bias: Tensor | None = None) -> Linear:
         return partial(linear, weight=weight, bias=bias)
     packed = torch.ops.quantized.linear_prepack_fp16(weight.detach(), bias)
     return lambda rows: torch.ops.quantized.linear_dynamic_fp16(rows, packed)
+
+
+def side_by_side(layers: Sequence[Any]) -> tuple[Tensor, Tensor | None]:
+    if len(layers) == 1:
+        return layers[0].weight, layers[0].bias
+    bias = None if layers[0].bias is None else torch.cat([each.bias for each in layers])
+    return torch.cat([each.weight for each in layers]), bias
+
+
+def in_half(_: str, layers: Sequence[Any]) -> Linear:
+    return half_weights(*side_by_side(layers))
+
+
+def trainable(_: str, layers: Sequence[Any]) -> Linear:
+    return lambda rows: linear(rows, *side_by_side(layers))

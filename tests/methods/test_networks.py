@@ -1,0 +1,128 @@
+"""The forward passes without padding, against Transformers' own."""
+
+import random
+
+import pytest
+import torch
+import transformers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claimline.detection.probes import behaviour_probes
+from claimline.inference.classifier import PairClassifier
+from claimline.inference.grouping import groups
+from claimline.inference.networks.beams import beam_search
+from claimline.inference.networks.bert import Bert, is_supported
+from claimline.inference.networks.linear import in_half, trainable
+from claimline.inference.networks.t5 import T5
+from claimline.inference.rewriter import Rewriter
+from claimline.inference.runtime import Runtime
+
+SHAPE = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 2}
+RELATIVE = {"relative_attention": True, "share_att_key": True, "pos_att_type": ["p2c", "c2p"], "pooler_hidden_size": 32}
+CONFIGS = {
+    "bert": {},
+    "roberta": {"max_position_embeddings": 514},
+    "deberta-v2": RELATIVE | {"position_buckets": 16, "norm_rel_ebd": "layer_norm", "position_biased_input": False},
+}
+
+
+def classifier(kind, **changes):
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(kind, **SHAPE | CONFIGS[kind] | changes, initializer_range=0.3)
+    return transformers.AutoModelForSequenceClassification.from_config(config).eval()
+
+
+def texts_of(lengths):
+    draw = random.Random(0)
+    return [draw.choices(range(3, 50), k=length) for length in lengths]
+
+
+def gradients(network, loss):
+    network.zero_grad()
+    loss.backward()
+    return torch.cat([own.grad.flatten() for own in network.parameters()])
+
+
+@pytest.mark.parametrize("kind", CONFIGS)
+@settings(max_examples=12)
+@given(st.lists(st.sampled_from([1, 2, 7, 8, 9, 40, 512]), min_size=1, max_size=4))
+def test_packed_texts_get_the_logits_and_gradients_of_each_alone(kind, lengths):
+    network, texts = classifier(kind), texts_of(lengths)
+    sides = [[int(at > 3) for at in range(length)] for length in lengths]
+    alone = [
+        network(torch.tensor([text]), token_type_ids=torch.tensor([side])).logits
+        for text, side in zip(texts, sides, strict=True)
+    ]
+    packed = Bert(network, trainable).logits(texts, sides)
+    torch.testing.assert_close(packed, torch.cat(alone), atol=1e-4, rtol=1e-3)
+    ours, theirs = gradients(network, packed.sum()), gradients(network, torch.cat(alone).sum())
+    assert (ours - theirs).norm() < 1e-3 * theirs.norm()
+    with torch.inference_mode():
+        torch.testing.assert_close(Bert(network, in_half).logits(texts, sides), packed, atol=0.05, rtol=0)
+
+
+def test_a_variant_that_is_not_written_out_is_left_to_transformers():
+    assert all(is_supported(classifier(kind)) for kind in CONFIGS)
+    assert not is_supported(classifier("bert", hidden_act="relu"))
+    assert not is_supported(classifier("deberta-v2", conv_kernel_size=3))
+
+
+def test_the_encoders_vectors_are_those_of_transformers(encoder):
+    texts = [own.evidence for own in behaviour_probes()[:40]] + ["", "word " * 300]
+    with torch.inference_mode():
+        assert encoder.embed(texts) == pytest.approx(encoder.vectors(encoder.network, texts).numpy(), abs=1e-3)
+
+
+def test_nli_in_int8_keeps_the_labels_and_does_not_depend_on_the_batch(nli):
+    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:120]]
+    found, floating = nli.classify(pairs), PairClassifier(nli.folder, Runtime()).classify(pairs)
+    assert [max(own, key=own.get) for own in found] == [max(own, key=own.get) for own in floating]
+    assert found == [pytest.approx(own, abs=0.15) for own in floating]
+    assert [nli.classify([pair])[0] for pair in pairs[:8]] == [pytest.approx(own, abs=1e-5) for own in found[:8]]
+
+
+@pytest.mark.parametrize("variant", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}])
+def test_t5_has_the_loss_and_gradients_of_transformers(variant):
+    torch.manual_seed(0)
+    shape = {"vocab_size": 50, "d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 2}
+    config = transformers.T5Config(**shape, decoder_start_token_id=0, **variant)
+    network, sources, targets = transformers.T5ForConditionalGeneration(config).eval(), [9, 9, 200], [4, 1, 30]
+    sources, targets = texts_of(sources), texts_of(targets)
+    theirs = sum(
+        network(torch.tensor([source]), labels=torch.tensor([target])).loss * len(target) / 35
+        for source, target in zip(sources, targets, strict=True)
+    )
+    ours = T5(network, trainable).loss(sources, targets)
+    assert ours.item() == pytest.approx(theirs.item(), rel=1e-4)
+    ours, theirs = gradients(network, ours), gradients(network, theirs)
+    assert (ours - theirs).norm() < 1e-3 * theirs.norm()
+
+
+def test_beam_search_finds_what_transformers_finds(pretrained):
+    writer = Rewriter(pretrained("editor"), Runtime())
+    said = ["Thanks.", "The old ferry carries two hundred passengers in July.", "Fares rose last year."]
+    sources = writer.tokens([f"translate English to German: {text}" for text in said])
+    options = {"num_beams": 4, "num_return_sequences": 4, "length_penalty": 0.0, "max_new_tokens": 40}
+    with torch.inference_mode():
+        t5 = T5(writer.network, trainable)
+        for source, found in zip(sources, beam_search(t5, sources, [40] * 3, 4), strict=True):
+            theirs = writer.network.generate(
+                torch.tensor([source]),
+                **options,
+                early_stopping=False,
+                output_scores=True,
+                return_dict_in_generate=True,
+            )
+            assert [own for own, _ in found] == [row[1 : row.index(1)] for row in theirs.sequences.tolist()]
+            assert [score for _, score in found] == pytest.approx(theirs.sequences_scores.tolist(), abs=1e-3)
+        short, cut = beam_search(t5, sources[:2], [40, 3], 4)
+    assert (len(short), cut) == (4, [])
+
+
+@given(st.lists(st.integers(1, 512), min_size=1, max_size=60), st.integers(1, 12))
+def test_groups_hold_each_row_once_and_no_more_than_their_share(lengths, count):
+    grouped = groups(lengths, count)
+    assert sorted(row for group in grouped for row in group) == list(range(len(lengths)))
+    assert len(grouped) <= count
+    assert max(sum(lengths[row] for row in group) for group in grouped) <= sum(lengths) / count + max(lengths) + 1
