@@ -70,13 +70,14 @@ def test_a_full_disk_gets_its_message_from_any_writer():
 
 def test_what_a_kill_cut_short_in_dvcs_own_files_is_cleared(workspace, cli):
     (workspace / ".dvc/tmp").mkdir(exist_ok=True)
-    for rwlock in ('{"write": {"data/li', json.dumps({"write": {"data/liar": {"pid": 1, "cmd": "dvc repro"}}})):
+    for rwlock in ("", '{"write": {"data/li', json.dumps({"write": {"data/liar": {"pid": 1, "cmd": "dvc repro"}}})):
         (workspace / ".dvc/tmp/rwlock").write_text(rwlock)
         (workspace / "dvc.lock").write_text(
             "schema: '2.0'\nstages:\n  ingest_liar:\n    cmd: python\n    deps:\n    - pa"
         )
         done = cli("run", "ingest_liar", "--dry")
         assert (done.code, "it has not run yet" in done.out, "was damaged" in done.err) == (0, True, True)
+        assert run("dvc", "status", "ingest_liar", cwd=workspace).stdout.startswith("ingest_liar:")
 
 
 def test_a_waiting_command_gets_the_workspace_when_its_holder_is_killed(workspace, capsys):
@@ -108,7 +109,9 @@ def test_a_killed_run_leaves_no_process_and_the_next_mends_a_damaged_dvc_cache(w
         first.kill()
     wait_for(lambda: not any(map(is_alive, children)), seconds=20)
 
-    run("dvc", "repro", "ingest_liar", cwd=workspace)
+    # DVC writes this file in place, so this is what the kill leaves if it comes at the worst moment.
+    (workspace / ".dvc/tmp/rwlock").write_text("")
+    assert "[1/1] ingest_liar" in run("claimline", "run", "ingest_liar", cwd=workspace).stderr
     claims = workspace / "data/liar/claims.parquet"
     content, md5 = claims.read_bytes(), md5_of(claims)
     cached = workspace / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
@@ -119,7 +122,11 @@ def test_a_killed_run_leaves_no_process_and_the_next_mends_a_damaged_dvc_cache(w
     assert "held a damaged output of ingest_liar" in run("claimline", "run", "ingest_liar", cwd=workspace).stderr
     assert (claims.read_bytes(), cached.read_bytes()) == (content, content)
     with closing(sqlite3.connect(workspace / ".claimline/prefect/prefect.db")) as database:
-        assert sorted(database.execute("select state_name from flow_run")) == [("Completed",), ("Crashed",)]
+        assert sorted(database.execute("select state_name from flow_run")) == [
+            ("Completed",),
+            ("Completed",),
+            ("Crashed",),
+        ]
 
 
 @pytest.mark.parametrize(
