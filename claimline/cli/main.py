@@ -14,6 +14,7 @@ from typing import Any
 from claimline.cli.check_options import add_check_options
 from claimline.cli.operating_options import add_dask_option, add_operating_commands
 from claimline.cli.serve_options import add_export_options, add_serve_options
+from claimline.collector import collect_seldom
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
 
@@ -21,6 +22,8 @@ from claimline.errors import ClaimlineError, explained
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     quieten_libraries()
+    if arguments is None:
+        collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
