@@ -16,12 +16,11 @@ from prefect.runtime import flow_run
 
 from claimline.errors import ClaimlineError
 from claimline.evaluation.headlines import shown
+from claimline.flows.listeners import WEBHOOK_VARIABLE
+from claimline.flows.outcome import outcome_lines
 from claimline.flows.steps import Run
-from claimline.flows.summary import outcome_lines, summary_of
+from claimline.flows.summary import summary_of
 from claimline.tasks.code import gate_record
-
-WEBHOOK_VARIABLE = "CLAIMLINE_WEBHOOK"
-"""Not a parameter, because a webhook's address is its secret."""
 
 
 @contextmanager
@@ -35,7 +34,7 @@ def accounted(workspace: Path) -> Iterator[list[Run]]:
         cause = str(error) if isinstance(error, ClaimlineError) else f"{type(error).__name__}; see the run's log."
         _account(workspace, runs, "failed", [f"The run failed: {cause}"], {"error": cause})
         raise
-    summary = summary_of(runs[0])
+    summary = runs[0].summary = summary_of(runs[0])
     ran = [stage["name"] for stage in summary["stages"] if stage["status"] == "ran"]
     lines = [f"Ran {', '.join(ran)}." if ran else "Every stage was up to date."]
     if summary["published"]:

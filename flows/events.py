@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from claimline.flows.graph import locked_stage
+from claimline.flows.listeners import OPENLINEAGE_VARIABLES
 from claimline.tasks.code import STORE
 
-_VARIABLES = ("OPENLINEAGE_URL", "OPENLINEAGE_CONFIG", "OPENLINEAGE__TRANSPORT__TYPE")
 _JOB = "claimline"
 
 
@@ -20,7 +20,7 @@ class Events:
     def __init__(self, workspace: Path, run_id: str) -> None:
         self._workspace, self._run_id = workspace, run_id
         self._namespace = os.environ.get("OPENLINEAGE_NAMESPACE") or _JOB
-        self._wanted = any(os.environ.get(name) for name in _VARIABLES)
+        self._wanted = any(os.environ.get(name) for name in OPENLINEAGE_VARIABLES)
 
     @contextmanager
     def around(self, stage: str | None = None) -> Iterator[None]:

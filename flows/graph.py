@@ -11,11 +11,13 @@ from typing import Any
 
 import networkx as nx
 from dvc.exceptions import DvcException
-from dvc.repo import Repo
+from dvc.repo import Repo, lock_repo
 from ruamel.yaml import YAML
 
 from claimline.errors import ClaimlineError, InputError
 from claimline.tasks.code import GRAPHS, STORE, STUDY, graph_file, in_study
+
+NEVER_RAN = "it has not run yet"
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,17 @@ def read_graph(workspace: Path, targets: Sequence[str] = ()) -> list[Node]:
     ]
 
 
-def reasons_to_run(workspace: Path, name: str) -> list[str]:
-    """Why the stage is stale, given its inputs as they are now. DVC says nothing of stale parents."""
-    with open_repo(workspace) as repo:
-        status = repo.status(targets=[f"{workspace / graph_file(name)}:{name}"])
-    changes = [change for own in status.values() for change in own]
-    if changes and not locked_stage(workspace, name):
-        return ["it has not run yet"]
-    return [reason for change in changes for reason in _reasons(change, workspace)]
+def reasons_to_run(workspace: Path, names: Sequence[str]) -> dict[str, list[str]]:
+    """Why each stage is stale, given its inputs as they are now. DVC says nothing of stale parents."""
+    reasons = {name: [NEVER_RAN] for name in names}
+    if locked := [name for name in names if locked_stage(workspace, name)]:
+        # Not through `repo.status`, which reads the graph and the parameters again for each target.
+        with open_repo(workspace) as repo, lock_repo(repo):
+            for stage in repo.index.stages:
+                if _is_among(stage, locked, workspace):
+                    changes = [change for own in stage.status().values() for change in own]
+                    reasons[stage.name] = [reason for change in changes for reason in _reasons(change, workspace)]
+    return reasons
 
 
 def input_digests(workspace: Path, name: str) -> dict[str, str]:
@@ -79,6 +84,10 @@ def locked_stages(workspace: Path, graph: Path = GRAPHS[0]) -> dict[str, Any]:
 @lru_cache(maxsize=4)
 def parse_lock(content: bytes) -> dict[str, Any]:
     return YAML(typ="safe").load(content)["stages"]
+
+
+def _is_among(stage: Any, names: Sequence[str], workspace: Path) -> bool:
+    return getattr(stage, "name", None) in names and stage.path == str(workspace / graph_file(stage.name))
 
 
 def _pretrained(stage: Any) -> list[str]:

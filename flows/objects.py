@@ -60,6 +60,17 @@ class Objects:
     def has_remote(self) -> bool:
         return bool(self._repo.config["core"].get("remote"))
 
+    def places(self) -> list[Path] | None:
+        """DVC's settings, its cache and its default remote. None if that remote is not a folder."""
+        config = self._repo.config
+        places = [*config.files.values(), self._cache.path]
+        if self.has_remote:
+            url = config["remote"].get(config["core"]["remote"].lower(), {}).get("url")
+            if url is None or "://" in url:
+                return None
+            places.append(url)
+        return list(map(Path, places))
+
     def is_inside(self, entry: Entry) -> bool:
         """A corpus that lies elsewhere is its owner's: it is neither copied nor written to."""
         return (self.workspace / entry.path).resolve().is_relative_to(self.workspace)

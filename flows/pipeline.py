@@ -66,8 +66,7 @@ def carry_out(run: Run, delays: Sequence[float] = ()) -> None:
             states[step.node.name] = as_task(step.node.name, partial(run.stage, step, events), delays, parents)
         if run.plan.publishes:
             last = list(states.values())
-            after = {"push": run.push, "publish": run.publish, "drift": run.measure_drift, "promote": run.promote}
-            for name, work in (after | {"report": run.report}).items():
+            for name, work in run.closing_steps().items():
                 last = [as_task(name, work, delays, last)]
 
 

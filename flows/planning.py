@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimline.errors import InputError
-from claimline.flows.graph import Node, read_graph, reasons_to_run
+from claimline.flows.graph import NEVER_RAN, Node, read_graph, reasons_to_run
 from claimline.flows.workspace import refresh, source_folders
 from claimline.inference.hub import fetch
 from claimline.inference.llm_settings import LlmSettings, key_variable_of
@@ -26,6 +26,11 @@ class Step:
     @property
     def may_run(self) -> bool:
         return bool(self.reasons or self.after)
+
+    @property
+    def must_run(self) -> bool:
+        """Whatever its parents write, so DVC need not be asked again."""
+        return self.reasons == [NEVER_RAN]
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,11 @@ def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
                 f"{folder} is missing. Make the folder, even empty, or correct sources.{name} in params.yaml."
             )
     steps: dict[str, Step] = {}
-    for node in read_graph(workspace, targets):
+    nodes = read_graph(workspace, targets)
+    reasons = reasons_to_run(workspace, [node.name for node in nodes])
+    for node in nodes:
         after = [parent for parent in node.parents if steps[parent].may_run]
-        steps[node.name] = Step(node, reasons_to_run(workspace, node.name), after)
+        steps[node.name] = Step(node, reasons[node.name], after)
     return Plan(workspace, params, list(steps.values()), not targets, (workspace / "params.yaml").read_bytes())
 
 

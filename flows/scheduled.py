@@ -20,11 +20,11 @@ from claimline.digests import digest
 from claimline.errors import ClaimlineError
 from claimline.flows.accounting import accounted
 from claimline.flows.locking import exclusive
+from claimline.flows.outcome import outcome_lines
 from claimline.flows.pipeline import as_task, carry_out, open_registry
 from claimline.flows.planning import fetch_models, make_plan
 from claimline.flows.steps import Run
 from claimline.flows.strays import tether
-from claimline.flows.summary import outcome_lines, summary_of
 
 RETRY_SECONDS = (30, 300, 1800)
 
@@ -67,7 +67,7 @@ def retrain() -> Any:
 
             as_task("prepare", prepare, RETRY_SECONDS)
             carry_out(runs[0], RETRY_SECONDS)
-            _say("\n".join(outcome_lines(summary_of(runs[0]))))
+        _say("\n".join(outcome_lines(runs[0].summary)))
     except ClaimlineError as error:
         _say(f"The run failed: {error}")
         return Failed(message=str(error))

@@ -2,8 +2,10 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -43,6 +45,8 @@ class Run:
     drift: Drift | None = None
     decision: Decision | None = None
     champion: int | None = None
+    summary: dict[str, Any] = field(default_factory=dict)
+    """Filled when the run has ended well."""
 
     @property
     def workspace(self) -> Path:
@@ -50,7 +54,7 @@ class Run:
 
     def stage(self, step: Step, events: Events) -> bool:
         name = step.node.name
-        if step.may_run and reasons_to_run(self.workspace, name):
+        if step.may_run and (step.must_run or reasons_to_run(self.workspace, [name])[name]):
             position = f"[{self.plan.steps.index(step) + 1}/{len(self.plan.steps)}]"
             print(f"{position} {name}: {step.node.description}", file=sys.stderr)
             started = time.monotonic()
@@ -65,6 +69,16 @@ class Run:
             with self.registry.explained():
                 self.training_runs[name] = log_training(self.registry, name, model, input_digests(self.workspace, name))
         return name in self.seconds
+
+    def closing_steps(self) -> dict[str, Callable[[], bool]]:
+        """What follows the stages, in a run that publishes."""
+        return {
+            "push": self.push,
+            "publish": self.publish,
+            "drift": self.measure_drift,
+            "promote": self.promote,
+            "report": self.report,
+        }
 
     def push(self) -> bool:
         """Before publishing, so that the remote has the inputs of every registered version."""

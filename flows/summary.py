@@ -1,14 +1,12 @@
-"""What a run did: as data for `--json` and the webhook, and as lines for a person."""
+"""What a run did, as data for `--json` and the webhook."""
 
 import json
-from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from claimline.evaluation.headlines import headlines
 from claimline.flows.recording import incoming_rows
 from claimline.flows.steps import Run
-from claimline.lineage.showing import drift_lines
 
 
 def summary_of(run: Run) -> dict[str, Any]:
@@ -37,21 +35,3 @@ def summary_of(run: Run) -> dict[str, Any]:
         "decision": decision,
         "quarantined": [batch.file for batch in run.decision.quarantined] if run.decision else [],
     }
-
-
-def outcome_lines(summary: Mapping[str, Any]) -> Iterator[str]:
-    """Of a run that published."""
-    published, decision = summary["published"], summary["decision"]
-    if summary["incoming"]:
-        yield f"Incoming rows: {', '.join(f'{count:,} {fate}' for fate, count in summary['incoming'].items())}."
-    if summary["drift"]:
-        yield from drift_lines(summary["drift"])
-    yield f"Registered {', '.join(published['registered'])}." if published["registered"] else "Nothing new to register."
-    if decision:
-        fate = "became champion" if decision["promoted"] else "stays a challenger"
-        yield f"claimline/{published['version']} {fate}, because {decision['reason']}."
-    if summary["quarantined"]:
-        yield f"Quarantined: {', '.join(summary['quarantined'])}. Correct the rows, or see `claimline release`."
-    own = published["champion"] == published["version"]
-    other = "" if own else f", not this workspace's claimline/{published['version']}"
-    yield f"The champion is claimline/{published['champion']}{other}."

@@ -20,7 +20,7 @@ from claimline.inference.llm_settings import LlmSettings
 from claimline.parsing.settings import TaggerSettings
 from claimline.ratings import RATINGS, VERDICTS
 from claimline.registry.bundling import copy_code, write_cards, write_manifests
-from claimline.registry.signature import EXAMPLE
+from claimline.registry.example import EXAMPLE
 from claimline.settings import Settings
 from claimline.tasks.checkers import checker_folder
 from claimline.tasks.models import nli_folder, pretrained

@@ -1,19 +1,21 @@
 import os
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from claimline.cli.output import command_line, print_json, print_lines, print_table
 from claimline.evaluation.headlines import shown
 from claimline.flows.locking import exclusive
-from claimline.flows.planning import Plan, fetch_models, make_plan
-from claimline.flows.server import configure_prefect
+from claimline.flows.outcome import outcome_lines
+from claimline.flows.stamp import STAMP, call_of, standing_stamp
 from claimline.flows.strays import tether
+from claimline.registry.example import EXAMPLE
 from claimline.study.tables import tables_of
 from claimline.tasks.code import DASK_VARIABLE
 
 if TYPE_CHECKING:
-    from claimline.flows.steps import Run
+    from claimline.flows.planning import Plan
 
 
 def main(options: Namespace) -> None:
@@ -21,21 +23,36 @@ def main(options: Namespace) -> None:
     if options.dask:
         os.environ[DASK_VARIABLE] = options.dask
     with exclusive(workspace, "run"):
-        plan = make_plan(workspace, options.targets)
+        call = call_of(workspace, options.targets, options.registry)
         if options.dry:
-            _print_plan(plan, options)
-            return
-        fetch_models(plan)
-        print("Starting MLflow and Prefect", file=sys.stderr)
-        configure_prefect(workspace)
-        from claimline.flows.pipeline import open_registry, run_pipeline
+            from claimline.flows.planning import make_plan
 
-        registry = open_registry(options.registry, workspace)
-        tether("run", workspace)
-        _print_run(run_pipeline(plan, registry), options)
+            _print_plan(make_plan(workspace, options.targets), options)
+        elif stamp := standing_stamp(workspace, call):
+            _print_run(stamp.summary, stamp.registry, options)
+        else:
+            _run(workspace, call, options)
 
 
-def _print_plan(plan: Plan, options: Namespace) -> None:
+def _run(workspace: Path, call: str, options: Namespace) -> None:
+    from claimline.flows.planning import fetch_models, make_plan
+    from claimline.flows.server import configure_prefect
+
+    fetch_models(plan := make_plan(workspace, options.targets))
+    (workspace / STAMP).unlink(missing_ok=True)
+    print("Starting MLflow and Prefect", file=sys.stderr)
+    configure_prefect(workspace)
+    from claimline.flows.pipeline import open_registry, run_pipeline
+    from claimline.flows.stamping import leave_stamp
+
+    registry = open_registry(options.registry, workspace)
+    tether("run", workspace)
+    run = run_pipeline(plan, registry)
+    _print_run(run.summary, str(registry), options)
+    leave_stamp(run, options.targets, call)
+
+
+def _print_plan(plan: "Plan", options: Namespace) -> None:
     rows = []
     for step in plan.steps:
         status = "would run" if step.reasons else "may run" if step.after else "up to date"
@@ -49,17 +66,14 @@ def _print_plan(plan: Plan, options: Namespace) -> None:
         )
 
 
-def _print_run(run: "Run", options: Namespace) -> None:
-    from claimline.flows.summary import outcome_lines, summary_of
-
-    summary = summary_of(run)
+def _print_run(summary: dict[str, Any], registry: str, options: Namespace) -> None:
     if options.json:
         print_json(summary)
         return
     names, departures, study = summary["stages"], summary["departures"], summary["study"]
-    if run.seconds:
-        print_table(["ran", "time"], [[name, _duration(seconds)] for name, seconds in run.seconds.items()])
-    if fresh := len(names) - len(run.seconds):
+    if ran := [[own["name"], _duration(own["seconds"])] for own in names if own["status"] == "ran"]:
+        print_table(["ran", "time"], ran)
+    if fresh := len(names) - len(ran):
         print(f"{fresh} of {len(names)} stages were up to date.")
     if departures:
         print("\nDepartures from MAGIC's protocol:", *departures, sep="\n  ")
@@ -82,11 +96,9 @@ def _print_run(run: "Run", options: Namespace) -> None:
     )
     print_lines(["", *summary["caveats"], "", *outcome_lines(summary)])
     print(f"Report: {options.workspace / 'reports' / 'index.html'}")
-    from claimline.registry.signature import EXAMPLE
-
-    registry = ["--registry", str(run.registry)] if options.registry else []
+    named = ["--registry", registry] if options.registry else []
     example = ["check", str(EXAMPLE["claim"]), "--evidence", *EXAMPLE["evidence"]]
-    print(f"Next: {command_line(options.workspace, *registry, *example)}")
+    print(f"Next: {command_line(options.workspace, *named, *example)}")
 
 
 def _duration(seconds: float) -> str:

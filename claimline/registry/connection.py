@@ -69,6 +69,13 @@ class Registry:
     def is_served(self) -> bool:
         return self.uri.startswith(("http://", "https://"))
 
+    def places(self) -> list[Path] | None:
+        """Where all of it is stored. None if a server has it."""
+        if not self.uri.startswith(_SQLITE):
+            return None
+        database = self.uri.removeprefix(_SQLITE)
+        return [Path(database), Path(f"{database}-wal"), self.home / _ARTIFACTS]
+
     @cached_property
     def client(self) -> MlflowClient:
         try:

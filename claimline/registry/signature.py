@@ -5,10 +5,7 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 from mlflow.types.schema import AnyType, Array, Map, Object, Property
 
-EXAMPLE = {
-    "claim": "The stadium renovation will create 4,000 local jobs.",
-    "evidence": ["The stadium renovation is expected to create 4,000 jobs. Most of these jobs are temporary."],
-}
+from claimline.registry.example import EXAMPLE
 
 _CITED = [Property("text", "string"), Property("source", "string")]
 _TYPES = {

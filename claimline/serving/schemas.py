@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from claimline.checking.requests import MAX_CLAIM_CHARACTERS, MAX_DOCUMENTS, MAX_EVIDENCE_CHARACTERS
-from claimline.registry.signature import EXAMPLE
+from claimline.registry.example import EXAMPLE
 
 
 class Claim(BaseModel):

@@ -120,6 +120,8 @@ def test_a_second_run_does_no_work_and_registers_nothing(trained, client):
 
     before = state()
     said = run("claimline", "run", cwd=trained.workspace).stdout
+    again = run("claimline", "run", cwd=trained.workspace)
+    assert (again.stdout, again.stderr) == (said, "")
     assert f"{len(STAGES)} of {len(STAGES)} stages were up to date." in said
     assert "Nothing new to register." in said
     assert "Next: claimline check" in said
