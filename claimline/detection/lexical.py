@@ -36,7 +36,7 @@ class Lexical:
     @classmethod
     def load(cls, folder: Path) -> "Lexical":
         with np.load(folder / _FILE) as saved:
-            return cls(**saved)
+            return cls(saved["rarity"], np.ascontiguousarray(saved["weights"]))
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / _FILE, rarity=self.rarity, weights=self.weights)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -18,6 +19,7 @@ _STRAY_SPACE = re.compile(rf"{TOKEN_SPACE.pattern}|(?<=\b[A-Z]\.) (?=[A-Z]\.)")
 _ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
 
 
+@lru_cache(maxsize=1 << 10)
 def tidied(text: str) -> str:
     """Without the spacing of tokenised text, and with plain quotes and dashes."""
     text = " ".join(_MARK.sub(lambda mark: _MARKS[mark[0]], text).split())
@@ -106,6 +108,7 @@ def _aligned(
         yield kind == "equal", before[start:end], after[first:last]
 
 
+@lru_cache(maxsize=1 << 16)
 def _key(word: str) -> str:
     letters = unicodedata.normalize("NFD", tidied(word))
     return "".join(each for each in letters if not unicodedata.combining(each)).casefold()

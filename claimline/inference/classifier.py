@@ -14,6 +14,7 @@ from claimline.inference.networks.packing import picked
 Pair = tuple[str, str]
 
 _MAX_TOKENS = 512
+_BATCH_CHARACTERS = 40_000
 
 
 class PairClassifier(Model):
@@ -24,7 +25,7 @@ class PairClassifier(Model):
     def classify(self, pairs: Sequence[Pair], label: str | None = None) -> list[dict[str, float]]:
         """The probability of each of the model's own labels, in lower case."""
         return self.runtime.map(
-            self._classify, pairs, identity=lambda: self.identity, batch_characters=40_000, label=label
+            self._classify, pairs, identity=lambda: self.identity, batch_characters=_BATCH_CHARACTERS, label=label
         )
 
     def inputs(self, pairs: Sequence[Pair]) -> Any:

@@ -11,7 +11,7 @@ import torch
 
 from batches import rated_rows
 from claimline.errors import PassingError
-from claimline.inference import sharding
+from claimline.inference import classifier, sharding
 from claimline.inference.encoder import Encoder
 from claimline.inference.nli import Nli
 from claimline.inference.parcels import pack, unpack
@@ -50,7 +50,7 @@ def test_a_parcel_names_no_local_path_and_holds_no_weights(encoder, tmp_path):
 
 
 def test_workers_give_the_local_results_even_if_one_is_killed(cluster, nli, encoder, tmp_path, monkeypatch):
-    pairs = [(row["evidence"], row["claim"]) for row in rated_rows(0, 200)]
+    pairs = [(row["evidence"], row["claim"]) for row in rated_rows(0, 80)]
     runtime, arrived, shard = Runtime(store=tmp_path, scheduler=cluster.address), [], sharding.shard
 
     def kill_one_midway(*arguments):
@@ -61,10 +61,11 @@ def test_workers_give_the_local_results_even_if_one_is_killed(cluster, nli, enco
             yield done
 
     monkeypatch.setattr(sharding, "shard", kill_one_midway)
+    monkeypatch.setattr(classifier, "_BATCH_CHARACTERS", 2000)
     remote = Nli(nli.folder, runtime)
     found = remote.classify(pairs)
     assert found == [pytest.approx(own, abs=1e-4) for own in nli.classify(pairs)]
-    assert (len(arrived) > 5, sum(arrived), "network" in vars(remote)) == (True, 200, False)
+    assert (len(arrived) > 5, sum(arrived), "network" in vars(remote)) == (True, 80, False)
     assert list(cluster.folder.glob("b/**/claimline/*/*.safetensors"))
 
     texts = [claim for _, claim in pairs[:20]]

@@ -75,9 +75,8 @@ class _Layer:
             queries = packing.firsts_by_head(self._query(rows), self._heads)
         else:
             queries = packing.by_head(parts[2], self._heads)
-        attend = scaled_dot_product_attention
-        if self._relative and distances:
-            attend = self._relative.within(distances, max(packing.lengths))
+        relative = self._relative and distances and self._relative.within(distances, max(packing.lengths))
+        attend = relative or scaled_dot_product_attention
         attended = joined_heads([attend(*run) for run in zip(queries, keys, values, strict=True)])
         rows = self._norms[0](self._exit(attended) + rows)
         return self._norms[1](self._down(gelu(self._up(rows))) + rows)
