@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PEERS := .venv/peers
 
-.PHONY: run test install lock
+.PHONY: run test bench install lock
 
 run: $(INSTALLED)
 	$(BIN)/claimline run
@@ -15,6 +16,15 @@ test: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Needs CLAIMLINE_DATA, and llama-server on PATH. For a part of it: make bench BENCH="--cases nli --scale 0.1"
+bench: $(INSTALLED) $(PEERS)/installed
+	$(BIN)/python -m benchmarks --peers-python $(PEERS)/bin/python $(BENCH)
+
+$(PEERS)/installed: benchmarks/peers/requirements.txt | $(INSTALLED)
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
 
 install: $(INSTALLED)
 

@@ -1,0 +1,1 @@
+"""Claimline's speed beside that of its peers. `make bench` runs it."""

@@ -1,0 +1,1 @@
+"""Code for the peers' own environment, which does not hold Claimline."""
