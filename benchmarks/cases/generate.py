@@ -91,7 +91,7 @@ def case(claims: texts.Justified, scale: float, runtime: Runtime, others: PeerPr
             "transformers generate": partial(timed, generated),
             **{f"llama.cpp {number_type}": partial(served, number_type) for number_type in ("f16", "q8_0")},
         },
-        batch_sizes=(8, 16, 32),
+        batch_sizes=(4, 8, 16, 32),
         trial_items=8,
         agreement=agreement,
         flops=flops,
