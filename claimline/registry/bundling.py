@@ -107,12 +107,14 @@ def write_cards(folder: Path, metrics: Mapping[str, Any], pretrained: Mapping[st
 
 
 def copy_code(folder: Path) -> None:
-    """Claimline is on no package index, so a model carries the modules that it runs.
+    """Claimline is on no package index, so a model carries the modules that it runs, and the files that they name.
 
     MLflow puts them first on the import path, so the public API goes along, and still works in that process.
     """
     files = set((modules_used(pyfunc.__name__) | modules_used(claimline.__name__)).values())
-    for file in files | {file.with_name("__init__.py") for file in files}:
+    source = "".join(file.read_text("utf-8") for file in files)
+    named = {file for file in PACKAGE.glob("*/*.jsonl") if f'"{file.relative_to(PACKAGE).as_posix()}"' in source}
+    for file in files | named | {file.with_name("__init__.py") for file in files}:
         target = folder / "claimline" / file.relative_to(PACKAGE)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, target)
