@@ -42,7 +42,7 @@ models:
 
 runtime:
   device: auto
-  # `auto` trains in bfloat16 where the processor has it. Test splits and `check` never use it.
+  # `auto` tunes in bfloat16 where the processor has it. Test splits are always computed as `check` does.
   precision: auto
 
 # The back end of models.llm.

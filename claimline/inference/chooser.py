@@ -35,7 +35,7 @@ class Chooser(Model):
     def llama(self) -> Llama | None:
         """The faster forward pass, where it applies. A GPU does better on a padded batch than on one row at a time."""
         applies = self.runtime.device == "cpu" and is_llama(self.config)
-        return Llama(self.load_network(self.runtime.dtype)) if applies else None
+        return Llama(self.load_network(self.runtime.weights_dtype)) if applies else None
 
     def load_network(self, dtype: torch.dtype, **options: Any) -> Any:
         loader = "AutoModelForSeq2SeqLM" if self.config.is_encoder_decoder else "AutoModelForCausalLM"

@@ -8,7 +8,7 @@ from claimline.inference.grouping import in_groups
 from claimline.inference.model import Model
 from claimline.inference.networks.bert import Bert, is_supported
 from claimline.inference.networks.cascade import Cascade
-from claimline.inference.networks.linear import in_half
+from claimline.inference.networks.linear import in_bfloat
 from claimline.inference.networks.packing import picked
 
 Pair = tuple[str, str]
@@ -39,7 +39,7 @@ class PairClassifier(Model):
 
     @cached_property
     def _packed(self) -> Bert | Cascade:
-        return Bert(self.network, in_half)
+        return Bert(self.network, in_bfloat)
 
     def _classify(self, pairs: list[Pair]) -> list[dict[str, float]]:
         encoded, network = self.encoded(pairs), self.network

@@ -7,7 +7,7 @@ from math import ceil
 import torch
 from torch import Tensor
 
-from claimline.inference.lanes import in_lanes, lane_count
+from claimline.inference.lanes import a_thread_each
 from claimline.inference.networks.packing import Tokens, flat
 from claimline.inference.runtime import Runtime
 
@@ -17,9 +17,9 @@ _TOKENS_AT_ONCE = 800
 
 def in_groups(compute: Callable[[list[int]], Tensor], texts: Tokens, runtime: Runtime) -> Tensor:
     """`compute` gets the numbers of some texts, and gives a row for each."""
-    lengths, lanes = list(map(len, texts)), lane_count(runtime.device)
+    lengths, lanes = list(map(len, texts)), torch.get_num_threads() if runtime.device == "cpu" else 1
     grouped = groups(lengths, lanes * ceil(sum(lengths) / (lanes * _TOKENS_AT_ONCE * runtime.batch_factor)))
-    return torch.cat(in_lanes(compute, grouped, runtime.device)).float().cpu()[flat(grouped).argsort()]
+    return torch.cat(a_thread_each(compute, grouped, runtime.device)).float().cpu()[flat(grouped).argsort()]
 
 
 def groups(lengths: Sequence[int], count: int) -> list[list[int]]:

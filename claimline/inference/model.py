@@ -37,7 +37,7 @@ class Model:
 
     @cached_property
     def network(self) -> Any:
-        return self.load_network(self.runtime.dtype).eval()
+        return self.load_network(self.runtime.weights_dtype).eval()
 
     def load_network(self, dtype: torch.dtype, **options: Any) -> Any:
         return self._load(self.loader, dtype=dtype, **options).to(self.runtime.device)

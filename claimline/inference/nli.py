@@ -8,7 +8,7 @@ from claimline.fingerprints import PACKAGE
 from claimline.inference.classifier import Pair, PairClassifier
 from claimline.inference.networks.bert import Bert
 from claimline.inference.networks.cascade import Cascade
-from claimline.inference.networks.linear import has_kernels, in_half
+from claimline.inference.networks.linear import has_bfloat, has_kernels, in_bfloat
 from claimline.inference.networks.packing import picked
 from claimline.records import Stance
 
@@ -43,8 +43,9 @@ class Nli(PairClassifier):
 
     @cached_property
     def _packed(self) -> Bert | Cascade:
-        """DeBERTa gains little from int8, since more of its time goes to attention."""
-        if self.network.config.model_type == "deberta-v2" or not has_kernels(next(self.network.parameters())):
-            return Bert(self.network, in_half)
+        """int8 gains little over bfloat16, or for DeBERTa, which spends more of its time on attention."""
+        weight = next(self.network.parameters())
+        if self.network.config.model_type == "deberta-v2" or has_bfloat(weight) or not has_kernels(weight):
+            return Bert(self.network, in_bfloat)
         pairs = [json.loads(line) for line in (PACKAGE / _CALIBRATION).read_text("utf-8").splitlines()]
         return Cascade(self.network, *picked(self.encoded(pairs), range(len(pairs))))

@@ -45,6 +45,11 @@ class Runtime:
         return self.store is not None
 
     @property
+    def weights_dtype(self) -> torch.dtype:
+        """On a CPU, the kernels of `networks` narrow the weights themselves, and start from float32."""
+        return torch.float32 if self.device == "cpu" else self.dtype
+
+    @property
     def batch_factor(self) -> int:
         """How many times a CPU's batch this device takes."""
         return 8 if self.device == "cuda" else 1

@@ -8,7 +8,7 @@ from claimline.settings import Settings
 class RuntimeSettings(Settings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32"] = "auto"
-    """`auto` trains in bfloat16 where the processor has it. Test splits and `check` never use it."""
+    """`auto` tunes in bfloat16 where the processor has it. Test splits are always computed as `check` does."""
 
 
 class TuningSettings(Settings):

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, scaled_dot_product_attention
 
-from claimline.inference.networks.linear import Kernel
+from claimline.inference.networks.linear import TILE, Kernel, has_bfloat
 from claimline.inference.networks.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.networks.relative import Distances, RelativeAttention
 
@@ -25,7 +25,8 @@ class Bert:
     def __init__(self, network: Any, kernel: Kernel) -> None:
         self._network, self._base = network, network.base_model
         self._relative = network.config.model_type == "deberta-v2"
-        classifies = network is not network.base_model
+        self._tile = TILE if has_bfloat(next(network.parameters())) else 1
+        self._classifies = classifies = network is not network.base_model
         last = len(self._base.encoder.layer) - 1
         self._layers = [
             _Layer(layer, network.config.num_attention_heads, kernel, f"{at}", first_only=classifies and at == last)
@@ -34,6 +35,18 @@ class Bert:
 
     def states(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
         """A row a token; of a classifier, a row a text."""
+        total = sum(map(len, tokens))
+        # One more text fills the last tile, which spares each product its own padding.
+        filler = [[0] * missing] if (missing := -total % self._tile) else []
+        rows = self._states([*tokens, *filler], kinds and [*kinds, *filler])
+        return rows[: len(tokens) if self._classifies else total]
+
+    def logits(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
+        first = self.states(tokens, kinds)[:, None]
+        pooler = self._network.pooler if self._relative else self._base.pooler
+        return self._network.classifier(pooler(first) if pooler else first)
+
+    def _states(self, tokens: Tokens, kinds: Tokens | None) -> Tensor:
         packing = Packing(list(map(len, tokens)))
         offset = self._base.embeddings.padding_idx + 1 if self._network.config.model_type == "roberta" else 0
         ids = flat(tokens)[None]
@@ -46,11 +59,6 @@ class Bert:
         for layer in self._layers:
             rows = layer(rows, packing, distances)
         return rows
-
-    def logits(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
-        first = self.states(tokens, kinds)[:, None]
-        pooler = self._network.pooler if self._relative else self._base.pooler
-        return self._network.classifier(pooler(first) if pooler else first)
 
 
 class _Layer:

@@ -6,17 +6,25 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import linear
+from torch.nn.functional import linear, pad
 
 Linear = Callable[[Tensor], Tensor]
 Kernel = Callable[[str, Sequence[Any]], Linear]
 """From a product's name and the layers that share its input, to what computes them side by side."""
+
+TILE = 64
+"""Rows in a product of bfloat16. oneDNN compiles a kernel for each number of rows, and each adds in its own order,
+so with any number allowed a text's result would depend on its batch."""
 
 
 def has_kernels(weight: Tensor) -> bool:
     """They need an x86 processor with AVX2."""
     on_cpu = weight.device.type == "cpu" and weight.dtype is torch.float32
     return on_cpu and torch.backends.quantized.engine in ("x86", "fbgemm") and torch.cpu.get_capabilities()["avx2"]
+
+
+def has_bfloat(weight: Tensor) -> bool:
+    return has_kernels(weight) and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def half_weights(weight: Tensor, bias: Tensor | None = None) -> Linear:
@@ -36,6 +44,23 @@ def side_by_side(layers: Sequence[Any]) -> tuple[Tensor, Tensor | None]:
 
 def in_half(_: str, layers: Sequence[Any]) -> Linear:
     return half_weights(*side_by_side(layers))
+
+
+def in_bfloat(name: str, layers: Sequence[Any]) -> Linear:
+    """Gives bfloat16 where the processor has it. Add that to rows of float32, or the layers' errors add up."""
+    if not has_bfloat(layers[0].weight):
+        return in_half(name, layers)
+    weight, bias = side_by_side(layers)
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach().bfloat16(), None)
+    bias = None if bias is None else bias.detach().bfloat16()
+
+    def product(rows: Tensor) -> Tensor:
+        whole = pad(rows, (0, 0, 0, missing)) if (missing := -len(rows) % TILE) else rows
+        tiles = whole.bfloat16().split(TILE)
+        sums = [torch.ops.mkldnn._linear_pointwise(tile, packed, bias, "none", [], "") for tile in tiles]
+        return torch.cat(sums)[: len(rows)]
+
+    return product
 
 
 def trainable(_: str, layers: Sequence[Any]) -> Linear:

@@ -44,6 +44,7 @@ class RelativeAttention:
 
 
 def _attend(as_keys: Tensor, as_queries: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    queries, keys, values = (own.to(as_keys.dtype) for own in (queries, keys, values))
     asked, length = queries.shape[2], keys.shape[2]
     scores = queries @ keys.mT + _by_distance(queries, as_keys, length) + _by_distance(keys, as_queries, asked).mT
     return (scores * (3 * keys.shape[3]) ** -0.5).softmax(-1) @ values
