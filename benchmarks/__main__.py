@@ -39,9 +39,10 @@ def main(asked: argparse.Namespace) -> None:
     claims = read_claims()
     # Without a store, nothing is cached.
     runtime = Runtime.choose(RuntimeSettings(device="cpu"), exact=True)
-    peak = peak_flops()
-    machine = {"cpu": cpu_name(), "threads": torch.get_num_threads(), "peak_gflops": round(peak / 1e9, 1)}
-    print("{cpu}, threads: {threads}, float32 peak: {peak_gflops} GFLOPS".format(**machine))
+    peaks = peak_flops()
+    gflops = {kind: round(peak / 1e9) for kind, peak in peaks.items()}
+    machine = {"cpu": cpu_name(), "threads": torch.get_num_threads(), "peak_gflops": gflops}
+    print("{cpu}, threads: {threads}, peak GFLOPS: {peak_gflops}".format(**machine))
     asked.output.parent.mkdir(parents=True, exist_ok=True)
     report: dict[str, Any] = {}
     with ExitStack() as stack:
@@ -54,9 +55,9 @@ def main(asked: argparse.Namespace) -> None:
         }
         for name in asked.cases:
             print(name, flush=True)
-            report[name] = contest(CASES[name](claims, asked.scale, runtime, others), peak)
+            report[name] = contest(CASES[name](claims, asked.scale, runtime, others), peaks)
             report[name] |= {"machine": machine, "versions": versions}
-            summary = "  {ratio:.2f} times {fastest_peer}, agreement {agreement:.4f}, {share_of_peak:.0%} of the peak"
+            summary = "  {ratio:.2f} times {fastest_peer}, agreement {agreement:.4f}, share of the peak {share_of_peak}"
             print(summary.format(**report[name]), flush=True)
             asked.output.write_text(json.dumps(report, indent=2) + "\n")
     print(f"Wrote {asked.output}")

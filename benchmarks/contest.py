@@ -44,7 +44,7 @@ def timed(compute: Callable[..., list[Any]], *arguments: Any) -> Timed:
     return Timed(compute(*arguments), time.perf_counter() - start)
 
 
-def contest(case: Case, peak: float) -> dict[str, Any]:
+def contest(case: Case, peaks: dict[str, float]) -> dict[str, Any]:
     case.ours(case.items[-2:])
     ours = timed(case.ours, case.items)
     _note("claimline", f"{len(case.items) / ours.seconds:.2f} {case.unit} a second")
@@ -54,7 +54,9 @@ def contest(case: Case, peak: float) -> dict[str, Any]:
         return {
             "speed": round(len(case.items) / run.seconds, 3),
             "agreement": round(case.agreement(run.outputs, reference), 5),
-            "share_of_peak": round(case.flops(reference) / run.seconds / peak, 3),
+            "share_of_peak": {
+                kind: round(case.flops(reference) / run.seconds / peak, 3) for kind, peak in peaks.items()
+            },
         }
 
     peers: dict[str, dict[str, Any]] = {}

@@ -3,6 +3,7 @@
 import platform
 import re
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -17,11 +18,18 @@ def cpu_name() -> str:
     return found[1] if found else platform.processor() or platform.machine()
 
 
-def peak_flops() -> float:
-    """In float32, by the better of PyTorch's BLAS and NumPy's, since PyTorch's is slow on AMD's processors."""
+def has_bfloat16() -> bool:
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def peak_flops() -> dict[str, float]:
+    """By number type. float32 takes the better of PyTorch's BLAS and NumPy's, since PyTorch's is slow on AMD."""
     matrix = torch.rand(_SIDE, _SIDE)
-    array = matrix.numpy()
-    other = array.copy()
-    products = (lambda: matrix @ matrix, lambda: array @ other)
+    array, other, narrow = matrix.numpy(), matrix.numpy().copy(), matrix.bfloat16()
     with threadpool_limits(torch.get_num_threads()):
-        return 2 * _SIDE**3 / min(min(timeit.repeat(product, number=1, repeat=6)) for product in products)
+        peaks = {"float32": max(_flops(lambda: matrix @ matrix), _flops(lambda: array @ other))}
+        return peaks | ({"bfloat16": _flops(lambda: narrow @ narrow)} if has_bfloat16() else {})
+
+
+def _flops(product: Callable[[], object]) -> float:
+    return 2 * _SIDE**3 / min(timeit.repeat(product, number=1, repeat=6))

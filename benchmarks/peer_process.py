@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from benchmarks.contest import Peer, Timed, Unavailable
+from benchmarks.machine import has_bfloat16
 
 
 class PeerProcess:
@@ -21,7 +22,8 @@ class PeerProcess:
         def run(backend: str, items: list[Any], batch_size: int) -> Timed:
             return Timed(*self.call("run", task, str(folder), max_tokens, backend, items, batch_size))
 
-        return {f"sentence-transformers {each}": partial(run, each) for each in ("torch", "onnx", "onnx-int8")}
+        backends = ["torch", *(["torch-bfloat16"] if has_bfloat16() else []), "onnx", "onnx-int8"]
+        return {f"sentence-transformers {each}": partial(run, each) for each in backends}
 
     def call(self, *request: object) -> Any:
         process = self._process

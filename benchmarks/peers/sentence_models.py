@@ -36,6 +36,8 @@ class SentenceModels:
             model = _original(task, folder, max_tokens)
             model.save_pretrained(saved, create_model_card=False)
             return model
+        if backend == "torch-bfloat16":
+            return _original(task, folder, max_tokens).to(torch.bfloat16)
         if not Path(saved, "onnx", "model.onnx").is_file():
             kind(saved, device="cpu", backend="onnx").save_pretrained(saved, create_model_card=False)
         plain = kind(saved, device="cpu", backend="onnx", model_kwargs={"file_name": "onnx/model.onnx"})
