@@ -17,13 +17,11 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
     "cpu": {
         "sources": _SOURCES,
         "models": {"edit_judge": _BART},
-        "train_retriever": {"claims": 1500},
         "argue": {"arguer": "extractive", "stances": 1},
         "train_checker": {"wording_layers": 13},
         "train_detector": {"lessons": None},
         "tag_roles": {"pairs": 400},
         "train_editor": {"epochs": 2, "lessons": None},
-        "edit": {"claims": 400},
         "judge_edits": {"controls": 20},
         "hold_out": {"claims": 1500, "corrections": 150, "references": None},
         "study": {"train": 40, "validation": 15, "test": 40, "documents": 2},
