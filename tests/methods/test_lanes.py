@@ -50,6 +50,7 @@ def test_lanes_change_no_answer(with_threads, pretrained, encoder, nli):
         return encoder.embed([text for text, _ in PAIRS]), nli.classify(PAIRS), written
 
     (vectors, stances, written), two = with_threads(1, answers), with_threads(2, answers)
+    assert with_threads(3, lambda: nli.classify(PAIRS[:1])) == [pytest.approx(stances[0], abs=1e-5)]
     np.testing.assert_allclose(two[0], vectors, atol=1e-5)
     assert (two[1], two[2]) == ([pytest.approx(own, abs=1e-5) for own in stances], written)
 

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimline.detection.probes import behaviour_probes
-from claimline.inference.classifier import PairClassifier
+from claimline.inference.encoder import Encoder
 from claimline.inference.grouping import groups
 from claimline.inference.networks.beams import beam_search
 from claimline.inference.networks.bert import Bert, is_supported
 from claimline.inference.networks.linear import in_half, trainable
 from claimline.inference.networks.t5 import T5
+from claimline.inference.nli import Nli
 from claimline.inference.rewriter import Rewriter
 from claimline.inference.runtime import Runtime
 
@@ -68,18 +69,42 @@ def test_a_variant_that_is_not_written_out_is_left_to_transformers():
     assert not is_supported(classifier("deberta-v2", conv_kernel_size=3))
 
 
-def test_the_encoders_vectors_are_those_of_transformers(encoder):
+@pytest.fixture(params=["with bfloat16", "without bfloat16"])
+def processor(request, monkeypatch):
+    able = dict(torch.cpu.get_capabilities())
+    if request.param == "without bfloat16":
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: able | {"avx512_bf16": False})
+    elif not able.get("avx512_bf16"):
+        pytest.skip("This processor has no bfloat16.")
+
+
+@pytest.mark.usefixtures("processor")
+def test_the_encoders_vectors_are_those_of_transformers_whatever_the_batch(pretrained):
+    encoder = Encoder(pretrained("encoder"), Runtime())
     texts = [own.evidence for own in behaviour_probes()[:40]] + ["", "word " * 300]
+    found = encoder.embed(texts)
     with torch.inference_mode():
-        assert encoder.embed(texts) == pytest.approx(encoder.vectors(encoder.network, texts).numpy(), abs=1e-3)
+        assert found == pytest.approx(encoder.vectors(encoder.network, texts).numpy(), abs=5e-3)
+    assert [encoder.embed([text])[0] for text in texts[:8]] == [pytest.approx(own, abs=1e-5) for own in found[:8]]
 
 
-def test_nli_in_int8_keeps_the_labels_and_does_not_depend_on_the_batch(nli):
-    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:120]]
-    found, floating = nli.classify(pairs), PairClassifier(nli.folder, Runtime()).classify(pairs)
-    assert [max(own, key=own.get) for own in found] == [max(own, key=own.get) for own in floating]
-    assert found == [pytest.approx(own, abs=0.15) for own in floating]
-    assert [nli.classify([pair])[0] for pair in pairs[:8]] == [pytest.approx(own, abs=1e-5) for own in found[:8]]
+@pytest.mark.usefixtures("processor")
+@pytest.mark.parametrize("role", ["nli", "detector"])
+def test_a_classifier_keeps_the_labels_of_transformers_whatever_the_batch(pretrained, role):
+    model = Nli(pretrained(role), Runtime())
+    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:90]]
+    found = torch.tensor([list(own.values()) for own in model.classify(pairs)])
+    with torch.inference_mode():
+        theirs = model.network(**model.inputs(pairs)).logits.softmax(-1)
+    assert found.argmax(1).tolist() == theirs.argmax(1).tolist()
+    torch.testing.assert_close(found, theirs, atol=0.15, rtol=0)
+    alone = torch.tensor([list(model.classify([pair])[0].values()) for pair in pairs[:8]])
+    torch.testing.assert_close(alone, found[:8], atol=1e-5, rtol=0)
+
+
+def test_rows_to_train_on_are_read_as_check_reads_them(nli):
+    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:4]]
+    assert Nli(nli.folder, Runtime(dtype=torch.bfloat16)).classify(pairs) == nli.classify(pairs)
 
 
 @pytest.mark.parametrize("variant", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}])

@@ -57,7 +57,9 @@ def test_a_stopped_call_resumes_after_its_last_batch(tmp_path):
         (True, False, "float32", torch.float32),
     ],
 )
-def test_bfloat16_needs_the_processor_and_is_never_used_for_a_figure(monkeypatch, native, exact, precision, dtype):
+def test_tuning_in_bfloat16_needs_the_processor_and_test_rows_keep_the_type_of_check(
+    monkeypatch, native, exact, precision, dtype
+):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     assert Runtime.choose(RuntimeSettings(device="cpu", precision=precision), exact=exact).dtype is dtype
 
