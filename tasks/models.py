@@ -33,5 +33,5 @@ def runtime_for(stage: Stage, split: str) -> Runtime:
 def by_runtime(stage: Stage, claims: pd.DataFrame) -> Iterator[tuple[Runtime, pd.DataFrame]]:
     """Test rows apart from the others, where the two are computed differently."""
     exact, fast = runtime_for(stage, "test"), runtime_for(stage, "train")
-    apart = (claims["split"] != "test") & (fast != exact)
+    apart = (claims["split"] != "test") & (fast.weights_dtype != exact.weights_dtype)
     yield from ((runtime, rows) for runtime, rows in ((exact, claims[~apart]), (fast, claims[apart])) if len(rows))

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import torch
 
@@ -8,12 +8,19 @@ from claimline.errors import InputError
 from claimline.inference.chooser import Chooser
 from claimline.inference.llm import Prompt
 from claimline.inference.networks.decoding import Pick, continuations, decodes_plainly
+from claimline.inference.networks.llama import Llama
 
 _TOP_K = 20
 
 
 class LocalLlm(Chooser):
     """An instruction-tuned model, in this process."""
+
+    @cached_property
+    def llama(self) -> Llama | None:
+        """Dropped if Transformers has to write the replies, so that the weights are held once."""
+        fast = super().llama
+        return fast if fast and decodes_plainly(fast.generation_config) else None
 
     def reply(
         self, prompts: Sequence[Prompt], *, max_tokens: int, temperature: float, label: str | None = None
@@ -30,7 +37,7 @@ class LocalLlm(Chooser):
         """The tokens that `pick` chooses after each prompt of one batch."""
         if self.config.is_encoder_decoder:
             raise InputError("models.llm is an encoder-decoder. Name an instruction-tuned causal model in params.yaml.")
-        if self.llama and decodes_plainly(self.llama.generation_config):
+        if self.llama:
             return continuations(self.llama, self.tokens(prompts, reply_tokens=max_tokens), pick, max_tokens)
 
         def only_the_picked(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:

@@ -44,8 +44,9 @@ class Nli(PairClassifier):
     @cached_property
     def _packed(self) -> Bert | Cascade:
         """int8 gains little over bfloat16, or for DeBERTa, which spends more of its time on attention."""
-        weight = next(self.network.parameters())
-        if self.network.config.model_type == "deberta-v2" or has_bfloat(weight) or not has_kernels(weight):
+        config, weight = self.network.config, next(self.network.parameters())
+        gains = config.model_type != "deberta-v2" and has_kernels(weight) and not has_bfloat(weight)
+        if not gains or config.num_labels != len(STANCE_OF):
             return Bert(self.network, in_bfloat)
         pairs = [json.loads(line) for line in (PACKAGE / _CALIBRATION).read_text("utf-8").splitlines()]
         return Cascade(self.network, *picked(self.encoded(pairs), range(len(pairs))))

@@ -67,7 +67,7 @@ class Runtime:
         done: dict[Item, Output] = {}
         keys: dict[Item, str] = {}
         if self._cache is not None and items:
-            prefix = digest(identity(), self.device, str(self.dtype))
+            prefix = digest(identity(), self.device, str(self.weights_dtype), self._instructions)
             keys = {item: digest(prefix, item) for item in items}
             done = {item: found for item, key in keys.items() if (found := self._cache.get(key)) is not None}
         waiting = [item for item in dict.fromkeys(items) if item not in done]
@@ -93,6 +93,12 @@ class Runtime:
         portions = Portions()
         for batch in batches:
             yield batch, portions.computed(compute, batch)
+
+    @property
+    def _instructions(self) -> list[str]:
+        """Those by which `networks` picks its kernels, each of which rounds in its own way."""
+        found = torch.cpu.get_capabilities() if self.device == "cpu" else {}
+        return [name for name in ("avx2", "avx512_bf16") if found.get(name)]
 
     @cached_property
     def _cache(self) -> RowCache | None:

@@ -18,7 +18,7 @@ class WordingEncoder(Encoder):
 
     @cached_property
     def identity(self) -> str:
-        return digest(super().identity, self.layers)
+        return digest(super().identity, self.layers, str(self.runtime.dtype))
 
     @cached_property
     def network(self) -> Any:

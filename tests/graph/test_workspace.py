@@ -85,7 +85,7 @@ def test_a_wrong_parameter_is_refused_before_any_work(cli, workspace, old, new, 
 def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     (workspace / "params.yaml").write_text("profile: cpu\nedit:\n  beams: 2  # mine\n")
     params = load_params(workspace / "params.yaml")
-    assert (params.edit.beams, params.edit.claims, params.argue.arguer) == (2, 400, "extractive")
+    assert (params.edit.beams, params.tag_roles.pairs, params.argue.arguer) == (2, 400, "extractive")
     assert "beams: 2  # mine" in (workspace / "params.yaml").read_text()
     assert "wording_layers: 13" in (workspace / "params.yaml").read_text()
 

@@ -38,7 +38,17 @@ def test_the_cache_serves_only_the_same_model_and_number_type(tmp_path):
     shout(runtime, ["a"])
     assert shout(Runtime(store=tmp_path), ["a", "b"]) == (["A", "B"], [["b"]])
     assert shout(runtime, ["a"], identity="other")[1] == [["a"]]
-    assert shout(replace(runtime, dtype=torch.bfloat16), ["a"])[1] == [["a"]]
+    on_gpu = replace(runtime, device="cuda")
+    assert shout(on_gpu, ["a"])[1] == [["a"]]
+    assert shout(replace(on_gpu, dtype=torch.bfloat16), ["a"])[1] == [["a"]]
+
+
+def test_a_cpus_cache_goes_by_its_kernels_and_not_by_the_type_of_tuning(tmp_path, monkeypatch):
+    runtime = Runtime(store=tmp_path)
+    for instructions in ({}, {"avx2": True}, {"avx2": True, "avx512_bf16": True}):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", instructions.copy)
+        assert shout(runtime, ["a"])[1] == [["a"]]
+        assert shout(replace(runtime, dtype=torch.bfloat16), ["a"])[1] == []
 
 
 def test_a_stopped_call_resumes_after_its_last_batch(tmp_path):
