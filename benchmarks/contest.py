@@ -45,8 +45,7 @@ def timed(compute: Callable[..., list[Any]], *arguments: Any) -> Timed:
 
 
 def contest(case: Case, peaks: dict[str, float]) -> dict[str, Any]:
-    case.ours(case.items[-2:])
-    ours = timed(case.ours, case.items)
+    ours = _better_of_two(lambda: timed(case.ours, case.items))
     _note("claimline", f"{len(case.items) / ours.seconds:.2f} {case.unit} a second")
     reference: list[Any] = []
 
@@ -91,17 +90,17 @@ def _at_its_best(peer: Peer, case: Case) -> tuple[int, Timed, dict[int, float]]:
     total = len(case.items)
     peer(case.items[-2:], 2)
     trials: dict[int, float] = {}
-    whole: dict[int, Timed] = {}
     for size in sorted({min(size, total) for size in case.batch_sizes}):
         count = min(max(size, case.trial_items), total)
         run = peer(case.items[(total - count) // 2 :][:count], size)
         trials[size] = round(count / run.seconds, 3)
-        if count == total:
-            whole[size] = run
-    if (size := max(trials, key=trials.__getitem__)) not in whole:
-        whole[size] = peer(case.items, size)
-    size = min(whole, key=lambda size: whole[size].seconds)
-    return size, whole[size], trials
+    best = max(trials, key=trials.__getitem__)
+    return best, _better_of_two(lambda: peer(case.items, best)), trials
+
+
+def _better_of_two(run: Callable[[], Timed]) -> Timed:
+    """The first pays for whatever an engine loads or compiles when it meets a new shape."""
+    return min(run(), run(), key=lambda each: each.seconds)
 
 
 def _note(name: str, text: str) -> None:

@@ -81,6 +81,15 @@ def test_what_is_not_implemented_is_left_to_transformers():
     assert decodes_plainly(transformers.GenerationConfig(do_sample=True, top_p=0.9, eos_token_id=[1, 2]))
 
 
+def test_a_model_that_transformers_must_decode_is_not_held_twice(tmp_path):
+    shape = {"vocab_size": 50, "hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
+    network = transformers.LlamaForCausalLM(transformers.LlamaConfig(**shape, num_attention_heads=2))
+    network.save_pretrained(tmp_path)
+    assert LocalLlm(tmp_path, Runtime()).llama is not None
+    transformers.GenerationConfig(repetition_penalty=1.1).save_pretrained(tmp_path)
+    assert LocalLlm(tmp_path, Runtime()).llama is None
+
+
 def test_the_real_model_answers_as_it_does_through_transformers(llm):
     slow = LocalLlm(llm.folder, llm.runtime)
     slow.llama = None

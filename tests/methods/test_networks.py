@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimline.detection.probes import behaviour_probes
+from claimline.errors import InputError
 from claimline.inference.encoder import Encoder
 from claimline.inference.grouping import groups
 from claimline.inference.networks.beams import beam_search
@@ -18,6 +19,7 @@ from claimline.inference.networks.t5 import T5
 from claimline.inference.nli import Nli
 from claimline.inference.rewriter import Rewriter
 from claimline.inference.runtime import Runtime
+from claimline.inference.wording import WordingEncoder
 
 SHAPE = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 2}
 RELATIVE = {"relative_attention": True, "share_att_key": True, "pos_att_type": ["p2c", "c2p"], "pooler_hidden_size": 32}
@@ -100,6 +102,18 @@ def test_a_classifier_keeps_the_labels_of_transformers_whatever_the_batch(pretra
     torch.testing.assert_close(found, theirs, atol=0.15, rtol=0)
     alone = torch.tensor([list(model.classify([pair])[0].values()) for pair in pairs[:8]])
     torch.testing.assert_close(alone, found[:8], atol=1e-5, rtol=0)
+
+
+def test_a_model_with_one_label_is_refused_as_an_nli_model(nli, tmp_path):
+    classifier("roberta", num_labels=1, vocab_size=len(nli.tokenizer)).save_pretrained(tmp_path)
+    nli.tokenizer.save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="Name an NLI model"):
+        Nli(tmp_path, Runtime()).infer([("Fares rose.", "Fares fell.")])
+
+
+def test_the_wording_encoder_is_cached_by_the_type_that_it_computes_in(pretrained):
+    wide, narrow = (WordingEncoder(pretrained("llm"), Runtime(dtype=own), 2) for own in (torch.float32, torch.bfloat16))
+    assert wide.identity != narrow.identity
 
 
 def test_rows_to_train_on_are_read_as_check_reads_them(nli):
