@@ -11,6 +11,7 @@ from claimline.inference.llm import Prompt
 from claimline.inference.local_llm import LocalLlm
 from claimline.inference.networks.decoding import continuations, decodes_plainly
 from claimline.inference.networks.llama import Llama, is_llama
+from claimline.inference.runtime import Runtime
 
 SHAPE = {"vocab_size": 40, "hidden_size": 48, "intermediate_size": 64, "num_hidden_layers": 3, "num_attention_heads": 6}
 SCALED = {"factor": 8.0, "rope_theta": 1e4, "original_max_position_embeddings": 256}
