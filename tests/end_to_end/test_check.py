@@ -4,15 +4,16 @@ import json
 import subprocess
 import sys
 from importlib.metadata import packages_distributions, requires
+from pathlib import Path
 
 import pandas as pd
 import pytest
+import transformers
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import claimline
 from claimline.checking import batch
-from claimline.inference.model import Model
 from claimline.sources.liar import read_liar
 from claimline.text.tables import read_table, write_rows
 from programs import BIN, CHECKOUT, free_port, run
@@ -216,17 +217,17 @@ def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tm
 
 
 def test_a_users_text_reaches_no_model_as_a_control_token(model, monkeypatch):
-    counts, tensors = {}, Model.tensors
+    counts, encode = {}, transformers.PreTrainedTokenizerBase.__call__
 
     def counted(self, *texts, **options):
-        inputs = tensors(self, *texts, **options)
-        control = set(self.tokenizer.all_special_ids) - {self.tokenizer.unk_token_id}
-        for tokens, mask in zip(inputs["input_ids"].tolist(), inputs["attention_mask"].tolist(), strict=True):
-            found = sum(token in control for token, read in zip(tokens, mask, strict=True) if read)
-            counts.setdefault(self.folder.name, set()).add(found)
+        inputs = encode(self, *texts, **options)
+        control = set(self.all_special_ids) - {self.unk_token_id}
+        for tokens, mask in zip(inputs["input_ids"], inputs["attention_mask"], strict=True):
+            found = sum(int(token) in control for token, read in zip(tokens, mask, strict=True) if read)
+            counts.setdefault(Path(self.name_or_path).name, set()).add(found)
         return inputs
 
-    monkeypatch.setattr(Model, "tensors", counted)
+    monkeypatch.setattr(transformers.PreTrainedTokenizerBase, "__call__", counted)
     claim, evidence = ROWS[0]["claim"][:-1], ROWS[0]["evidence"][1][:-1]
     model.check(claim, evidence)
     usual, counts = counts, {}
