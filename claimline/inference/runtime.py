@@ -12,6 +12,7 @@ from claimline.digests import digest
 from claimline.errors import InputError
 from claimline.inference.cache import RowCache
 from claimline.inference.memory import Portions
+from claimline.inference.networks.linear import instructions
 from claimline.inference.settings import RuntimeSettings
 from claimline.progress import progress_bar
 
@@ -36,7 +37,7 @@ class Runtime:
         if settings.device == "cuda" and not cuda:
             raise InputError("runtime.device is cuda, but PyTorch finds no GPU. Set it to auto in params.yaml.")
         # Without these instructions, bfloat16 is several times slower than float32.
-        native = torch.cuda.is_bf16_supported(False) if cuda else torch.cpu.get_capabilities().get("avx512_bf16")
+        native = torch.cuda.is_bf16_supported(False) if cuda else "avx512_bf16" in instructions()
         fast = native and settings.precision == "auto" and not exact
         return cls("cuda" if cuda else "cpu", torch.bfloat16 if fast else torch.float32, store, scheduler)
 
@@ -67,7 +68,8 @@ class Runtime:
         done: dict[Item, Output] = {}
         keys: dict[Item, str] = {}
         if self._cache is not None and items:
-            prefix = digest(identity(), self.device, str(self.weights_dtype), self._instructions)
+            kernels = instructions() if self.device == "cpu" else []
+            prefix = digest(identity(), self.device, str(self.weights_dtype), kernels)
             keys = {item: digest(prefix, item) for item in items}
             done = {item: found for item, key in keys.items() if (found := self._cache.get(key)) is not None}
         waiting = [item for item in dict.fromkeys(items) if item not in done]
@@ -93,12 +95,6 @@ class Runtime:
         portions = Portions()
         for batch in batches:
             yield batch, portions.computed(compute, batch)
-
-    @property
-    def _instructions(self) -> list[str]:
-        """Those by which `networks` picks its kernels, each of which rounds in its own way."""
-        found = torch.cpu.get_capabilities() if self.device == "cpu" else {}
-        return [name for name in ("avx2", "avx512_bf16") if found.get(name)]
 
     @cached_property
     def _cache(self) -> RowCache | None:

@@ -17,14 +17,20 @@ TILE = 64
 so with any number allowed a text's result would depend on its batch."""
 
 
+def instructions() -> list[str]:
+    """Those of the processor by which kernels are picked. Each kernel rounds in its own way."""
+    found = torch.cpu.get_capabilities()
+    return [name for name in ("avx2", "avx512_bf16") if found.get(name)]
+
+
 def has_kernels(weight: Tensor) -> bool:
     """They need an x86 processor with AVX2."""
     on_cpu = weight.device.type == "cpu" and weight.dtype is torch.float32
-    return on_cpu and torch.backends.quantized.engine in ("x86", "fbgemm") and torch.cpu.get_capabilities()["avx2"]
+    return on_cpu and torch.backends.quantized.engine in ("x86", "fbgemm") and "avx2" in instructions()
 
 
 def has_bfloat(weight: Tensor) -> bool:
-    return has_kernels(weight) and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return has_kernels(weight) and "avx512_bf16" in instructions()
 
 
 def half_weights(weight: Tensor, bias: Tensor | None = None) -> Linear:
