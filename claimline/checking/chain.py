@@ -13,7 +13,7 @@ from claimline.checking.results import FIELDS, Result
 from claimline.errors import ClaimlineError
 from claimline.fingerprints import fingerprint
 from claimline.inference.encoder import Encoder
-from claimline.inference.runtime import Runtime
+from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
 
 CLAIMS_AT_ONCE = 16
@@ -26,8 +26,9 @@ class Chain:
         manifest = Manifest.read(manifest_file)
         self.name = manifest.label(version)
         self._fields, self._digest = manifest.fields, manifest.digest
+        runtime = RememberingRuntime.choose(RuntimeSettings(), exact=True)
         try:
-            self._parts = Parts(manifest_file.parent, manifest, Runtime.choose(RuntimeSettings(), exact=True))
+            self._parts = Parts(manifest_file.parent, manifest, runtime)
         except ValidationError as error:
             name = ".".join(map(str, error.errors()[0]["loc"]))
             raise ClaimlineError(
@@ -66,8 +67,9 @@ def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
         batch = requests[start : start + CLAIMS_AT_ONCE]
         sound = [request for request in batch if request.error is None]
         claims = [" ".join(str(request.claim).split()) for request in sound]
-        findings = Findings(chain._parts, claims, [request.documents for request in sound])
-        found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
+        with remembering():
+            findings = Findings(chain._parts, claims, [request.documents for request in sound])
+            found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
         for request in batch:
             row: dict[str, Any] = {"needs_review": True, "evidence": [], "disagreement": [], "arguments": []}
             row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}

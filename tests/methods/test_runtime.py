@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimline.errors import ClaimlineError, InputError
+from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
 
@@ -27,6 +28,22 @@ def test_each_distinct_item_is_computed_once_and_answers_keep_their_order(items)
     outputs, batches = shout(Runtime(), items)
     assert outputs == [item.upper() for item in items]
     assert sorted(item for batch in batches for item in batch) == sorted(set(items))
+
+
+def test_a_check_remembers_each_models_answers_until_its_batch_ends():
+    runtime, asked = RememberingRuntime(), []
+
+    def upper(batch):
+        asked.extend(batch)
+        return [item.upper() for item in batch]
+
+    def ask(compute, items):
+        return runtime.map(compute, items, identity=str, batch_characters=60, label=None)
+
+    with remembering():
+        assert (ask(upper, ["a", "b"]), ask(upper, ["c", "a", "c"])) == (["A", "B"], ["C", "A", "C"])
+        assert ask(list, ["a"]) == ["a"]
+    assert (ask(upper, ["a"]), ask(upper, ["a"]), asked) == (["A"], ["A"], ["a", "b", "c", "a", "a"])
 
 
 def test_short_items_share_a_batch():
