@@ -253,7 +253,7 @@ edit:
   beams: 12
   # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not.
   filter: supported
-  # supported: the share of a correction's content words that the evidence must hold, unless its gain is clear.
+  # supported: the share of a correction's content words that the evidence must hold, where the models are unsure.
   grounded_from: 0.75
 
 judge_edits:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nlargest
 from math import inf, log
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,10 +17,10 @@ from claimline.inference.nli import Inference, Nli
 from claimline.inference.rewriter import Rewrite
 from claimline.records import Case, Stance, joined
 
-_SOME_GAIN, _CLEAR_GAIN = 0.1, 1.0
-_MOST_UNGROUNDED = 6
-_TRUTH_WEIGHT, _CHANGE_COST = 2, 2
-_REFUTED_FROM, _ENTAILED_FROM = 0.75, 0.95
+_CLEAR_GAIN = 3.0
+_MOST_UNGROUNDED, _MOST_TRIED = 6, 8
+_TRUTH_WEIGHT, _ENTAILMENT_WEIGHT, _CHANGE_COST = 2, 0.5, 2
+_LIKELY_FROM, _REFUTED_FROM, _ENTAILED_FROM = 0.5, 0.75, 0.95
 
 
 def overlap(candidate: str, claim: str) -> float:
@@ -48,26 +49,31 @@ def supported_choice(
 ) -> list[str | None]:
     """The best of those that the evidence bears out better than it does the claim, and does not refute.
 
-    A round asks the models about one candidate a claim, and a claim is done when none that is left could be better.
+    The models are asked in rounds, and a claim is done when no candidate that is left could be better.
     """
     searches = [_Search(case, own) for case, own in zip(cases, candidates, strict=True)]
     going = [own for own in searches if own.waiting]
     before = dict(zip(going, _truths([own.case for own in going], detector), strict=True))
-    stance: dict[_Search, Inference] = {}
+    on_claim: dict[_Search, Inference] = {}
     while going := [own for own in going if own.could_improve()]:
-        tried = {own: own.waiting.pop() for own in going}
-        truth = dict(
-            zip(going, _truths([replace(own.case, claim=tried[own].text) for own in going], detector), strict=True)
-        )
-        merit = {own: tried[own].ceiling + _TRUTH_WEIGHT * log(truth[own]) for own in going}
-        # In log-odds of `true`, over the claim. The evidence's tone sways both alike, so this is free of it.
-        gain = {own: logit(truth[own]) - logit(before[own]) for own in going}
-        better = [own for own in going if merit[own] > own.merit and gain[own] > _SOME_GAIN]
-        stance |= _inferred({own: own.case.claim for own in better if own not in stance}, nli)
-        passed = [own for own in better if _is_borne_out(tried[own].text, gain[own], own.case, stance[own], settings)]
-        for own, inference in _inferred({own: tried[own].text for own in passed}, nli).items():
-            if inference.probabilities[Stance.REFUTES] < _REFUTED_FROM:
-                own.chosen, own.merit = tried[own].text, merit[own]
+        # A single text would leave a core idle.
+        tried = [(own, each) for own in going for each in own.take(2 if len(going) == 1 else 1)]
+        truths = _truths([replace(own.case, claim=each.text) for own, each in tried], detector)
+        # The evidence's tone sways a claim and its candidate alike, so their difference in log-odds is free of it.
+        trials = [
+            _Trial(own, each.text, each.ceiling + _TRUTH_WEIGHT * log(truth), logit(truth) - logit(before[own]))
+            for (own, each), truth in zip(tried, truths, strict=True)
+        ]
+        trials = [own for own in trials if own.gain > 0 and own.merit > own.search.merit]
+        unjudged = [own.search for own in trials if own.search not in on_claim]
+        asked = [(own.search.case, own.text) for own in trials] + [(own.case, own.case.claim) for own in unjudged]
+        inferences = nli.infer([(tidied(joined(case.sentences)), tidied(text)) for case, text in asked])
+        on_claim.update(zip(unjudged, inferences[len(trials) :], strict=True))
+        for trial, inference in zip(trials, inferences, strict=False):
+            search = trial.search
+            merit = trial.merit + _ENTAILMENT_WEIGHT * log(inference.probabilities[Stance.SUPPORTS])
+            if merit > search.merit and _is_borne_out(trial, inference, on_claim[search], settings):
+                search.chosen, search.merit = trial.text, merit
     return [own.chosen for own in searches]
 
 
@@ -77,7 +83,7 @@ def _edited(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]]) -> l
 
 class _Candidate(NamedTuple):
     ceiling: float
-    """Its merit if the detector were sure that it is true."""
+    """Its merit if both models were sure of it."""
     text: str
 
 
@@ -87,29 +93,44 @@ class _Search:
         self.chosen: str | None = None
         grounded = [(text, score) for text, score in candidates if len(stems(text) - known) <= _MOST_UNGROUNDED]
         likeliest = dict(sorted(grounded, key=itemgetter(1)))
-        self.waiting = sorted(_Candidate(score - _cost(text, case), text) for text, score in likeliest.items())
+        ranked = (_Candidate(score - _cost(text, case), text) for text, score in likeliest.items())
+        self.waiting = nlargest(_MOST_TRIED, ranked)
 
     def could_improve(self) -> bool:
-        return bool(self.waiting) and self.waiting[-1].ceiling > self.merit
+        return bool(self.waiting) and self.waiting[0].ceiling > self.merit
+
+    def take(self, count: int) -> list[_Candidate]:
+        taken, self.waiting = self.waiting[:count], self.waiting[count:]
+        return taken
+
+
+class _Trial(NamedTuple):
+    search: _Search
+    text: str
+    merit: float
+    """Before NLI has its say."""
+    gain: float
 
 
 def _truths(cases: Sequence[Case], detector: Detector) -> list[float]:
     return [each.probabilities["true"] for each in detector.detect(cases)]
 
 
-def _inferred(statements: dict[_Search, str], nli: Nli) -> dict[_Search, Inference]:
-    pairs = [(tidied(joined(own.case.sentences)), tidied(text)) for own, text in statements.items()]
-    return dict(zip(statements, nli.infer(pairs), strict=True))
-
-
-def _is_borne_out(text: str, gain: float, case: Case, on_claim: Inference, settings: EditSettings) -> bool:
-    evidence, changed = joined(case.sentences), list(changes(case.claim, text))
+def _is_borne_out(trial: _Trial, on_text: Inference, on_claim: Inference, settings: EditSettings) -> bool:
+    case = trial.search.case
+    evidence, changed = joined(case.sentences), list(changes(case.claim, trial.text))
+    if on_text.probabilities[Stance.REFUTES] >= _REFUTED_FROM:
+        return False
     # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
     if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
         return False
     copied = share_found(" ".join(word for _, added in changed for word in added), evidence) == 1
-    mends = copied and on_claim.probabilities[Stance.REFUTES] >= _REFUTED_FROM
-    return mends or share_found(text, evidence) >= settings.grounded_from or gain > _CLEAR_GAIN
+    return (
+        on_text.probabilities[Stance.SUPPORTS] >= _LIKELY_FROM
+        or share_found(trial.text, evidence) >= settings.grounded_from
+        or (copied and on_claim.probabilities[Stance.REFUTES] >= _LIKELY_FROM)
+        or trial.gain > _CLEAR_GAIN
+    )
 
 
 def _cost(text: str, case: Case) -> float:

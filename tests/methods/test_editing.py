@@ -1,4 +1,5 @@
 import re
+from math import log
 from types import SimpleNamespace
 
 import pytest
@@ -17,6 +18,7 @@ from claimline.editing.qualifiers import qualified
 from claimline.editing.settings import EditorSettings, EditSettings
 from claimline.editing.training import train_editor
 from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.nli import STANCE_OF, Inference
 from claimline.inference.runtime import Runtime
 from claimline.parsing.parse import Parse, word_spans
 from claimline.records import Case, Sentence
@@ -167,6 +169,40 @@ def test_a_candidate_must_gain_on_the_claim_be_grounded_and_not_be_refuted(nli, 
     candidates = [[(CLAIM.replace("900", words), score) for words, score in offered.items()]]
     found = supported_choice(cases, candidates, detector, nli, EditSettings())
     assert found == [chosen and CLAIM.replace("900", chosen)]
+
+
+@pytest.mark.parametrize(("truth", "offered"), [(0.5, False), (0.9, True)])
+def test_a_denial_that_the_evidence_does_not_mention_needs_a_twentyfold_gain(truth, offered):
+    claim, denial = "The ferry has a famous restaurant.", "The ferry has no famous restaurant."
+    cases = [case(claim, "Some people took the ferry to the islands.")]
+    found = supported_choice(cases, [[(denial, -1)]], judging({" no ": truth, "": 0.1}), neutral(), EditSettings())
+    assert found == [denial if offered else None]
+
+
+def neutral(entailed=()):
+    """An NLI model that is undecided, except about the statements that it finds entailed."""
+
+    def infer(pairs):
+        chances = [0.9 if statement in entailed else 0.05 for _, statement in pairs]
+        return [Inference(dict(zip(STANCE_OF.values(), (own, 0.95 - own, 0.05), strict=True))) for own in chances]
+
+    return SimpleNamespace(infer=infer)
+
+
+@given(st.lists(st.tuples(st.floats(-9, 0), st.floats(0.01, 0.99), st.booleans()), max_size=7))
+def test_the_choice_is_the_best_of_all_candidates_whether_a_claim_comes_alone_or_not(drawn):
+    known = {CLAIM.replace("900", f"{number}00"): own for number, own in enumerate(drawn, 1)}
+    cases, candidates = [case(CLAIM, " ".join([CLAIM, *known]))], [[(text, own[0]) for text, own in known.items()]]
+    detector = judging({text: own[1] for text, own in known.items()} | {"": 0.3})
+    models = detector, neutral([text for text, own in known.items() if own[2]]), EditSettings()
+    merits = {
+        text: score + 2 * log(truth) + 0.5 * log(0.9 if entailed else 0.05)
+        for text, (score, truth, entailed) in known.items()
+        if truth > 0.3
+    }
+    (alone,) = supported_choice(cases, candidates, *models)
+    assert merits.get(alone) == pytest.approx(max(merits.values(), default=None))
+    assert supported_choice(cases * 2, candidates * 2, *models) == [alone] * 2
 
 
 def test_a_claim_that_the_evidence_entails_may_only_gain_words(nli):
