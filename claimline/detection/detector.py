@@ -59,9 +59,10 @@ class Detector:
         self, shortened: Sequence[Case], retrieved: Sequence[Case], settings: ShorteningSettings
     ) -> list[Detection]:
         """Also from each retrieved document alone, to find those that disagree."""
-        detections = self.detect(shortened)
         several = {row: own for row, case in enumerate(retrieved) if len(own := each_document(case, settings)) > 1}
-        alone = iter(self.detect([each for own in several.values() for each in own]))
+        # In one call, so that a lone claim's texts fill every core.
+        both = self.detect([*shortened, *(each for own in several.values() for each in own)])
+        detections, alone = both[: len(shortened)], iter(both[len(shortened) :])
         for row, own in several.items():
             found = [(each.sentences[0].source, next(alone)) for each in own]
             sure = [(source, each.verdict) for source, each in found if not each.needs_review]
