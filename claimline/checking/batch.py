@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 
-from claimline.checking.chain import CLAIMS_AT_ONCE, Chain, identity, results
+from claimline.checking.chain import Chain, identity, results
 from claimline.checking.journal import Journal
+from claimline.checking.pacing import paced
 from claimline.checking.requests import Request, with_found
 from claimline.checking.results import Result
 from claimline.finding.finder import Finder
 from claimline.records import Document
-from claimline.text.spool import batches
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def check_all(
     chain: Chain, requests: Iterable[Request], finder: Finder | None = None, journal: Journal | None = None
 ) -> Iterator[Result]:
     """One result a request, in order."""
-    for batch in batches(requests, CLAIMS_AT_ONCE):
+    for batch in paced(requests):
         batch = add_found_evidence(batch, finder) if finder else batch
         yield from _remembered(chain, batch, journal) if journal else results(chain, batch)
 

@@ -16,8 +16,6 @@ from claimline.inference.encoder import Encoder
 from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
 
-CLAIMS_AT_ONCE = 16
-
 
 class Chain:
     """A model ready to check claims. `name` is what its results carry in `model`."""
@@ -62,17 +60,15 @@ def _code() -> str:
 
 
 def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
-    """One result a request, in order, a batch at a time."""
-    for start in range(0, len(requests), CLAIMS_AT_ONCE):
-        batch = requests[start : start + CLAIMS_AT_ONCE]
-        sound = [request for request in batch if request.error is None]
-        claims = [" ".join(str(request.claim).split()) for request in sound]
-        with remembering():
-            findings = Findings(chain._parts, claims, [request.documents for request in sound])
-            found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
-        for request in batch:
-            row: dict[str, Any] = {"needs_review": True, "evidence": [], "disagreement": [], "arguments": []}
-            row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}
-            if request.error is None:
-                row |= zip(chain._fields, next(found), strict=True)
-            yield cast(Result, {name: row.get(name) for name in columns(chain)})
+    """One result a request, in order, worked out as one batch."""
+    sound = [request for request in requests if request.error is None]
+    claims = [" ".join(str(request.claim).split()) for request in sound]
+    with remembering():
+        findings = Findings(chain._parts, claims, [request.documents for request in sound])
+        found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
+    for request in requests:
+        row: dict[str, Any] = {"needs_review": True, "evidence": [], "disagreement": [], "arguments": []}
+        row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}
+        if request.error is None:
+            row |= zip(chain._fields, next(found), strict=True)
+        yield cast(Result, {name: row.get(name) for name in columns(chain)})

@@ -8,6 +8,7 @@ from mlflow.pyfunc import PythonModel
 
 from claimline.checking.chain import Chain, columns, results
 from claimline.checking.manifest import VERSION_FILE
+from claimline.checking.pacing import paced
 from claimline.checking.requests import row_request
 
 
@@ -22,7 +23,8 @@ class ClaimlineModel(PythonModel):
     def predict(self, context: Any, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
         """One row a claim, under the index of the input."""
         rows = enumerate(model_input.to_dict("records"), 1)
-        found = results(self.chain, [row_request(row, number, f"row {number}") for number, row in rows])
+        requests = [row_request(row, number, f"row {number}") for number, row in rows]
+        found = [result for batch in paced(requests) for result in results(self.chain, batch)]
         # As objects, because pandas would turn a null among texts into NaN.
-        table = pd.DataFrame(list(found), columns=columns(self.chain), index=model_input.index, dtype=object)
+        table = pd.DataFrame(found, columns=columns(self.chain), index=model_input.index, dtype=object)
         return table.astype({"needs_review": bool}) if "needs_review" in table else table
