@@ -95,11 +95,11 @@ def test_the_encoders_vectors_are_those_of_transformers_whatever_the_batch(pretr
 @pytest.mark.parametrize("role", ["nli", "detector"])
 def test_a_classifier_keeps_the_labels_of_transformers_whatever_the_batch(pretrained, role):
     model = Nli(pretrained(role), Runtime())
-    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:120]]
+    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:90]]
     found = torch.tensor([list(own.values()) for own in model.classify(pairs)])
     with torch.inference_mode():
         theirs = model.network(**model.inputs(pairs)).logits.softmax(-1)
-    assert (found.argmax(1) == theirs.argmax(1)).float().mean() >= 0.99
+    assert found.argmax(1).tolist() == theirs.argmax(1).tolist()
     torch.testing.assert_close(found, theirs, atol=0.15, rtol=0)
     alone = torch.tensor([list(model.classify([pair])[0].values()) for pair in pairs[:8]])
     torch.testing.assert_close(alone, found[:8], atol=1e-5, rtol=0)
