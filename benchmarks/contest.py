@@ -45,6 +45,8 @@ def timed(compute: Callable[..., list[Any]], *arguments: Any) -> Timed:
 
 
 def contest(case: Case, peaks: dict[str, float]) -> dict[str, Any]:
+    # Loaded beforehand, as each peer is by its trials.
+    case.ours(case.items[-case.trial_items :])
     ours = _better_of_two(lambda: timed(case.ours, case.items))
     _note("claimline", f"{len(case.items) / ours.seconds:.2f} {case.unit} a second")
     reference: list[Any] = []

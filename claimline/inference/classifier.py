@@ -8,13 +8,13 @@ from claimline.inference.grouping import in_groups
 from claimline.inference.model import Model
 from claimline.inference.networks.bert import Bert, is_supported
 from claimline.inference.networks.cascade import Cascade
-from claimline.inference.networks.linear import in_bfloat
+from claimline.inference.networks.int16 import in_16_bits
 from claimline.inference.networks.packing import picked
 
 Pair = tuple[str, str]
 
 _MAX_TOKENS = 512
-_BATCH_CHARACTERS = 40_000
+_BATCH_CHARACTERS = 100_000
 
 
 class PairClassifier(Model):
@@ -39,7 +39,7 @@ class PairClassifier(Model):
 
     @cached_property
     def _packed(self) -> Bert | Cascade:
-        return Bert(self.network, in_bfloat)
+        return Bert(self.network, in_16_bits)
 
     def _classify(self, pairs: list[Pair]) -> list[dict[str, float]]:
         encoded, network = self.encoded(pairs), self.network

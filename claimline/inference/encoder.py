@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from claimline.inference.grouping import in_groups
 from claimline.inference.model import Model
 from claimline.inference.networks.bert import Bert, is_supported
-from claimline.inference.networks.linear import in_bfloat
+from claimline.inference.networks.int16 import in_16_bits
 from claimline.inference.networks.packing import picked
 
 Vectors = NDArray[np.float32]
@@ -43,7 +43,7 @@ class Encoder(Model):
 
     @cached_property
     def _packed(self) -> Bert:
-        return Bert(self.network, in_bfloat)
+        return Bert(self.network, in_16_bits)
 
     def _embed(self, texts: list[str]) -> list[Vectors]:
         network = self.network

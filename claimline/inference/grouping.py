@@ -12,7 +12,7 @@ from claimline.inference.networks.packing import Tokens, flat
 from claimline.inference.runtime import Runtime
 
 # So many stay in the processor's cache from one operation to the next.
-_TOKENS_AT_ONCE = 800
+_TOKENS_AT_ONCE = 1200
 
 
 def in_groups(compute: Callable[[list[int]], Tensor], texts: Tokens, runtime: Runtime) -> Tensor:

@@ -17,7 +17,9 @@ from claimline.registry.cards import model_card
 
 REQUIREMENTS = (
     "diskcache",
+    "llvmlite",
     "mlflow",
+    "numba",
     "numpy",
     "pandas",
     "platformdirs",

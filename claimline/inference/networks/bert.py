@@ -4,8 +4,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 
+from claimline.inference.networks.fusing import with_gelu, with_norm
 from claimline.inference.networks.linear import TILE, Kernel, has_bfloat
 from claimline.inference.networks.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.networks.relative import Distances, RelativeAttention
@@ -69,10 +70,9 @@ class _Layer:
         self._heads = heads
         self._query = kernel(f"{name}.query", [query]) if first_only else None
         self._entry = kernel(f"{name}.entry", [key, value] if first_only else [key, value, query])
-        self._exit = kernel(f"{name}.exit", [layer.attention.output.dense])
-        self._up = kernel(f"{name}.up", [layer.intermediate.dense])
-        self._down = kernel(f"{name}.down", [layer.output.dense])
-        self._norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+        self._exit = with_norm(kernel(f"{name}.exit", [layer.attention.output.dense]), layer.attention.output.LayerNorm)
+        self._up = with_gelu(kernel(f"{name}.up", [layer.intermediate.dense]))
+        self._down = with_norm(kernel(f"{name}.down", [layer.output.dense]), layer.output.LayerNorm)
         self._relative = RelativeAttention(query, key, heads) if relative else None
 
     def __call__(self, rows: Tensor, packing: Packing, distances: Distances | None) -> Tensor:
@@ -86,5 +86,5 @@ class _Layer:
         relative = self._relative and distances and self._relative.within(distances, max(packing.lengths))
         attend = relative or scaled_dot_product_attention
         attended = joined_heads([attend(*run) for run in zip(queries, keys, values, strict=True)])
-        rows = self._norms[0](self._exit(attended) + rows)
-        return self._norms[1](self._down(gelu(self._up(rows))) + rows)
+        rows = self._exit(attended, rows)
+        return self._down(self._up(rows), rows)

@@ -1,4 +1,4 @@
-"""A classifier in int8, which leaves its close calls to the same classifier in floating point."""
+"""A classifier in int8, which leaves its close calls to the same classifier in int16."""
 
 from typing import Any
 
@@ -15,9 +15,8 @@ class Cascade:
     def __init__(self, network: Any, tokens: Tokens, kinds: Tokens | None) -> None:
         """The texts also show how far int8 errs on this network. The more it does, the more calls count as close."""
         calibration = Calibration()
-        self._dear = Bert(network, calibration.observing)
-        right = self._dear.logits(tokens, kinds)
-        self._cheap = Bert(network, calibration.in_int8)
+        right = Bert(network, calibration.observing).logits(tokens, kinds)
+        self._cheap, self._dear = Bert(network, calibration.in_int8), Bert(network, calibration.in_int16)
         self._sure_from = _ERRORS_TO_BE_SURE * float((self._cheap.logits(tokens, kinds) - right).square().mean().sqrt())
 
     def logits(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:

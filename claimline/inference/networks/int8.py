@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from claimline.inference.networks.linear import Linear, in_half, side_by_side
+from claimline.inference.networks.compiling import Array, compiled
+from claimline.inference.networks.int16 import in_int16
+from claimline.inference.networks.integers import Product, tile_for
+from claimline.inference.networks.linear import Linear, side_by_side
 
-# Without VNNI the processor adds two products in 16 bits, which weights of 8 bits would overflow.
-_LARGEST_WEIGHT, _LARGEST_INPUT, _ZERO = 63, 127, 128
+_LARGEST, _ZERO = 127, 128
 _SPREAD_FLOOR = 0.3
+_QUARTERS = 4
 
 
 class Calibration:
@@ -18,40 +22,69 @@ class Calibration:
 
     def __init__(self) -> None:
         self._seen: dict[str, tuple[Tensor, Tensor]] = {}
+        self._products: dict[str, Linear] = {}
+
+    def in_int16(self, name: str, layers: Sequence[Any]) -> Linear:
+        if name not in self._products:
+            self._products[name] = in_int16(name, layers)
+        return self._products[name]
 
     def observing(self, name: str, layers: Sequence[Any]) -> Linear:
-        product = in_half(name, layers)
+        product = self.in_int16(name, layers)
 
         def observe(rows: Tensor) -> Tensor:
-            if name not in self._seen:
-                self._seen[name] = torch.std_mean(rows.double(), dim=0)
+            self._seen[name] = torch.std_mean(rows.double(), dim=0)
             return product(rows)
 
         return observe
 
+    @torch.no_grad()
     def in_int8(self, name: str, layers: Sequence[Any]) -> Linear:
-        return _Product(*side_by_side(layers), *self._seen[name])
+        """A few channels are far larger than the rest.
 
-
-class _Product:
-    """A few channels are far larger than the rest. Each is centred, and shares its size with its weights."""
-
-    def __init__(self, weight: Tensor, bias: Tensor | None, spread: Tensor, mean: Tensor) -> None:
+        Each is centred, shares its size with its weights, and is then spread over four by a rotation.
+        """
+        if layers[0].in_features % _QUARTERS:
+            return self.in_int16(name, layers)
+        (weight, bias), (spread, mean) = side_by_side(layers), self._seen[name]
         # In float64, so that the number of threads changes no rounding.
         weight = weight.double()
         size = ((spread + _SPREAD_FLOOR * spread.mean()) / weight.square().mean(0).sqrt().clamp_min(1e-9)).sqrt()
         bias = weight @ mean + (0 if bias is None else bias)
-        self._bias, self._factor, self._shift = (own.float() for own in (bias, 1 / size, -mean / size))
-        weight *= size
-        steps = weight.abs().amax(1).clamp_min(1e-12) / _LARGEST_WEIGHT
-        self._weights = torch.ops.onednn.qlinear_prepack((weight / steps[:, None]).round().to(torch.int8), None)
-        self._steps, self._zeros = steps.float(), torch.zeros(len(weight), dtype=torch.long)
+        weight = _mixed(weight * size) / _QUARTERS
+        # Without VNNI the processor adds two products in 16 bits, which weights of 8 bits would overflow.
+        scales = weight.abs().amax(1).clamp_min(1e-12) / (_LARGEST if tile_for(1).vnni else _LARGEST // 2)
+        whole = (weight / scales[:, None]).round().to(torch.int8)
+        factors, shifts = (own.float().numpy() for own in (1 / size, -mean / size))
+        return Product(whole, scales, bias, _write_integers, factors, shifts, zero=_ZERO)
 
-    def __call__(self, rows: Tensor) -> Tensor:
-        rows = torch.addcmul(self._shift, rows, self._factor)
-        step = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_min_(1e-9) / _LARGEST_INPUT
-        whole = torch.addcmul(torch.tensor(_ZERO + 0.5), rows, 1 / step, out=rows).to(torch.uint8)
-        sums = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, _ZERO, self._weights, self._steps, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        return torch.addcmul(self._bias, sums, step, out=sums)
+
+def _mixed(rows: Tensor) -> Tensor:
+    """Hadamard's rotation of each row's quarters, as `_write_integers` makes it."""
+    pair = rows.new_tensor([[1, 1], [1, -1]])
+    return (pair.kron(pair) @ rows.unflatten(1, (_QUARTERS, -1))).flatten(1)
+
+
+@compiled
+def _write_integers(rows: Array, whole: Array, steps: Array, factors: Array, shifts: Array) -> None:
+    width = rows.shape[1]
+    own, quarter = np.empty(width, np.float32), np.uintp(width // _QUARTERS)
+    for row in range(len(rows)):
+        for at in range(width):
+            own[at] = rows[row, at] * factors[at] + shifts[at]
+        # Unsigned, or Numba tests each index for counting from the end.
+        for first in range(quarter):
+            second = first + quarter
+            third = second + quarter
+            fourth = third + quarter
+            a, b = own[first] + own[second], own[first] - own[second]
+            c, d = own[third] + own[fourth], own[third] - own[fourth]
+            own[first], own[second], own[third], own[fourth] = a + c, b + d, a - c, b - d
+        # Positive floats are in the order of their bits, and only a maximum of integers is vectorised.
+        bits = np.float32(1e-9).view(np.int32)
+        for at in range(width):
+            bits = max(bits, np.float32(abs(own[at])).view(np.int32))
+        steps[row] = np.int32(bits).view(np.float32) / _LARGEST
+        factor = np.float32(1) / steps[row]
+        for at in range(width):
+            whole[row, at] = np.int32(own[at] * factor + np.float32(_ZERO + 0.5))

@@ -20,7 +20,7 @@ so with any number allowed a text's result would depend on its batch."""
 def instructions() -> list[str]:
     """Those of the processor by which kernels are picked. Each kernel rounds in its own way."""
     found = torch.cpu.get_capabilities()
-    return [name for name in ("avx2", "avx512_bf16") if found.get(name)]
+    return [name for name in ("avx2", "avx_vnni", "avx512_bw", "avx512_vnni", "avx512_bf16") if found.get(name)]
 
 
 def has_kernels(weight: Tensor) -> bool:

@@ -1,0 +1,20 @@
+"""Loops over arrays, which Numba compiles for this processor when they are first called."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Compiled = Callable[..., None]
+
+compiled: Callable[[Compiled], Compiled] = numba.njit(
+    nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", no_cfunc_wrapper=True
+)
+
+
+def may_compile() -> bool:
+    """Numba can be set to leave out this processor's instructions, and does so on some virtual machines."""
+    settings: Any = numba.config
+    return settings.ENABLE_AVX and not (settings.DISABLE_JIT or settings.CPU_NAME or settings.CPU_FEATURES)

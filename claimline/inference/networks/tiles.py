@@ -1,0 +1,147 @@
+"""The innermost loop of a product of integers: a tile of sums that stays in the processor's registers.
+
+PyTorch has no product of 16-bit integers, and its 8-bit one cannot scale each row. Numba compiles this one from LLVM's
+instructions, so no compiler need be installed.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+from math import erf
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.polynomial import Chebyshev, chebyshev
+
+ROWS = 6
+
+_BYTE, _SHORT, _WORD, _FLOAT = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
+_ADD_PAIRS_OF_BYTES = {8: "avx2.pmadd.ub.sw", 16: "avx512.pmaddubs.w.512"}
+_ADD_PAIRS_OF_SHORTS = {8: "avx2.pmadd.wd", 16: "avx512.pmaddw.d.512"}
+# No sum of int16 saturates. LLVM would split the plain instruction in two, which halves its speed.
+_VNNI = {1: "avx512.vpdpbusd", 2: "avx512.vpdpwssds"}
+
+_FLAT_FROM = 5.0
+"""Beyond so many deviations the normal distribution has less than a millionth."""
+_ABOVE_HALF = np.vectorize(lambda square: erf((square / 2) ** 0.5) / square**0.5 / 2)
+"""From the square of x, to the normal distribution's share between 0 and x, over x."""
+_POLYNOMIAL = chebyshev.cheb2poly(Chebyshev.interpolate(_ABOVE_HALF, 11, [0, _FLAT_FROM**2]).coef)
+"""It takes that square scaled to lie between -1 and 1."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    bytes_each: int
+    """1 multiplies uint8 by int8, and 2 int16 by int16."""
+    lanes: int
+    """The sums in a vector register."""
+    vectors: int
+    vnni: bool
+    gelu: bool = False
+    """Activates the sums before they leave the registers."""
+
+    @property
+    def columns(self) -> int:
+        return self.lanes * self.vectors
+
+    @property
+    def depth(self) -> int:
+        """How many products one lane adds at a time. The factors are passed so many to a 32-bit word."""
+        return 4 // self.bytes_each
+
+    def writer(self) -> Any:
+        """For compiled code: `write(out, row, column, inputs, steps, panel, starts, scales, biases)`.
+
+        It sets the tile at `out[row, column]` to `(starts + inputs @ panel) * steps * scales + biases`.
+        """
+
+        def typed(
+            _: Any, out: Any, row: Any, column: Any, inputs: Any, steps: Any, panel: Any, starts: Any, scales: Any,
+            biases: Any,
+        ) -> Any:  # fmt: skip
+            return types.void(out, row, column, inputs, steps, panel, starts, scales, biases), self._write
+
+        return intrinsic(typed)
+
+    def _write(self, context: Any, code: Any, signature: Any, arguments: Any) -> None:
+        out, row, column, inputs, steps, panel, starts, scales, biases = (
+            context.make_array(kind)(context, code, own) if isinstance(kind, types.Array) else own
+            for kind, own in zip(signature.args, arguments, strict=True)
+        )
+        words, floats = ir.VectorType(_WORD, self.lanes), ir.VectorType(_FLOAT, self.lanes)
+        offsets = range(0, self.columns, self.lanes)
+        rows = [code.add(row, row.type(at)) for at in range(ROWS)]
+        columns = [code.add(column, row.type(at)) for at in offsets]
+
+        def place(array: Any, *indices: Any) -> Any:
+            at = indices[-1]
+            if len(indices) == 2:
+                at = code.add(code.mul(indices[0], code.extract_value(array.shape, 1)), at)
+            return code.gep(array.data, [at])
+
+        def load(kind: Any, array: Any, *indices: Any) -> Any:
+            return code.load(code.bitcast(place(array, *indices), kind.as_pointer()), align=4)
+
+        def in_every_lane(kind: Any, array: Any, *indices: Any) -> Any:
+            first = code.insert_element(kind(None), code.load(place(array, *indices)), _WORD(0))
+            return code.shuffle_vector(first, first, words(None))
+
+        for own_row, own in product(rows, columns):
+            _prefetch(code, place(out, own_row, own))
+        next_rows = place(inputs, code.add(row, row.type(ROWS)), row.type(0))
+        sums = [[cgutils.alloca_once_value(code, load(words, starts, own)) for own in columns] for _ in rows]
+        with cgutils.for_range(code, code.extract_value(panel.shape, 0)) as loop:
+            _prefetch(code, code.gep(next_rows, [code.mul(loop.index, row.type(ROWS))]))
+            weights = [load(words, panel, loop.index, row.type(at)) for at in offsets]
+            for own_row, own_sums in zip(rows, sums, strict=True):
+                factor = in_every_lane(words, inputs, own_row, loop.index)
+                for total, weight in zip(own_sums, weights, strict=True):
+                    code.store(self._added(code, code.load(total), factor, weight), total)
+        for (down, own_row), (across, own) in product(enumerate(rows), enumerate(columns)):
+            total = code.sitofp(code.load(sums[down][across]), floats)
+            scale = code.fmul(in_every_lane(floats, steps, own_row), load(floats, scales, own))
+            value = _fused(code, total, scale, load(floats, biases, own))
+            target = code.bitcast(place(out, own_row, own), floats.as_pointer())
+            code.store(_gelu(code, value) if self.gelu else value, target, align=4)
+
+    def _added(self, code: Any, total: Any, factor: Any, weight: Any) -> Any:
+        def call(name: str, result: Any, kind: Any, *operands: Any) -> Any:
+            shape = ir.FunctionType(result, [kind] * len(operands))
+            function = cgutils.get_or_insert_function(code.module, shape, f"llvm.x86.{name}")
+            return code.call(function, [code.bitcast(own, kind) for own in operands])
+
+        if self.vnni:
+            return call(f"{_VNNI[self.bytes_each]}.{32 * self.lanes}", total.type, total.type, total, factor, weight)
+        shorts = ir.VectorType(_SHORT, 2 * self.lanes)
+        if self.bytes_each == 1:
+            factor = call(_ADD_PAIRS_OF_BYTES[self.lanes], shorts, ir.VectorType(_BYTE, 4 * self.lanes), factor, weight)
+            weight = shorts([1] * shorts.count)
+        return code.add(total, call(_ADD_PAIRS_OF_SHORTS[self.lanes], total.type, shorts, factor, weight))
+
+
+def _prefetch(code: Any, address: Any) -> None:
+    """Into the second-level cache. An address past the end of its array does no harm."""
+    shape = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _WORD, _WORD, _WORD])
+    function = cgutils.get_or_insert_function(code.module, shape, "llvm.prefetch.p0")
+    code.call(function, [code.bitcast(address, _BYTE.as_pointer()), _WORD(0), _WORD(2), _WORD(1)])
+
+
+def _gelu(code: Any, values: Any) -> Any:
+    def constant(number: float) -> Any:
+        return values.type([float(number)] * values.type.count)
+
+    within = values
+    for comparison, limit in ((">", constant(_FLAT_FROM)), ("<", constant(-_FLAT_FROM))):
+        within = code.select(code.fcmp_ordered(comparison, within, limit), limit, within)
+    square = _fused(code, code.fmul(within, within), constant(2 / _FLAT_FROM**2), constant(-1))
+    share = constant(_POLYNOMIAL[-1])
+    for coefficient in _POLYNOMIAL[-2::-1]:
+        share = _fused(code, share, square, constant(coefficient))
+    return code.fmul(values, _fused(code, share, within, constant(0.5)))
+
+
+def _fused(code: Any, first: Any, second: Any, addend: Any) -> Any:
+    return code.fadd(code.fmul(first, second, flags=["contract"]), addend, flags=["contract"])
