@@ -2,22 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import pandas as pd
 
 from claimline import gates
+from claimline.digests import folder_digest
 from claimline.domains import ALL_DOMAINS, domains_in, folder_of, in_view
 from claimline.evidence.readings import Readings
 from claimline.evidence.retrieval import Retriever
 from claimline.evidence.settings import RetrievalSettings
+from claimline.fingerprints import fingerprint
 from claimline.inference.encoder import Encoder
+from claimline.inference.files import model_digest
 from claimline.inference.runtime import Runtime
 from claimline.progress import progress_bar
 from claimline.records import Document
 from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
 from claimline.tasks.leak_gates import no_fact_checker
 from claimline.tasks.models import by_runtime, pretrained
+from claimline.tasks.parts import KeptParts
 from claimline.tasks.rows import gathered
 from claimline.tasks.sentences import DOMAIN_SENTENCES, SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
@@ -34,7 +38,7 @@ def run(stage: Stage) -> None:
     ):
         for found in gathered(_retrieved(stage, claims)):
             guarded = found[claims["corpus"].loc[found["id"]].to_numpy() != "liar_plus"]
-            stage.gate("the checker's evidence", guarded.drop_duplicates(["source", "text"]), *no_fact_checker())
+            stage.gate_part("the checker's evidence", guarded.drop_duplicates(["source", "text"]), *no_fact_checker())
             served = found["train_domain"] == ALL_DOMAINS
             write_served(found[served])
             write_by_domain(found[~served])
@@ -48,23 +52,30 @@ def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
     def retriever(domain: str, runtime: Runtime) -> Retriever:
         return Retriever.load(stage.input(f"models/retriever/{folder_of(domain)}"), encoder(runtime))
 
+    def sentences(runtime: Runtime, rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+        documents, readings, found = _documents(table), Readings(), []
+        for domain in (ALL_DOMAINS, *domains):
+            view = rows if domain == ALL_DOMAINS else rows[rows["for_checker"] & in_view(rows, domain)]
+            ids = view.index.tolist()
+            own = [documents[claim_id] for claim_id in ids]
+            cases = retriever(domain, runtime).retrieve(view["claim"].tolist(), own, settings, readings)
+            found.append(sentence_table(dict(zip(ids, cases, strict=True))).assign(train_domain=domain))
+        return pd.concat([own for own in found if len(own)] or found, ignore_index=True)
+
+    models = folder_digest(stage.input("models/retriever")), model_digest(pretrained(stage, "encoder"))
+    kept = KeptParts(fingerprint(__name__), stage.value("retrieve"), domains, models)
     with progress_bar(f"retrieving ({len(claims):,})", len(claims)) as bar:
-        for documents in _documents(stage):
-            part, readings = claims.loc[[own for own in documents if own in claims.index]], Readings()
+        for table in (own for path in DOCUMENT_TABLES for own in stage.read_parts(path, DOCUMENTS_AT_ONCE)):
+            part = claims.loc[[own for own in dict.fromkeys(table["id"].tolist()) if own in claims.index]]
             for runtime, rows in by_runtime(stage, part):
-                for domain in (ALL_DOMAINS, *domains):
-                    view = rows if domain == ALL_DOMAINS else rows[rows["for_checker"] & in_view(rows, domain)]
-                    ids = view.index.tolist()
-                    own = [documents[claim_id] for claim_id in ids]
-                    cases = retriever(domain, runtime).retrieve(view["claim"].tolist(), own, settings, readings)
-                    yield sentence_table(dict(zip(ids, cases, strict=True))).assign(train_domain=domain)
+                yield kept.table(
+                    partial(sentences, runtime, rows, table), runtime.arithmetic, rows.reset_index(), table
+                )
             bar.update(len(part))
 
 
-def _documents(stage: Stage) -> Iterator[dict[str, list[Document]]]:
-    for path in DOCUMENT_TABLES:
-        for part in stage.read_parts(path, DOCUMENTS_AT_ONCE):
-            documents = defaultdict(list)
-            for claim_id, source, text in zip(*(part[name].tolist() for name in ("id", "source", "text")), strict=True):
-                documents[claim_id].append(Document(source, text))
-            yield documents
+def _documents(table: pd.DataFrame) -> dict[str, list[Document]]:
+    documents = defaultdict(list)
+    for claim_id, source, text in zip(*(table[name].tolist() for name in ("id", "source", "text")), strict=True):
+        documents[claim_id].append(Document(source, text))
+    return documents

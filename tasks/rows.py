@@ -34,15 +34,12 @@ def read_serving(stage: Stage, serving: str) -> pd.DataFrame:
 def read_case_parts(stage: Stage, claims: pd.DataFrame, *paths: str) -> Iterator[pd.DataFrame]:
     """The `train_domain`, `id` and `case` of those claims that have sentences in the tables, some at a time."""
     texts = dict(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
-    parts = (
-        part if "train_domain" in part else part.assign(train_domain=ALL_DOMAINS)
-        for path in paths
-        for part in stage.read_parts(path, SENTENCES_AT_ONCE // 4)
-    )
-    for part in gathered(_rows_of(part, texts) for part in parts):
-        views = part.groupby("train_domain", sort=False)
-        rows = [(domain, *each) for domain, view in views for each in _cases_in(view, texts).items()]
-        yield pd.DataFrame(rows, columns=["train_domain", "id", "case"])
+    # A table at a time, so that new rows in one do not shift the parts of the next.
+    for path in paths:
+        for part in gathered(_rows_of(own, texts) for own in stage.read_parts(path, SENTENCES_AT_ONCE // 4)):
+            views = part.groupby("train_domain", sort=False) if "train_domain" in part else [(ALL_DOMAINS, part)]
+            rows = [(domain, *each) for domain, view in views for each in _cases_in(view, texts).items()]
+            yield pd.DataFrame(rows, columns=["train_domain", "id", "case"])
 
 
 def gathered(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

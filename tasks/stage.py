@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -13,8 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from claimline import gates
+from claimline.fingerprints import fingerprint
 from claimline.sources.corpus import Dropped
 from claimline.tasks.code import STORE, gate_record, graph_file
+from claimline.tasks.parts import KeptParts
 from claimline.text.yaml import Shape, read_yaml, validated
 from claimline.writing import remove
 
@@ -29,6 +32,7 @@ class Stage:
         self._staging = STORE / "staging" / name
         self._outcomes: dict[tuple[str, str], gates.Outcome] = {}
         self._dropped: Counter[str] = Counter()
+        self._gated = KeptParts(fingerprint(gates.__name__), version("great_expectations"), version("pandas"))
 
     def __enter__(self) -> Self:
         remove(self._staging)
@@ -64,7 +68,8 @@ class Stage:
         return Path(path)
 
     def read(self, path: str, columns: list[str] | None = None) -> pd.DataFrame:
-        return pd.read_parquet(self.input(path), columns=columns)
+        """In one chunk, or picking a few rows of a large table would join its chunks each time."""
+        return pq.read_table(self.input(path), columns=columns).combine_chunks().to_pandas()
 
     def read_parts(self, path: str, rows: int) -> Iterator[pd.DataFrame]:
         """A table about `rows` at a time. Neighbouring rows with one `id` stay together."""
@@ -85,14 +90,13 @@ class Stage:
         return self._staging / path
 
     def gate(self, name: str, table: pd.DataFrame, *expectations: gates.Expectation) -> None:
-        """A table that is gated in parts is recorded once, with all its rows."""
-        outcomes = gates.validate(name, table, expectations)
-        gates.require(outcomes)
-        for outcome in outcomes:
-            earlier = self._outcomes.get((name, outcome.meaning))
-            self._outcomes[name, outcome.meaning] = replace(
-                outcome, rows=outcome.rows + (earlier.rows if earlier else 0)
-            )
+        self._record(_passed(name, table, expectations))
+
+    def gate_part(self, name: str, part: pd.DataFrame, *expectations: gates.Expectation) -> None:
+        """A part that has passed these very expectations, byte for byte, is not validated again."""
+        expected = [(type(each).__name__, each.json()) for each in expectations]
+        copies = [each.copy() for each in expectations]
+        self._record(self._gated.value(lambda: _passed(name, part, copies), name, part, expected))
 
     def write(self, path: str, table: pd.DataFrame, first: gates.Expectation, *others: gates.Expectation) -> None:
         """No table is written without a gate."""
@@ -108,7 +112,7 @@ class Stage:
         with pq.ParquetWriter(self._file(path), schema) as writer:
 
             def append(part: pd.DataFrame) -> None:
-                self.gate(path, part, *(each.copy() for each in (first, *others)))
+                self.gate_part(path, part, first, *others)
                 if len(part):
                     writer.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
 
@@ -125,9 +129,21 @@ class Stage:
     def write_text(self, path: str, text: str) -> None:
         self._file(path).write_text(text, encoding="utf-8")
 
+    def _record(self, outcomes: list[gates.Outcome]) -> None:
+        """A table that is gated in parts is recorded once, with all its rows."""
+        for outcome in outcomes:
+            earlier = self._outcomes.get(key := (outcome.table, outcome.meaning))
+            self._outcomes[key] = replace(outcome, rows=outcome.rows + (earlier.rows if earlier else 0))
+
     def _file(self, path: str) -> Path:
         return self.folder(str(PurePosixPath(path).parent)) / PurePosixPath(path).name
 
     def _require(self, declared: bool, what: str) -> None:
         if not declared:
             raise LookupError(f"{self.name} reads {what}, which dvc.yaml does not declare for it")
+
+
+def _passed(name: str, table: pd.DataFrame, expectations: Sequence[gates.Expectation]) -> list[gates.Outcome]:
+    outcomes = gates.validate(name, table, expectations)
+    gates.require(outcomes)
+    return outcomes

@@ -51,6 +51,11 @@ class Runtime:
         return torch.float32 if self.device == "cpu" else self.dtype
 
     @property
+    def arithmetic(self) -> tuple[str, str, list[str]]:
+        """All that decides how a model's results are rounded."""
+        return self.device, str(self.weights_dtype), instructions() if self.device == "cpu" else []
+
+    @property
     def batch_factor(self) -> int:
         """How many times a CPU's batch this device takes."""
         return 8 if self.device == "cuda" else 1
@@ -68,8 +73,7 @@ class Runtime:
         done: dict[Item, Output] = {}
         keys: dict[Item, str] = {}
         if self._cache is not None and items:
-            kernels = instructions() if self.device == "cpu" else []
-            prefix = digest(identity(), self.device, str(self.weights_dtype), kernels)
+            prefix = digest(identity(), *self.arithmetic)
             keys = {item: digest(prefix, item) for item in items}
             done = {item: found for item, key in keys.items() if (found := self._cache.get(key)) is not None}
         waiting = [item for item in dict.fromkeys(items) if item not in done]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 _ALSO_ABOVE = 0.7
 
@@ -17,10 +18,12 @@ class TopicClassifier:
         rows = self._words.fit_transform(claims)
         self._names = sorted({topic for own in topics for topic in own})
         members = ([name in own for own in topics] for name in self._names)
-        self._models = [
-            None if all(member) else LogisticRegression(C=3, class_weight="balanced").fit(rows, member)
-            for member in members
-        ]
+        # Threads that share such small products take three times as long.
+        with threadpool_limits(1):
+            self._models = [
+                None if all(member) else LogisticRegression(C=3, class_weight="balanced").fit(rows, member)
+                for member in members
+            ]
 
     def topics_of(self, claims: Sequence[str]) -> list[list[str]]:
         """The likeliest topic first, then any other of which the classifier is sure."""

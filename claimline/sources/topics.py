@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import cache
 
 from claimline.errors import InputError
 from claimline.sources.settings import TopicSettings
@@ -34,6 +35,7 @@ def require_known_topics(subjects: Iterable[str], domains: Mapping[str, list[str
         raise InputError(f'params.yaml: group_topics.domains names "{topic}", which no claim has as a topic. {remedy}')
 
 
+@cache
 def _slug(name: str) -> str:
     slug = "-".join(re.findall(r"\w+", name.casefold()))
     return _RENAMED.get(slug, slug)

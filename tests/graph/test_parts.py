@@ -1,16 +1,24 @@
 """The row-wise stages, which read and write their tables in parts."""
 
+import shutil
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from batches import drop, rated_rows
+from claimline import gates
 from claimline.arguments.settings import ArgumentSettings
 from claimline.errors import ClaimlineError
+from claimline.evidence.retrieval import Retriever
 from claimline.inference.encoder import Encoder
+from claimline.inference.runtime import Runtime
 from claimline.records import Case, Sentence
 from claimline.tasks import retrieve, rows
+from claimline.tasks.code import gate_record
 from claimline.tasks.rounds import write_rounds
 from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
@@ -55,6 +63,47 @@ def test_the_tables_do_not_depend_on_the_size_of_the_parts(workspace, run_stages
         write_rounds(Stage("argue"), "rounds.parquet", [rounds, rounds[:1]], ArgumentSettings())
     with pytest.raises(ClaimlineError, match="some claim has a document that bears on it"):
         write_rounds(Stage("argue"), "rounds.parquet", [rounds[:0]], ArgumentSettings())
+
+
+def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(workspace, run_stages, monkeypatch):
+    run_stages(*CLAIMS, "train_retriever", "retrieve")
+    drop(workspace, "new.csv", rated_rows(100, 5))
+    run_stages("ingest_new", "assign_splits", "group_topics")
+    asked, retrieving = set(), Retriever.retrieve
+
+    def noted(retriever, claims, *others):
+        asked.update(claims)
+        return retrieving(retriever, claims, *others)
+
+    def outputs():
+        asked.clear()
+        run_stages("retrieve")
+        return [path.read_bytes() for path in (*sorted(Path("data/evidence").iterdir()), Path(gate_record("retrieve")))]
+
+    monkeypatch.setattr(Retriever, "retrieve", noted)
+    reused = outputs()
+    assert asked == set(pd.read_parquet("data/new/claims.parquet")["claim"]) != set()
+    shutil.rmtree(".claimline/cache")
+    assert outputs() == reused
+    everything = set(asked)
+    set_params(workspace, retrieve={"sentences": 1})
+    assert (outputs() != reused, asked) == (True, everything)
+    served = Path("models/retriever/all")
+    replace(Retriever.load(served, Encoder(served, Runtime())), threshold=0.01).save(served)
+    outputs()
+    assert asked == everything
+
+
+def test_a_part_is_validated_again_unless_it_passed_the_same_gate(workspace, monkeypatch):
+    validated, validate = [], gates.validate
+    monkeypatch.setattr(gates, "validate", lambda *given: validated.append(given) or validate(*given))
+    table = pd.DataFrame({"id": ["a", "b", "c"], "size": [1, 2, 30]})
+    for part in (table[:2], pd.DataFrame({"id": ["a", "b"], "size": [1, 2]})):
+        Stage("shorten").gate_part("sizes", part, gates.between("size", 0, 9, "small"))
+    assert len(validated) == 1
+    for part, highest in [(table[1:], 9), (table[:2], 1)] * 2:
+        with pytest.raises(ClaimlineError, match="Expected: small"):
+            Stage("shorten").gate_part("sizes", part, gates.between("size", 0, highest, "small"))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ Array = NDArray[Any]
 Compiled = Callable[..., None]
 
 compiled: Callable[[Compiled], Compiled] = numba.njit(
-    nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy", no_cfunc_wrapper=True
+    nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"
 )
 
 
