@@ -46,15 +46,16 @@ def run(stage: Stage) -> None:
 
 def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
     settings, domains = stage.settings(RetrievalSettings), domains_in(claims[claims["for_checker"]])
+    folders = {own: stage.input(f"models/retriever/{folder_of(own)}") for own in (ALL_DOMAINS, *domains)}
     encoder = cache(lambda runtime: Encoder(pretrained(stage, "encoder"), runtime))
 
     @cache
     def retriever(domain: str, runtime: Runtime) -> Retriever:
-        return Retriever.load(stage.input(f"models/retriever/{folder_of(domain)}"), encoder(runtime))
+        return Retriever.load(folders[domain], encoder(runtime))
 
     def sentences(runtime: Runtime, rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
         documents, readings, found = _documents(table), Readings(), []
-        for domain in (ALL_DOMAINS, *domains):
+        for domain in folders:
             view = rows if domain == ALL_DOMAINS else rows[rows["for_checker"] & in_view(rows, domain)]
             ids = view.index.tolist()
             own = [documents[claim_id] for claim_id in ids]
@@ -62,7 +63,7 @@ def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
             found.append(sentence_table(dict(zip(ids, cases, strict=True))).assign(train_domain=domain))
         return pd.concat([own for own in found if len(own)] or found, ignore_index=True)
 
-    models = folder_digest(stage.input("models/retriever")), model_digest(pretrained(stage, "encoder"))
+    models = [*map(folder_digest, folders.values()), model_digest(pretrained(stage, "encoder"))]
     kept = KeptParts(fingerprint(__name__), stage.value("retrieve"), domains, models)
     with progress_bar(f"retrieving ({len(claims):,})", len(claims)) as bar:
         for table in (own for path in DOCUMENT_TABLES for own in stage.read_parts(path, DOCUMENTS_AT_ONCE)):

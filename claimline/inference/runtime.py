@@ -12,6 +12,7 @@ from claimline.digests import digest
 from claimline.errors import InputError
 from claimline.inference.cache import RowCache
 from claimline.inference.memory import Portions
+from claimline.inference.networks.compiling import may_compile
 from claimline.inference.networks.linear import instructions
 from claimline.inference.settings import RuntimeSettings
 from claimline.progress import progress_bar
@@ -51,9 +52,10 @@ class Runtime:
         return torch.float32 if self.device == "cpu" else self.dtype
 
     @property
-    def arithmetic(self) -> tuple[str, str, list[str]]:
+    def arithmetic(self) -> tuple[object, ...]:
         """All that decides how a model's results are rounded."""
-        return self.device, str(self.weights_dtype), instructions() if self.device == "cpu" else []
+        kernels = (instructions(), may_compile()) if self.device == "cpu" else ()
+        return self.device, str(self.weights_dtype), *kernels
 
     @property
     def batch_factor(self) -> int:

@@ -76,6 +76,14 @@ def test_the_largest_sums_do_not_overflow(weights):
     torch.testing.assert_close(in_int8(layer, seen)(rows), layer(rows), atol=1e-3, rtol=1e-2)
 
 
+def test_a_programs_default_number_type_changes_nothing(request):
+    layer, rows = layer_and_rows(3, 8, 8)
+    expected = in_int16("", [layer])(rows)
+    request.addfinalizer(lambda: torch.set_default_dtype(torch.float32))
+    torch.set_default_dtype(torch.float64)
+    assert torch.equal(in_int16("", [layer])(rows), expected)
+
+
 def test_the_fused_activation_is_gelu():
     layer, rows = torch.nn.Linear(1, 1, bias=False), torch.linspace(-30, 30, 6001)[:, None]
     layer.weight[:] = 1

@@ -66,6 +66,8 @@ def test_a_cpus_cache_goes_by_its_kernels_and_not_by_the_type_of_tuning(tmp_path
         monkeypatch.setattr(torch.cpu, "get_capabilities", instructions.copy)
         assert shout(runtime, ["a"])[1] == [["a"]]
         assert shout(replace(runtime, dtype=torch.bfloat16), ["a"])[1] == []
+    monkeypatch.setattr("numba.config.CPU_NAME", "generic")
+    assert shout(runtime, ["a"])[1] == [["a"]]
 
 
 def test_a_stopped_call_resumes_after_its_last_batch(tmp_path):

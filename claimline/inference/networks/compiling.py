@@ -17,4 +17,4 @@ compiled: Callable[[Compiled], Compiled] = numba.njit(
 def may_compile() -> bool:
     """Numba can be set to leave out this processor's instructions, and does so on some virtual machines."""
     settings: Any = numba.config
-    return settings.ENABLE_AVX and not (settings.DISABLE_JIT or settings.CPU_NAME or settings.CPU_FEATURES)
+    return bool(settings.ENABLE_AVX) and not (settings.DISABLE_JIT or settings.CPU_NAME or settings.CPU_FEATURES)

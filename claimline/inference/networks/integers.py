@@ -38,6 +38,7 @@ class Product:
     ) -> None:
         self._write_integers, self._more = write_integers, more
         self._tile = tile = tile_for(whole.element_size())
+        self._multipliers = {gelu: _multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
         self._width, missing = len(whole), -len(whole) % tile.columns
         starts = (-zero * whole.sum(1)).int()
         self._columns = [pad(own, (0, missing)).numpy() for own in (starts, scales.float(), bias.float())]
@@ -49,8 +50,8 @@ class Product:
         inputs, steps = np.empty((count, words), np.int32), np.zeros(count, np.float32)
         integers = inputs.view(np.int16 if self._tile.bytes_each == 2 else np.uint8)
         self._write_integers(rows.detach().contiguous().numpy(), integers, steps, *self._more)
-        out = torch.empty(count, panels * columns)
-        _multiplier(replace(self._tile, gelu=gelu))(out.numpy(), inputs, steps, self._panels, *self._columns)
+        out = torch.empty(count, panels * columns, dtype=torch.float32, device="cpu")
+        self._multipliers[gelu](out.numpy(), inputs, steps, self._panels, *self._columns)
         return out[: len(rows), : self._width]
 
 
