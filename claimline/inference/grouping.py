@@ -11,7 +11,7 @@ from claimline.inference.lanes import a_thread_each
 from claimline.inference.networks.packing import Tokens, flat
 from claimline.inference.runtime import Runtime
 
-# So many stay in the processor's cache from one operation to the next.
+# Fewer read the weights too often, and many more fall out of the processor's cache.
 _TOKENS_AT_ONCE = 1200
 
 

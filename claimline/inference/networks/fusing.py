@@ -1,4 +1,4 @@
-"""A product and the step that follows it. After a product in integers, that step makes no pass of its own."""
+"""A product and the steps that follow it. After a product in integers, those take fewer passes over memory."""
 
 from collections.abc import Callable
 from functools import partial
