@@ -1,7 +1,9 @@
-"""Spare Python's garbage collector the millions of objects that imported libraries keep for good."""
+"""Python's garbage collector: spare it the objects that libraries keep for good, and give back what it frees."""
 
 import atexit
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,3 +26,13 @@ def lasting() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def release_freed_memory() -> None:
+    """Arrow and glibc keep what a finished stage or a replaced model held, and the next would seem to add to it."""
+    import pyarrow as pa
+
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

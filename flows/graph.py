@@ -115,10 +115,10 @@ def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterat
 
 
 @contextmanager
-def open_repo(workspace: Path) -> Iterator[Repo]:
+def open_repo(workspace: Path, *, wait: bool = False) -> Iterator[Repo]:
     logging.getLogger("dvc").setLevel(logging.CRITICAL)
     try:
-        with Repo(str(workspace)) as repo:
+        with Repo(str(workspace), _wait_for_lock=wait) as repo:
             yield repo
     except DvcException as error:
         cause = str(error) or type(error).__name__

@@ -22,18 +22,19 @@ from claimline.flows.events import Events
 from claimline.flows.planning import Plan
 from claimline.flows.server import making_database
 from claimline.flows.steps import Run
+from claimline.flows.worker import Worker
 from claimline.registry.connection import Registry
 from claimline.registry.publishing import finish_interrupted
 from claimline.tasks.code import STORE
 from claimline.writing import write_if_changed
 
 
-def run_pipeline(plan: Plan, registry: Registry) -> Run:
+def run_pipeline(plan: Plan, registry: Registry, worker: Worker) -> Run:
     @flow(name="claimline")
     def pipeline() -> None:
         with accounted(plan.workspace) as runs:
             runs.append(run)
-            carry_out(run)
+            carry_out(run, worker)
 
     run = Run(plan, registry)
     with making_database(plan.workspace):
@@ -55,7 +56,7 @@ def open_registry(named: str | None, workspace: Path) -> Registry:
     return registry
 
 
-def carry_out(run: Run, delays: Sequence[float] = ()) -> None:
+def carry_out(run: Run, worker: Worker, delays: Sequence[float] = ()) -> None:
     """Within a flow, and holding the workspace."""
     run.flow_run = flow_run.id
     _end_interrupted(run.workspace, flow_run.id)
@@ -63,7 +64,8 @@ def carry_out(run: Run, delays: Sequence[float] = ()) -> None:
     with events.around():
         for step in run.plan.steps:
             parents = [states[parent] for parent in step.node.parents]
-            states[step.node.name] = as_task(step.node.name, partial(run.stage, step, events), delays, parents)
+            states[step.node.name] = as_task(step.node.name, partial(run.stage, step, events, worker), delays, parents)
+        worker.end()
         if run.plan.publishes:
             last = list(states.values())
             for name, work in run.closing_steps().items():

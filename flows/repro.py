@@ -1,55 +1,51 @@
-"""Run one stage through DVC's own command."""
+"""Reproduce one stage with DVC, which checks its inputs, and keeps or restores its outputs."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import chdir
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
-import psutil
+from dvc.exceptions import ReproductionError
+from dvc.stage import run as dvc_commands
 
-from claimline.errors import FULL_DISK, ClaimlineError, InputError, PassingError
-from claimline.tasks.code import FAILURE_VARIABLE, STORE, graph_file
+from claimline.errors import FULL_DISK, ClaimlineError
+from claimline.flows.graph import open_repo
+from claimline.flows.worker import Worker
+from claimline.tasks.code import graph_file
 
-_KINDS = {kind.__name__: kind for kind in (InputError, PassingError)}
 _FULL_BYTES = 1 << 20
 
 
-def reproduce(workspace: Path, name: str, *, force: bool = False) -> None:
-    failure = workspace / STORE / "failure.json"
-    failure.unlink(missing_ok=True)
-    # dvc.yaml says `python`, which must be the one that has Claimline, even if its environment is not activated.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
-    target = f"{graph_file(name).as_posix()}:{name}"
-    command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--quiet", "--single-item", target]
-    command += ["--force"] * force
-    environment = os.environ | {"PATH": path, FAILURE_VARIABLE: str(failure)}
-    # DVC runs a stage in $SHELL, and some shells read start-up files that reorder PATH.
-    environment.pop("SHELL", None)
-    with subprocess.Popen(command, cwd=workspace, env=environment, stdin=subprocess.DEVNULL, stdout=2) as process:
+def reproduce(workspace: Path, name: str, worker: Worker, *, force: bool = False) -> None:
+    """The stage's usual command goes to the worker. One that the user has changed gets a shell."""
+    in_shell = dvc_commands._run
+
+    def run_command(executable: str | None, command: str, *, env: dict[str, str], **options: Any) -> None:
+        if command == f"python -m claimline.tasks {name}":
+            worker.run(name)
+        else:
+            # Its `python` must be the one that has Claimline, and some shells read start-up files that reorder PATH.
+            path = os.pathsep.join([str(Path(sys.executable).parent), env.get("PATH", os.defpath)])
+            in_shell(
+                executable and "/bin/sh",
+                command,
+                env=env | {"PATH": path},
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                **options,
+            )
+
+    # DVC's run cache takes paths from the current folder.
+    with chdir(workspace), open_repo(workspace, wait=True) as repo, patch.object(dvc_commands, "_run", run_command):
         try:
-            process.wait()
-        except BaseException:
-            _end_with_children(process.pid)
-            raise
-    if process.returncode and shutil.disk_usage(workspace).free < _FULL_BYTES:
-        raise ClaimlineError(f"{name}: {FULL_DISK}")
-    if failure.is_file():
-        reported = json.loads(failure.read_bytes())
-        raise _KINDS.get(reported["kind"], ClaimlineError)(f"{name}: {reported['message']}")
-    if process.returncode:
-        raise ClaimlineError(
-            f"{name} stopped without a message. It may have run out of memory or disk space.\n"
-            f"Run again to resume, or run `dvc repro --single-item {target}` in {workspace} for DVC's own account."
-        )
-
-
-def _end_with_children(pid: int) -> None:
-    """DVC leaves its stage running when it is killed."""
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(pid)
-        for process in [parent, *parent.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+            repo.reproduce([f"{graph_file(name).as_posix()}:{name}"], single_item=True, force=force)
+        except ReproductionError as error:
+            if shutil.disk_usage(workspace).free < _FULL_BYTES:
+                raise ClaimlineError(f"{name}: {FULL_DISK}") from None
+            if isinstance(cause := error.__cause__ or error, ClaimlineError):
+                raise cause from None
+            raise ClaimlineError(f"{name}: {cause}\nCorrect that, and run again to resume.") from None

@@ -25,6 +25,7 @@ from claimline.flows.pipeline import as_task, carry_out, open_registry
 from claimline.flows.planning import fetch_models, make_plan
 from claimline.flows.steps import Run
 from claimline.flows.strays import tether
+from claimline.flows.worker import Worker
 
 RETRY_SECONDS = (30, 300, 1800)
 
@@ -66,7 +67,7 @@ def retrain() -> Any:
                 return True
 
             as_task("prepare", prepare, RETRY_SECONDS)
-            carry_out(runs[0], RETRY_SECONDS)
+            carry_out(runs[0], held.enter_context(Worker(runs[0].plan)), RETRY_SECONDS)
         _say("\n".join(outcome_lines(runs[0].summary)))
     except ClaimlineError as error:
         _say(f"The run failed: {error}")

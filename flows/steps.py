@@ -19,6 +19,7 @@ from claimline.flows.planning import Plan, Step
 from claimline.flows.promoting import Promoter
 from claimline.flows.recording import record_files
 from claimline.flows.repro import reproduce
+from claimline.flows.worker import Worker
 from claimline.protocol import departures
 from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
@@ -52,7 +53,7 @@ class Run:
     def workspace(self) -> Path:
         return self.plan.workspace
 
-    def stage(self, step: Step, events: Events) -> bool:
+    def stage(self, step: Step, events: Events, worker: Worker) -> bool:
         name = step.node.name
         if step.may_run and (step.must_run or reasons_to_run(self.workspace, [name])[name]):
             position = f"[{self.plan.steps.index(step) + 1}/{len(self.plan.steps)}]"
@@ -60,7 +61,7 @@ class Run:
             started = time.monotonic()
             self.failed_stage = name
             with events.around(name):
-                self._reproduce(name)
+                self._reproduce(name, worker)
             self.failed_stage = None
             self.seconds[name] = time.monotonic() - started
         # Here and not in the stage, which has no effect on the registry and may have been run by plain `dvc repro`.
@@ -137,10 +138,10 @@ class Run:
         claims = pd.read_parquet(self.workspace / "data/topics/claims.parquet", columns=["corpus", "for_checker"])
         return departures(self.plan.params, sorted(set(claims.loc[claims["for_checker"], "corpus"])))
 
-    def _reproduce(self, name: str) -> None:
+    def _reproduce(self, name: str, worker: Worker) -> None:
         """DVC may take outputs from its cache without reading them, so they are verified, and made again if damaged."""
         for force in (False, True):
-            reproduce(self.workspace, name, force=force)
+            reproduce(self.workspace, name, worker, force=force)
             with Objects.of(self.workspace) as objects:
                 # Now, because a source may change again before the run ends.
                 locked = locked_stage(self.workspace, name)

@@ -1,38 +1,62 @@
-"""`python -m claimline.tasks STAGE`: the command of every stage in dvc.yaml."""
+"""`python -m claimline.tasks STAGE`: the command of every stage in dvc.yaml.
+
+With `--worker STAGE...`, it imports those stages, and then runs each that a line of its standard input names.
+"""
 
 import json
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from claimline.collector import collect_seldom, lasting
+from claimline.collector import collect_seldom, lasting, release_freed_memory
 from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
-from claimline.tasks.code import FAILURE_VARIABLE, module_of, write_fingerprints
+from claimline.fingerprints import fingerprint
+from claimline.tasks.code import WORKER_FLAG, module_of, write_fingerprints
 
 
-def main(name: str) -> int:
+def main(name: str, *expected: str) -> int:
     quieten_libraries()
     collect_seldom()
     try:
-        with explained():
-            with lasting():
-                from claimline.tasks.stage import Stage
-
-                write_fingerprints(Path(), [name])
-                module = import_module(module_of(name))
-            with Stage(name) as stage:
-                module.run(stage)
+        _work(expected) if name == WORKER_FLAG else _run(name)
     except ClaimlineError as error:
-        if failure := os.environ.get(FAILURE_VARIABLE):
-            Path(failure).write_text(json.dumps({"message": str(error), "kind": type(error).__name__}))
-        else:
-            print(error, file=sys.stderr)
+        print(error, file=sys.stderr)
         return error.exit_code
     except KeyboardInterrupt:
         return 130
     return 0
 
 
-sys.exit(main(sys.argv[1]))
+def _run(name: str) -> None:
+    with explained():
+        with lasting():
+            from claimline.tasks.stage import Stage
+
+            write_fingerprints(Path(), [name])
+            module = import_module(module_of(name))
+        with Stage(name) as stage:
+            module.run(stage)
+
+
+def _work(expected: Sequence[str]) -> None:
+    """Answers each name with a line of JSON: null, or the error, after which it takes no more."""
+    with os.fdopen(os.dup(1), "w", buffering=1) as answers:
+        os.dup2(2, 1)
+        with lasting():
+            for name in expected:
+                import_module(module_of(name))
+                fingerprint(module_of(name))
+        for line in sys.stdin:
+            try:
+                _run(line.strip())
+            except ClaimlineError as error:
+                print(json.dumps({"message": str(error), "kind": type(error).__name__}), file=answers)
+                return
+            release_freed_memory()
+            print(json.dumps(None), file=answers)
+
+
+sys.exit(main(*sys.argv[1:]))

@@ -7,8 +7,7 @@ from claimline.fingerprints import fingerprint
 from claimline.writing import write_if_changed
 
 STORE = Path(".claimline")
-FAILURE_VARIABLE = "CLAIMLINE_FAILURE_FILE"
-"""Names the file in which a stage leaves its error for the flow, since DVC passes on neither message nor exit code."""
+WORKER_FLAG = "--worker"
 DASK_VARIABLE = "CLAIMLINE_DASK"
 """Names a Dask scheduler. It is no parameter, since where a row is computed does not change the result."""
 STUDY = "study"

@@ -37,17 +37,19 @@ def main(options: Namespace) -> None:
 def _run(workspace: Path, call: str, options: Namespace) -> None:
     from claimline.flows.planning import fetch_models, make_plan
     from claimline.flows.server import configure_prefect
+    from claimline.flows.worker import Worker
 
     fetch_models(plan := make_plan(workspace, options.targets))
     (workspace / STAMP).unlink(missing_ok=True)
     print("Starting MLflow and Prefect", file=sys.stderr)
     configure_prefect(workspace)
-    from claimline.flows.pipeline import open_registry, run_pipeline
-    from claimline.flows.stamping import leave_stamp
-
-    registry = open_registry(options.registry, workspace)
     tether("run", workspace)
-    run = run_pipeline(plan, registry)
+    with Worker(plan) as worker:
+        from claimline.flows.pipeline import open_registry, run_pipeline
+        from claimline.flows.stamping import leave_stamp
+
+        registry = open_registry(options.registry, workspace)
+        run = run_pipeline(plan, registry, worker)
     _print_run(run.summary, str(registry), options)
     leave_stamp(run, options.targets, call)
 

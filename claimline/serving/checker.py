@@ -9,9 +9,9 @@ from claimline.checking.batch import add_found_evidence
 from claimline.checking.chain import Chain, results
 from claimline.checking.requests import Request, single_request
 from claimline.checking.results import Result
+from claimline.collector import release_freed_memory
 from claimline.errors import ClaimlineError
 from claimline.finding.finder import Finder
-from claimline.serving.memory import release_freed_memory
 
 Answer = tuple[Request, Result]
 """The request holds the documents that were read, found ones included."""

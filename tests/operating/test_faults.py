@@ -96,16 +96,11 @@ def is_alive(process):
     return False
 
 
-def stage_of(pid):
-    with suppress(psutil.Error):
-        return any("claimline.tasks" in each.cmdline() for each in psutil.Process(pid).children(recursive=True))
-    return False
-
-
 def test_a_killed_run_leaves_no_process_and_the_next_mends_a_damaged_dvc_cache(workspace, cli):
-    with subprocess.Popen([BIN / "claimline", "run", "ingest_liar"], stderr=subprocess.DEVNULL) as first:
-        wait_for(lambda: stage_of(first.pid))
+    with subprocess.Popen([BIN / "claimline", "run", "ingest_liar"], stderr=subprocess.PIPE, text=True) as first:
+        next(line for line in first.stderr if line.startswith("[1/1] ingest_liar"))
         children = psutil.Process(first.pid).children(recursive=True)
+        assert any("claimline.tasks" in each.cmdline() for each in children)
         first.kill()
     wait_for(lambda: not any(map(is_alive, children)), seconds=20)
 

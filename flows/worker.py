@@ -1,0 +1,72 @@
+"""The process in which a run's stages are carried out, one after another, so that they import their libraries once."""
+
+import json
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Self
+
+import psutil
+
+from claimline.errors import ClaimlineError, InputError, PassingError
+from claimline.flows.planning import Plan
+from claimline.tasks.code import WORKER_FLAG, graph_file
+
+_KINDS = {kind.__name__: kind for kind in (InputError, PassingError)}
+# Memory that a stage has freed may stay with its process, and would add to the next stage's.
+MOST_BYTES_KEPT = 3 << 29
+
+
+class Worker:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._process: subprocess.Popen[str] | None = None
+
+    def __enter__(self) -> Self:
+        """It imports while the caller starts its servers."""
+        if expected := [step.node.name for step in self._plan.steps if step.may_run]:
+            self._process = self._start(*expected)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def run(self, name: str) -> None:
+        """A process in which a stage has failed is not used again."""
+        self._process = process = self._process or self._start()
+        try:
+            self._ask(process, name)
+        except BaseException:
+            self.end()
+            raise
+        if psutil.Process(process.pid).memory_info().rss > MOST_BYTES_KEPT:
+            self.end()
+
+    def end(self) -> None:
+        """With its children. A stage that has answered has nothing left to write."""
+        process, self._process = self._process, None
+        if process is not None:
+            with suppress(psutil.NoSuchProcess):
+                for each in [parent := psutil.Process(process.pid), *parent.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        each.kill()
+            process.communicate()
+
+    def _start(self, *expected: str) -> "subprocess.Popen[str]":
+        command, pipe = [sys.executable, "-m", "claimline.tasks", WORKER_FLAG, *expected], subprocess.PIPE
+        return subprocess.Popen(command, cwd=self._plan.workspace, stdin=pipe, stdout=pipe, text=True)
+
+    def _ask(self, process: "subprocess.Popen[str]", name: str) -> None:
+        assert process.stdin is not None and process.stdout is not None
+        with suppress(BrokenPipeError):
+            print(name, file=process.stdin, flush=True)
+        if not (answer := process.stdout.readline()):
+            # Long enough for it to print a traceback.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            raise ClaimlineError(
+                f"{name} stopped without a message. It may have run out of memory or disk space.\nRun again to resume, "
+                f"or run `dvc repro --single-item {graph_file(name).as_posix()}:{name}` in {self._plan.workspace}."
+            )
+        if failure := json.loads(answer):
+            raise _KINDS.get(failure["kind"], ClaimlineError)(f"{name}: {failure['message']}")
