@@ -74,10 +74,13 @@ def validate(name: str, table: pd.DataFrame, expectations: Sequence[Expectation]
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("stage").add_dataframe_asset("table")
     table = table.reset_index(drop=True)
-    batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": table})
     # Great Expectations passes over nulls, so every column that a suite speaks of must also have none.
     columns = dict.fromkeys(column for each in expectations if (column := getattr(each, "column", None)))
     present = [gxe.ExpectColumnValuesToNotBeNull(column=c, description=f"{c} is never missing") for c in columns]
+    # It hashes all that it is given, twice, which takes longer than validating.
+    named = {*columns, *(column for each in expectations for column in getattr(each, "column_list", ()))}
+    read = table[[column for column in table if column in named] or table.columns[:1]]
+    batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": read})
     suite = gx.ExpectationSuite(name=name, expectations=[*expectations, *present])
     return [_outcome(name, table, result) for result in batch.validate(suite).results]
 

@@ -1,17 +1,34 @@
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
 from claimline.arguments.settings import ArgumentSettings
-from claimline.tasks.models import by_runtime
-from claimline.tasks.rounds import argue_rounds, write_rounds
-from claimline.tasks.rows import read_case_parts, read_serving
+from claimline.fingerprints import fingerprint
+from claimline.inference.files import model_digest
+from claimline.inference.runtime import Runtime
+from claimline.tasks.models import by_runtime, nli_folder
+from claimline.tasks.parts import KeptParts
+from claimline.tasks.rounds import arguing, write_rounds
+from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
 from claimline.tasks.stage import Stage
 
 _EVIDENCE = ("data/evidence/sentences.parquet", "data/evidence/by_domain.parquet")
 
 
 def run(stage: Stage) -> None:
-    settings = stage.settings(ArgumentSettings)
-    rounds = (
-        part
-        for runtime, claims in by_runtime(stage, read_serving(stage, "checker"))
-        for part in argue_rounds(stage, runtime, read_case_parts(stage, claims, *_EVIDENCE), settings)
-    )
+    settings, claims = stage.settings(ArgumentSettings), read_serving(stage, "checker")
+    rounds = (part for runtime, rows in by_runtime(stage, claims) for part in _argued(stage, runtime, rows, settings))
     write_rounds(stage, "data/arguments/rounds.parquet", rounds, settings)
+
+
+def _argued(stage: Stage, runtime: Runtime, claims: pd.DataFrame, settings: ArgumentSettings) -> Iterator[pd.DataFrame]:
+    """Only quotations are kept by the part. Beside an LLM's time, the rest does not count."""
+    rounds_of = arguing(stage, runtime, settings)
+    kept = KeptParts(fingerprint(__name__), settings.model_dump(), model_digest(nli_folder(stage)), runtime.arithmetic)
+
+    def argued(part: pd.DataFrame) -> pd.DataFrame:
+        return rounds_of(cases_by_view(part))
+
+    for part in read_sentence_parts(stage, claims, *_EVIDENCE):
+        yield kept.table(partial(argued, part), part) if settings.arguer == "extractive" else argued(part)

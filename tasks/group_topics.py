@@ -1,15 +1,19 @@
 """Give each claim its topics and domains, and say which models it serves."""
 
+from importlib.metadata import version
+
 import numpy as np
 import pandas as pd
 
 from claimline import gates
+from claimline.fingerprints import fingerprint
 from claimline.records import SPLITS
 from claimline.sources.batches import CORPUS
 from claimline.sources.corpus import Dropped
 from claimline.sources.settings import TopicSettings
 from claimline.sources.topic_classifier import TopicClassifier
 from claimline.sources.topics import domains_of, require_known_topics, topics_of, vocabulary
+from claimline.tasks.parts import KeptParts
 from claimline.tasks.stage import Stage
 
 _ORIGINS = ("xclaimcheck", "source", "classifier")
@@ -54,7 +58,9 @@ def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:
     training, validation = (tagged[tagged["split"] == split] for split in ("train", "validation"))
     for name, rows in {"training": training, "validation": validation}.items():
         stage.gate(f"the tagged {name} claims", rows, gates.rows_at_least(1, f"some {name} claim has a known topic"))
-    classifier = TopicClassifier(list(training["claim"]), list(training["topics"]))
+    taught = list(training["claim"]), list(training["topics"])
+    kept = KeptParts(fingerprint(TopicClassifier.__module__), version("scikit-learn"))
+    classifier = kept.value(lambda: TopicClassifier(*taught), taught)
     guesses = iter(classifier.topics_of(list(claims.loc[untagged, "claim"])))
     claims["topics"] = [
         next(guesses) if own else topics for topics, own in zip(claims["topics"], untagged, strict=True)

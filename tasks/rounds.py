@@ -1,7 +1,7 @@
 """The table of every round of every argument. A checker reads the rows that are `final` and not `dropped`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pandas as pd
 
@@ -42,16 +42,19 @@ def llm_of(stage: Stage, role: str, runtime: Runtime) -> Llm:
     return open_llm(name, settings, runtime, lambda: pretrained(stage, role), key_variable_of(role))
 
 
-def argue_rounds(
-    stage: Stage, runtime: Runtime, parts: Iterable[pd.DataFrame], settings: ArgumentSettings, role: str = "llm"
-) -> Iterator[pd.DataFrame]:
-    """Each part has a `train_domain`, an `id` and a `case`."""
+def arguing(
+    stage: Stage, runtime: Runtime, settings: ArgumentSettings, role: str = "llm"
+) -> Callable[[pd.DataFrame], pd.DataFrame]:
+    """What gives the rounds of rows that have a `train_domain`, an `id` and a `case`."""
     llm, nli = llm_of(stage, role, runtime) if settings.arguer == "llm" else None, Nli(nli_folder(stage), runtime)
-    for part in parts:
+
+    def rounds_of(part: pd.DataFrame) -> pd.DataFrame:
         arguments = argue(part["case"].tolist(), llm, nli, settings)
         places = zip(part["train_domain"].tolist(), part["id"].tolist(), arguments, strict=True)
         rounds = [(domain, claim_id, *row) for domain, claim_id, own in places for row in _rows(own)]
-        yield pd.DataFrame(rounds, columns=list(_ROUNDS))
+        return pd.DataFrame(rounds, columns=list(_ROUNDS))
+
+    return rounds_of
 
 
 def write_rounds(stage: Stage, path: str, parts: Iterable[pd.DataFrame], settings: ArgumentSettings) -> None:

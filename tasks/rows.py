@@ -31,15 +31,21 @@ def read_serving(stage: Stage, serving: str) -> pd.DataFrame:
     return claims[claims[f"for_{serving}"]]
 
 
-def read_case_parts(stage: Stage, claims: pd.DataFrame, *paths: str) -> Iterator[pd.DataFrame]:
-    """The `train_domain`, `id` and `case` of those claims that have sentences in the tables, some at a time."""
+def read_sentence_parts(stage: Stage, claims: pd.DataFrame, *paths: str) -> Iterator[pd.DataFrame]:
+    """These claims' sentences in the tables, some at a time. A claim's first row has its text as `claim`."""
     texts = dict(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
     # A table at a time, so that new rows in one do not shift the parts of the next.
     for path in paths:
         for part in gathered(_rows_of(own, texts) for own in stage.read_parts(path, SENTENCES_AT_ONCE // 4)):
-            views = part.groupby("train_domain", sort=False) if "train_domain" in part else [(ALL_DOMAINS, part)]
-            rows = [(domain, *each) for domain, view in views for each in _cases_in(view, texts).items()]
-            yield pd.DataFrame(rows, columns=["train_domain", "id", "case"])
+            yield part.join(part["id"].drop_duplicates().map(texts.get).rename("claim"))
+
+
+def cases_by_view(part: pd.DataFrame) -> pd.DataFrame:
+    """The `train_domain`, `id` and `case` of each claim in such a part."""
+    texts = part.drop_duplicates("id").set_index("id")["claim"].to_dict()
+    views = part.groupby("train_domain", sort=False) if "train_domain" in part else [(ALL_DOMAINS, part)]
+    rows = [(domain, *each) for domain, view in views for each in _cases_in(view, texts).items()]
+    return pd.DataFrame(rows, columns=["train_domain", "id", "case"])
 
 
 def gathered(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

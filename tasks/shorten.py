@@ -1,9 +1,16 @@
+from functools import partial
+
+import pandas as pd
+
 from claimline import gates
 from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import shorten, words_in
+from claimline.fingerprints import fingerprint
+from claimline.inference.files import model_digest
 from claimline.inference.nli import Nli
 from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.rows import read_case_parts, read_serving
+from claimline.tasks.parts import KeptParts
+from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
 from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
 from claimline.text.sentences import MAX_WORDS
@@ -14,10 +21,16 @@ _SHORTENED = SENTENCES | {"words": "int64"}
 def run(stage: Stage) -> None:
     settings = stage.settings(ShorteningSettings)
     limit = ("sentences", 1, 2) if settings.rule == "paper" else ("words", 1, max(settings.words, MAX_WORDS))
+    kept = KeptParts(fingerprint(__name__), settings.model_dump(), model_digest(nli_folder(stage)))
     with writing_sentences(stage, "data/shortened/sentences.parquet", _SHORTENED, gates.between(*limit)) as write:
         for runtime, claims in by_runtime(stage, read_serving(stage, "detector")):
             nli = Nli(nli_folder(stage), runtime)
-            for rows in read_case_parts(stage, claims, "data/evidence/sentences.parquet"):
-                cases = dict(zip(rows["id"].tolist(), shorten(rows["case"].tolist(), nli, settings), strict=True))
-                table, words = sentence_table(cases), {own: words_in(case.sentences) for own, case in cases.items()}
-                write(table.assign(words=table["id"].map(words)))
+            for part in read_sentence_parts(stage, claims, "data/evidence/sentences.parquet"):
+                write(kept.table(partial(_shortened, part, nli, settings), part, runtime.arithmetic))
+
+
+def _shortened(part: pd.DataFrame, nli: Nli, settings: ShorteningSettings) -> pd.DataFrame:
+    rows = cases_by_view(part)
+    cases = dict(zip(rows["id"].tolist(), shorten(rows["case"].tolist(), nli, settings), strict=True))
+    table, words = sentence_table(cases), {own: words_in(case.sentences) for own, case in cases.items()}
+    return table.assign(words=table["id"].map(words))

@@ -1,5 +1,7 @@
 """Each corpus keeps its published split. These marks keep what a model is scored on out of its training."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from claimline.digests import fraction
@@ -56,13 +58,13 @@ def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:
     stage = claims["split"].map(SPLITS.index)
     is_liar = claims["corpus"] == "liar_plus"
     places = claims["corpus"] + "/" + claims["split"]
-    places_of = places.groupby(claims["key"]).agg(lambda group: sorted(set(group))).to_dict()
+    pairs, places_of = list(zip(claims["key"].tolist(), places.tolist(), strict=True)), defaultdict(set)
+    for key, own in pairs:
+        places_of[key].add(own)
     # An incoming claim never stands in an earlier split than one that it repeats, so it makes none seen.
     learned = (claims["split"] != "test") & (claims["corpus"] != CORPUS)
     return claims.assign(
-        shared_with=[
-            [other for other in places_of[key] if other != own] for key, own in zip(claims["key"], places, strict=True)
-        ],
+        shared_with=[sorted(places_of[key] - {own}) for key, own in pairs],
         fit_own=stage == stage.groupby([claims["key"], is_liar]).transform("max"),
         fit_shared=stage == stage.groupby(claims["key"]).transform("max"),
         unseen=~(

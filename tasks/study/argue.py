@@ -1,6 +1,6 @@
 from claimline.arguments.settings import ArgumentSettings
 from claimline.tasks.models import by_runtime
-from claimline.tasks.rounds import argue_rounds, write_rounds
+from claimline.tasks.rounds import arguing, write_rounds
 from claimline.tasks.stage import Stage
 from claimline.tasks.study.comparing import has_larger_llm, read_sample
 
@@ -10,9 +10,5 @@ def run(stage: Stage) -> None:
     for arguer in ("llm", "extractive", *["larger_llm"] * has_larger_llm(stage)):
         kind = "extractive" if arguer == "extractive" else "llm"
         settings = given.model_copy(update={"arguer": kind, "documents": None, "stances": None})
-        rounds = (
-            part
-            for runtime, rows in by_runtime(stage, sample)
-            for part in argue_rounds(stage, runtime, [rows], settings, arguer)
-        )
+        rounds = (arguing(stage, runtime, settings, arguer)(rows) for runtime, rows in by_runtime(stage, sample))
         write_rounds(stage, f"data/study/arguments/{arguer}.parquet", rounds, settings)
