@@ -10,10 +10,11 @@ from claimline.editing.differences import legible
 from claimline.editing.lessons import Lesson
 from claimline.editing.settings import EditorSettings
 from claimline.inference.infiller import Infiller, Masked
+from claimline.inference.networks.learning import trainable_in_int16
 from claimline.inference.networks.linear import trainable
 from claimline.inference.networks.t5 import T5
 from claimline.inference.rewriter import Rewriter
-from claimline.inference.tuning import save_tuned, tune
+from claimline.inference.tuning import save_tuned, tune, tunes_in_integers
 
 Restoration = tuple[Masked, Sequence[str]]
 """A masked sentence, and what stood in its gaps."""
@@ -33,7 +34,8 @@ def train_editor(
         examples.append((rewriter.source(legible(own.evidence), legible(own.claim)), legible(own.correction)))
     network = base.load_network(torch.float32, **({} if settings.dropout else {"dropout_rate": 0.0}))
     network.get_input_embeddings().requires_grad_(False)
-    packed = T5(network, trainable) if base.runtime.device == "cpu" and not settings.dropout else None
+    kernel = trainable_in_int16 if tunes_in_integers(base, network) else trainable
+    packed = T5(network, kernel) if base.runtime.device == "cpu" and not settings.dropout else None
     tokenizing = Lock()
 
     def loss_of(batch: list[tuple[str, str]]) -> torch.Tensor:

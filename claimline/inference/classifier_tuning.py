@@ -11,9 +11,11 @@ from transformers import AutoConfig
 from claimline.inference.classifier import Pair, PairClassifier
 from claimline.inference.classifier_settings import ClassifierSettings
 from claimline.inference.networks.bert import Bert, is_supported
-from claimline.inference.networks.linear import trainable
+from claimline.inference.networks.int16 import in_int16
+from claimline.inference.networks.learning import trainable_in_int16
+from claimline.inference.networks.linear import Linear, trainable
 from claimline.inference.networks.packing import picked
-from claimline.inference.tuning import save_tuned, tune
+from claimline.inference.tuning import save_tuned, tune, tunes_in_integers
 
 Example = tuple[Pair, Sequence[float]]
 """A pair, and the probability that each label should get."""
@@ -51,7 +53,8 @@ def tune_classifier(
         if isinstance(module, torch.nn.Dropout) and not settings.dropout:
             module.p = 0.0
     base.tokenizer.model_max_length = settings.max_tokens
-    packed = Bert(network, trainable) if is_supported(network) and not settings.dropout else None
+    kernel = _in_integers if tunes_in_integers(base, network) else trainable
+    packed = Bert(network, kernel) if is_supported(network) and not settings.dropout else None
     tokenizing = Lock()
 
     def loss_of(batch: list[Example]) -> torch.Tensor:
@@ -73,6 +76,11 @@ def tune_classifier(
         weight.data.lerp_(start, pull_back)
     save_tuned(base, network, folder)
     return losses
+
+
+def _in_integers(name: str, layers: Sequence[Any]) -> Linear:
+    """Frozen layers are the lowest, so no gradient passes through them."""
+    return (trainable_in_int16 if layers[0].weight.requires_grad else in_int16)(name, layers)
 
 
 def _inherit_head(network: Any, base: PairClassifier, origins: list[str]) -> None:

@@ -8,7 +8,6 @@ from claimline.fingerprints import PACKAGE
 from claimline.inference.classifier import Pair, PairClassifier
 from claimline.inference.networks.bert import Bert
 from claimline.inference.networks.cascade import Cascade
-from claimline.inference.networks.int16 import in_16_bits
 from claimline.inference.networks.integers import suits_integers
 from claimline.inference.networks.packing import picked
 from claimline.records import Stance
@@ -48,6 +47,6 @@ class Nli(PairClassifier):
         config, weight = self.network.config, next(self.network.parameters())
         gains = config.model_type != "deberta-v2" and suits_integers(weight)
         if not gains or config.num_labels != len(STANCE_OF):
-            return Bert(self.network, in_16_bits)
+            return super()._packed
         pairs = [json.loads(line) for line in (PACKAGE / _CALIBRATION).read_text("utf-8").splitlines()]
         return Cascade(self.network, *picked(self.encoded(pairs), range(len(pairs))))

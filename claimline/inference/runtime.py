@@ -29,6 +29,8 @@ class Runtime:
     """Holds the cache and the checkpoints. Without one, nothing is written and no progress is shown."""
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers then compute the batches."""
+    narrows_tuning: bool = False
+    """Whether tuning may multiply in 16 bits."""
 
     @classmethod
     def choose(
@@ -39,8 +41,9 @@ class Runtime:
             raise InputError("runtime.device is cuda, but PyTorch finds no GPU. Set it to auto in params.yaml.")
         # Without these instructions, bfloat16 is several times slower than float32.
         native = torch.cuda.is_bf16_supported(False) if cuda else "avx512_bf16" in instructions()
-        fast = native and settings.precision == "auto" and not exact
-        return cls("cuda" if cuda else "cpu", torch.bfloat16 if fast else torch.float32, store, scheduler)
+        narrows = settings.precision == "auto" and not exact
+        dtype = torch.bfloat16 if narrows and native else torch.float32
+        return cls("cuda" if cuda else "cpu", dtype, store, scheduler, narrows)
 
     @property
     def shows_progress(self) -> bool:

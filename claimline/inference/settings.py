@@ -8,7 +8,7 @@ from claimline.settings import Settings
 class RuntimeSettings(Settings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32"] = "auto"
-    """`auto` tunes in bfloat16 where the processor has it. Test splits are always computed as `check` does."""
+    """`auto` tunes in bfloat16 or int16 where that is faster. Test splits are always computed as `check` does."""
 
 
 class TuningSettings(Settings):

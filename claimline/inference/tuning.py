@@ -14,9 +14,10 @@ import torch
 from claimline.digests import digest
 from claimline.errors import ClaimlineError
 from claimline.fingerprints import fingerprint
-from claimline.inference.lanes import dealt, in_lanes
+from claimline.inference.lanes import dealt, in_lanes, lane_count
 from claimline.inference.memory import Portions
 from claimline.inference.model import Model
+from claimline.inference.networks.integers import suits_integers
 from claimline.inference.settings import TuningSettings
 from claimline.progress import progress_bar
 from claimline.writing import replacing
@@ -47,7 +48,7 @@ def tune(
     weights = {key: value for key, value in network.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), lr=settings.learning_rate, fused=True)
     code = fingerprint(loss_of.__module__)
-    key = digest(base.identity, code, str(runtime.dtype), settings.model_dump(), examples)
+    key = digest(base.identity, code, str(runtime.dtype), runtime.narrows_tuning, settings.model_dump(), examples)
     checkpoint = _Checkpoint(runtime.store and runtime.store / "checkpoints" / f"{name}.pt", key, weights, optimizer)
     losses = checkpoint.restore()
     portions = Portions()
@@ -80,6 +81,12 @@ def tune(
             bar.update()
     network.eval()
     return losses
+
+
+def tunes_in_integers(base: Model, network: Any) -> bool:
+    """Such a product takes one core, so where a lane has more, PyTorch's float32 is faster."""
+    a_core_each = torch.get_num_threads() == lane_count(base.runtime.device)
+    return base.runtime.narrows_tuning and a_core_each and suits_integers(next(network.parameters()))
 
 
 def save_tuned(base: Model, network: Any, folder: Path) -> None:

@@ -11,6 +11,8 @@ from claimline.inference.networks.fusing import with_gelu, with_norm
 from claimline.inference.networks.int8 import Calibration
 from claimline.inference.networks.int16 import in_16_bits, in_int16
 from claimline.inference.networks.integers import Product
+from claimline.inference.networks.learning import product as rounded_product
+from claimline.inference.networks.learning import trainable_in_int16
 
 # A processor with AVX-512 runs the narrow VNNI too.
 PROCESSORS = {
@@ -74,6 +76,28 @@ def test_the_largest_sums_do_not_overflow(weights):
     torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=0, rtol=1e-3)
     seen = torch.tensor([[1.0], [-1.0]]).expand(2, 4096)
     torch.testing.assert_close(in_int8(layer, seen)(rows), layer(rows), atol=1e-3, rtol=1e-2)
+
+
+@shapes
+def test_a_product_for_tuning_takes_either_factor_transposed(rows, inputs, outputs):
+    torch.manual_seed(0)
+    left, right = torch.randn(9 * rows, inputs), torch.randn(inputs, outputs)
+    for ours in (left, left.T.contiguous().T):
+        for theirs in (right, right.T.contiguous().T):
+            torch.testing.assert_close(rounded_product(ours, theirs), left @ right, atol=2e-2, rtol=0)
+
+
+@pytest.mark.parametrize("size", [1.0, 1e-7])
+def test_a_layer_in_int16_gets_the_gradients_of_float32(size):
+    layer, rows = layer_and_rows(301, 70, 131)
+    pull, found = size * torch.randn(301, 131), []
+    with torch.enable_grad():
+        for compute in (layer, trainable_in_int16("", [layer])):
+            sums = compute(rows.requires_grad_())
+            found.append([sums, *torch.autograd.grad(sums, [rows, layer.weight, layer.bias], pull)])
+    assert not torch.equal(found[0][0], found[1][0])
+    for exact, ours in zip(*found, strict=True):
+        assert (ours - exact).norm() < 1e-3 * exact.norm()
 
 
 def test_a_programs_default_number_type_changes_nothing(request):

@@ -13,7 +13,7 @@ from claimline.inference.networks.compiling import Array, compiled
 from claimline.inference.networks.integers import Product, suits_integers
 from claimline.inference.networks.linear import Linear, in_bfloat, side_by_side
 
-_LENGTH = 32_000
+LENGTH = 32_000
 
 
 def in_16_bits(name: str, layers: Sequence[Any]) -> Linear:
@@ -24,18 +24,18 @@ def in_16_bits(name: str, layers: Sequence[Any]) -> Linear:
 @torch.no_grad()
 def in_int16(_: str, layers: Sequence[Any]) -> Linear:
     weight, bias = side_by_side(layers)
-    scales = weight.double().norm(dim=1).clamp_min(1e-12).float() / _LENGTH
+    scales = weight.double().norm(dim=1).clamp_min(1e-12).float() / LENGTH
     whole = (weight / scales[:, None]).round_().short()
-    return Product(whole, scales, torch.zeros_like(scales) if bias is None else bias, _write_integers)
+    return Product(whole, scales, torch.zeros_like(scales) if bias is None else bias, write_integers)
 
 
 @compiled
-def _write_integers(rows: Array, whole: Array, steps: Array) -> None:
+def write_integers(rows: Array, whole: Array, steps: Array) -> None:
     for row in range(len(rows)):
         squares = np.float32(1e-24)
         for at in range(rows.shape[1]):
             squares += rows[row, at] * rows[row, at]
-        steps[row] = np.sqrt(squares) / _LENGTH
+        steps[row] = np.sqrt(squares) / LENGTH
         factor = np.float32(1) / steps[row]
         for at in range(rows.shape[1]):
             whole[row, at] = np.int32(np.rint(rows[row, at] * factor))

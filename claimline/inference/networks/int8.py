@@ -48,21 +48,22 @@ class Calibration:
             return self.in_int16(name, layers)
         (weight, bias), (spread, mean) = side_by_side(layers), self._seen[name]
         # In float64, so that the number of threads changes no rounding.
-        weight = weight.double()
+        weight = weight.to(torch.float64, copy=True)
         size = ((spread + _SPREAD_FLOOR * spread.mean()) / weight.square().mean(0).sqrt().clamp_min(1e-9)).sqrt()
         bias = weight @ mean + (0 if bias is None else bias)
-        weight = _mixed(weight * size) / _QUARTERS
+        weight = _mixed(weight.mul_(size / _QUARTERS))
         # Without VNNI the processor adds two products in 16 bits, which weights of 8 bits would overflow.
         scales = weight.abs().amax(1).clamp_min(1e-12) / (_LARGEST if tile_for(1).vnni else _LARGEST // 2)
-        whole = (weight / scales[:, None]).round().to(torch.int8)
+        whole = weight.div_(scales[:, None]).round_().to(torch.int8)
         factors, shifts = (own.float().numpy() for own in (1 / size, -mean / size))
         return Product(whole, scales, bias, _write_integers, factors, shifts, zero=_ZERO)
 
 
 def _mixed(rows: Tensor) -> Tensor:
     """Hadamard's rotation of each row's quarters, as `_write_integers` makes it."""
-    pair = rows.new_tensor([[1, 1], [1, -1]])
-    return (pair.kron(pair) @ rows.unflatten(1, (_QUARTERS, -1))).flatten(1)
+    first, second, third, fourth = rows.chunk(_QUARTERS, dim=1)
+    a, b, c, d = first + second, first - second, third + fourth, third - fourth
+    return torch.cat([a + c, b + d, a - c, b - d], dim=1)
 
 
 @compiled

@@ -38,7 +38,7 @@ class Product:
     ) -> None:
         self._write_integers, self._more = write_integers, more
         self._tile = tile = tile_for(whole.element_size())
-        self._multipliers = {gelu: _multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
+        self._multipliers = {gelu: multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
         self._width, missing = len(whole), -len(whole) % tile.columns
         starts = (-zero * whole.sum(1)).int()
         self._columns = [pad(own, (0, missing)).numpy() for own in (starts, scales.float(), bias.float())]
@@ -56,7 +56,7 @@ class Product:
 
 
 @cache
-def _multiplier(tile: Tile) -> Compiled:
+def multiplier(tile: Tile) -> Compiled:
     write, columns = tile.writer(), tile.columns
 
     def multiply(

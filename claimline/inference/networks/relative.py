@@ -23,7 +23,7 @@ class Distances:
             places = make_log_bucket_position(
                 places, self._encoder.position_buckets, self._encoder.max_relative_positions
             )
-        return table[(places.long() + len(table) // 2).clamp(0, len(table) - 1)]
+        return table.index_select(0, (places.long() + len(table) // 2).clamp(0, len(table) - 1))
 
 
 class RelativeAttention:
@@ -33,7 +33,7 @@ class RelativeAttention:
 
     def within(self, distances: Distances, longest: int) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
         """Tuning changes the distances' projections at each step, so only those that a batch can reach are made."""
-        if torch.is_grad_enabled():
+        if torch.is_grad_enabled() and self._key.weight.requires_grad:
             return partial(_attend, *self._projected(distances.vectors[LONGEST - longest : LONGEST + longest + 1]))
         self._fixed = self._fixed or self._projected(distances.vectors)
         return partial(_attend, *self._fixed)
