@@ -42,7 +42,7 @@ models:
 
 runtime:
   device: auto
-  # `auto` tunes in bfloat16 where the processor has it. Test splits are always computed as `check` does.
+  # `auto` tunes in bfloat16 or int16 where that is faster. Test splits are always computed as `check` does.
   precision: auto
 
 # The back end of models.llm.
@@ -254,7 +254,7 @@ edit:
   # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not.
   filter: supported
   # supported: the share of a correction's content words that the evidence must hold, where the models are unsure.
-  grounded_from: 0.75
+  grounded_from: 0.8
 
 judge_edits:
   # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.

@@ -70,6 +70,19 @@ def applied(claim: str, rewritten: str, evidence: str) -> str:
     return text[:1].upper() + text[1:] if claim[:1].isupper() else text
 
 
+def single_changes(claim: str, edited: str) -> list[str]:
+    """The claim with one of an edit's changes at a time. Empty if the edit changes the words in one place only."""
+    stretches = list(_aligned(_WORD.findall(claim), _WORD.findall(edited), _key))
+    places = [at for at, (same, old, new) in enumerate(stretches) if not same and words("".join(old + new))]
+    texts = []
+    for place in places if len(places) > 1 else ():
+        # The stretch after the change is spaced as the edit has it.
+        pieces = (new if at in (place, place + 1) else old for at, (_, old, new) in enumerate(stretches))
+        text = "".join(word for piece in pieces for word in piece).strip()
+        texts.append(text[:1].upper() + text[1:] if claim[:1].isupper() else text)
+    return texts
+
+
 def difference(claim: str, correction: str) -> list[tuple[str, str | None]]:
     """Pieces of text, each `removed`, `added` or None."""
     pieces: list[tuple[str, str | None]] = []

@@ -17,10 +17,12 @@ from claimline.inference.nli import Inference, Nli
 from claimline.inference.rewriter import Rewrite
 from claimline.records import Case, Stance, joined
 
-_CLEAR_GAIN = 3.0
+_LEAST_GAIN, _FAIR_GAIN, _CLEAR_GAIN = 0.15, 2.0, 3.0
+"""In log-odds of `true`."""
+_LEAST_SUPPORT_GAINED = 0.4
 _MOST_UNGROUNDED, _MOST_TRIED = 6, 8
-_TRUTH_WEIGHT, _ENTAILMENT_WEIGHT, _CHANGE_COST = 2, 0.5, 2
-_LIKELY_FROM, _REFUTED_FROM, _ENTAILED_FROM = 0.5, 0.75, 0.95
+_TRUTH_WEIGHT, _PLACE_COST, _ADDITION_COST = 2, 4, 2
+_DOUBTED_FROM, _LIKELY_FROM, _REFUTED_FROM, _ENTAILED_FROM = 0.3, 0.5, 0.75, 0.95
 
 
 def overlap(candidate: str, claim: str) -> float:
@@ -71,7 +73,7 @@ def supported_choice(
         on_claim.update(zip(unjudged, inferences[len(trials) :], strict=True))
         for trial, inference in zip(trials, inferences, strict=False):
             search = trial.search
-            merit = trial.merit + _ENTAILMENT_WEIGHT * log(inference.probabilities[Stance.SUPPORTS])
+            merit = trial.merit + log(inference.probabilities[Stance.SUPPORTS])
             if merit > search.merit and _is_borne_out(trial, inference, on_claim[search], settings):
                 search.chosen, search.merit = trial.text, merit
     return [own.chosen for own in searches]
@@ -119,12 +121,17 @@ def _truths(cases: Sequence[Case], detector: Detector) -> list[float]:
 def _is_borne_out(trial: _Trial, on_text: Inference, on_claim: Inference, settings: EditSettings) -> bool:
     case = trial.search.case
     evidence, changed = joined(case.sentences), list(changes(case.claim, trial.text))
-    if on_text.probabilities[Stance.REFUTES] >= _REFUTED_FROM:
+    if on_text.probabilities[Stance.REFUTES] >= (_REFUTED_FROM if trial.gain > _FAIR_GAIN else _DOUBTED_FROM):
         return False
     # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
     if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
         return False
-    copied = share_found(" ".join(word for _, added in changed for word in added), evidence) == 1
+    added = " ".join(word for _, own in changed for word in own)
+    support = on_text.probabilities[Stance.SUPPORTS] - on_claim.probabilities[Stance.SUPPORTS]
+    # A mere rewording moves neither model. Another number may not either, yet it is no rewording.
+    if trial.gain < _LEAST_GAIN and support < _LEAST_SUPPORT_GAINED and not any(map(str.isdigit, added)):
+        return False
+    copied = share_found(added, evidence) == 1
     return (
         on_text.probabilities[Stance.SUPPORTS] >= _LIKELY_FROM
         or share_found(trial.text, evidence) >= settings.grounded_from
@@ -134,7 +141,8 @@ def _is_borne_out(trial: _Trial, on_text: Inference, on_claim: Inference, settin
 
 
 def _cost(text: str, case: Case) -> float:
-    """Each place that is changed counts against a candidate, and so does a new word that the evidence lacks."""
-    known = stems(f"{case.claim} {joined(case.sentences)}")
-    added = [new for _, new in changes(case.claim, text)]
-    return _CHANGE_COST * len(added) + sum(len(stems(word) - known) for own in added for word in own)
+    """Of each place that is changed, each word that the evidence lacks, and each that is dropped though it holds it."""
+    known, ours, changed = stems(joined(case.sentences)), stems(text), list(changes(case.claim, text))
+    leaves_all = not any(removed for removed, _ in changed)
+    astray = len(ours - known) + len(stems(case.claim) & known - ours)
+    return _PLACE_COST * len(changed) + _ADDITION_COST * leaves_all + astray

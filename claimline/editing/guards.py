@@ -13,7 +13,8 @@ _OPENERS = {"a", "an", "the", "no", "not", "some", "many", "most", "few", "about
 _OPENERS |= {"nobody", "none", "nothing", "neither", "almost", "all", "several", "fewer", "less", "more", "one", "it"}
 _PERSONS = {"we", "our", "you", "your", "politifact"}
 _EMPTY = {"a", "an", "the", "s", "that", "says", "said", "say", "of", "also"}
-_EMPTY |= {"who", "whom", "which", "or", "nor", "do", "does", "did", "so", "too"}
+_EMPTY |= {"who", "whom", "which", "or", "nor", "do", "does", "did", "so", "too", "but", "though"}
+_NO_ENDINGS = {"a", "an", "the", "and", "but", "or", "though", "although", "because", "than", "its", "their", "whose"}
 
 
 def objection(correction: str, claim: str, evidence: str) -> str | None:
@@ -37,6 +38,8 @@ def objection(correction: str, claim: str, evidence: str) -> str | None:
         return "stutters"
     if (set(after) - set(before)) & _PERSONS:
         return "speaks as the fact-checker"
+    if _NO_ENDINGS & set(after[-1:]) - set(before[-1:]) and not correction.rstrip(' ."').endswith(" A"):
+        return "ends in the middle of a clause"
     if _unclosed(correction) and not _unclosed(claim):
         return "breaks a quotation or a bracket"
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimline.editing.differences import applied, legible, tidied
+from claimline.editing.differences import applied, legible, single_changes, tidied
 from claimline.editing.masking import claim_masks, cut_out
 from claimline.editing.qualifiers import qualified
 from claimline.inference.encoder import Encoder
@@ -12,17 +12,13 @@ from claimline.inference.rewriter import Rewrite, Rewriter
 from claimline.parsing.parse import Parser, parse_texts, with_roles
 from claimline.records import Case, in_reading_order, joined
 
-_COPIED_CLAUSE_SCORE = -3.0
+_COPIED_CLAUSE_SCORE, _SINGLE_CHANGE_COST = -3.0, 2.0
 
 
 def learned_candidates(cases: Sequence[Case], editor: Rewriter, beams: int) -> list[list[Rewrite]]:
     """Beam search chooses the span along with its filling. The span may be empty, which adds a qualifier."""
     pairs = [(legible(joined(case.sentences)), legible(case.claim)) for case in cases]
-    return [
-        [(applied(case.claim, text, joined(case.sentences)), score) for text, score in own]
-        + [(text, _COPIED_CLAUSE_SCORE) for text in qualified(case)]
-        for case, own in zip(cases, editor.rewrite(pairs, beams=beams, label="rewriting"), strict=True)
-    ]
+    return list(map(_candidates, cases, editor.rewrite(pairs, beams=beams, label="rewriting")))
 
 
 def masked_claims(cases: Sequence[Case], parser: Parser, nli: Nli, encoder: Encoder) -> list[Masked]:
@@ -44,6 +40,13 @@ def filled_candidates(masked: Sequence[Masked], editor: Infiller, beams: int) ->
     """They are scored by their rank alone."""
     found = editor.fill(masked, beams=beams, label="filling")
     return [[(text, -float(rank)) for rank, text in enumerate(own)] for own in found]
+
+
+def _candidates(case: Case, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
+    """A rewrite often mends one place and meddles with another, so each of its changes is tried alone too."""
+    whole = [(applied(case.claim, text, joined(case.sentences)), score) for text, score in rewrites]
+    single = [(own, score - _SINGLE_CHANGE_COST) for text, score in whole for own in single_changes(case.claim, text)]
+    return [*whole, *single, *((text, _COPIED_CLAUSE_SCORE) for text in qualified(case))]
 
 
 def _counter(case: Case) -> list[str]:

@@ -28,7 +28,7 @@ class EditSettings(Settings):
     """Candidates for a claim."""
     filter: Literal["supported", "paper"] = "supported"
     """`supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not."""
-    grounded_from: float = Field(0.75, ge=0, le=1)
+    grounded_from: float = Field(0.8, ge=0, le=1)
     """supported: the share of a correction's content words that the evidence must hold, where the models are unsure."""
 
 

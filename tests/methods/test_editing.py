@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from claimline.detection.probes import behaviour_probes
 from claimline.editing.correcting import Corrector
-from claimline.editing.differences import applied, legible, marked, tidied, words
+from claimline.editing.differences import applied, legible, marked, single_changes, tidied, words
 from claimline.editing.filtering import paper_choice, supported_choice
 from claimline.editing.guards import objection
 from claimline.editing.lessons import Lesson, read_lessons
@@ -89,6 +89,8 @@ def test_beam_search_fills_every_gap_and_changes_no_other_word(pretrained):
         ("In July it is full.", "keeps too little of the claim"),
         ("Ann's ferry carries 200 passengers a day, and in July it is full.", "copies the evidence"),
         ("Ann's ferry carries 200 200 passengers a day.", "stutters"),
+        ("Ann's ferry carries 900 passengers a day, but.", "repeats the claim"),
+        ("Ann's ferry carries 200 passengers a day, but in the.", "ends in the middle of a clause"),
     ],
 )
 def test_guards(correction, fault):
@@ -123,6 +125,18 @@ def test_the_applied_changes_give_the_rewrite_and_the_marks_give_both_texts(clai
     old = re.sub(r"\{\+.*?\+\}|\[-|-\]", "", shown)
     new = re.sub(r"\[-.*?-\]|\{\+|\+\}", "", shown)
     assert ["".join(each.split()) for each in (old, new)] == ["".join(each.split()) for each in (claim, rewritten)]
+
+
+@pytest.mark.parametrize(
+    ("edited", "alone"),
+    [
+        ("Ann Lee co-owns $900 boats.", ["Ann Lee co-owns $200 boats.", "Ann co-owns $900 boats."]),
+        ("Only Ann co-runs $200 boats.", ["Only Ann co-owns $200 boats.", "Ann co-runs $200 boats."]),
+        ("Ann co-owns $900 boats!", []),
+    ],
+)
+def test_each_change_of_a_rewrite_is_a_candidate_by_itself(edited, alone):
+    assert single_changes("Ann co-owns $200 boats.", edited) == alone
 
 
 def test_a_change_is_marked_word_by_word():
@@ -179,6 +193,17 @@ def test_a_denial_that_the_evidence_does_not_mention_needs_a_twentyfold_gain(tru
     assert found == [denial if offered else None]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "truth", "offered"),
+    [("carries", "takes", 0.11, False), ("carries", "takes", 0.2, True), ("900", "200", 0.11, True)],
+)
+def test_other_words_must_move_the_detector_further_than_another_number(old, new, truth, offered):
+    text = CLAIM.replace(old, new)
+    detector = judging({new: truth, "": 0.1})
+    found = supported_choice([case(CLAIM, text)], [[(text, -1)]], detector, neutral(), EditSettings())
+    assert found == [text if offered else None]
+
+
 def neutral(entailed=()):
     """An NLI model that is undecided, except about the statements that it finds entailed."""
 
@@ -196,7 +221,7 @@ def test_the_choice_is_the_best_of_all_candidates_whether_a_claim_comes_alone_or
     detector = judging({text: own[1] for text, own in known.items()} | {"": 0.3})
     models = detector, neutral([text for text, own in known.items() if own[2]]), EditSettings()
     merits = {
-        text: score + 2 * log(truth) + 0.5 * log(0.9 if entailed else 0.05)
+        text: score + 2 * log(truth) + log(0.9 if entailed else 0.05)
         for text, (score, truth, entailed) in known.items()
         if truth > 0.3
     }
