@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from typing import Self
 
@@ -13,8 +14,8 @@ from claimline.flows.planning import Plan
 from claimline.tasks.code import WORKER_FLAG, graph_file
 
 _KINDS = {kind.__name__: kind for kind in (InputError, PassingError)}
-# Memory that a stage has freed may stay with its process, and would add to the next stage's.
-MOST_BYTES_KEPT = 3 << 29
+# A long stage leaves a large heap with holes. Even if those are given back, the next stage spreads over them again.
+LONGEST_SECONDS, MOST_BYTES_KEPT = 120, 3 << 29
 
 
 class Worker:
@@ -34,12 +35,14 @@ class Worker:
     def run(self, name: str) -> None:
         """A process in which a stage has failed is not used again."""
         self._process = process = self._process or self._start()
+        started = time.monotonic()
         try:
             self._ask(process, name)
         except BaseException:
             self.end()
             raise
-        if psutil.Process(process.pid).memory_info().rss > MOST_BYTES_KEPT:
+        kept = psutil.Process(process.pid).memory_info().rss
+        if kept > MOST_BYTES_KEPT or time.monotonic() - started > LONGEST_SECONDS:
             self.end()
 
     def end(self) -> None:

@@ -17,7 +17,7 @@ from claimline.evidence.retrieval import Retriever
 from claimline.inference.encoder import Encoder
 from claimline.inference.runtime import Runtime
 from claimline.records import Case, Sentence
-from claimline.tasks import retrieve, rows
+from claimline.tasks import argue, retrieve, rows, shorten
 from claimline.tasks.code import gate_record
 from claimline.tasks.rounds import write_rounds
 from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
@@ -92,6 +92,31 @@ def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(w
     replace(Retriever.load(served, Encoder(served, Runtime())), threshold=0.01).save(served)
     outputs()
     assert asked == everything
+
+
+def test_arguments_and_shortened_texts_are_reused_only_for_the_same_claims_and_settings(
+    workspace, run_stages, monkeypatch
+):
+    set_params(workspace, argue={"arguer": "extractive", "stances": 0})
+    run_stages(*CLAIMS, "train_retriever", "train_nli", "retrieve")
+    made = []
+    for module in (argue, shorten):
+        monkeypatch.setattr(module, "cases_by_view", lambda part: made.append(part) or rows.cases_by_view(part))
+
+    def outputs(stage, table):
+        made.clear()
+        run_stages(stage)
+        return Path(f"data/{table}.parquet").read_bytes(), bool(made)
+
+    changes = {"argue": {"evidence_characters": 100}, "shorten": {"words": 20}}
+    for (stage, change), table in zip(changes.items(), TABLES[2:], strict=True):
+        first, computed = outputs(stage, table)
+        assert (computed, outputs(stage, table)) == (True, (first, False))
+        set_params(workspace, **{stage: change})
+        assert outputs(stage, table)[0] != first
+        claims = pd.read_parquet("data/topics/claims.parquet")
+        claims.assign(claim=claims["claim"] + " Again.").to_parquet("data/topics/claims.parquet")
+        assert outputs(stage, table)[1]
 
 
 def test_a_part_is_validated_again_unless_it_passed_the_same_gate(workspace, monkeypatch):

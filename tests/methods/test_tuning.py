@@ -1,10 +1,15 @@
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 import torch
 
+from claimline.detection.settings import DetectorSettings
 from claimline.errors import ClaimlineError
 from claimline.inference import tuning
+from claimline.inference.classifier import PairClassifier
+from claimline.inference.classifier_tuning import tune_classifier
+from claimline.inference.networks.integers import suits_integers
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import TuningSettings
 
@@ -63,3 +68,16 @@ def test_divergence_names_the_parameter_to_lower():
 def test_batches_that_overfill_the_gpu_are_learned_in_parts_to_the_same_end():
     whole, parted = fit(None, dropout=0), fit(None, dropout=0, room=3)
     assert (parted.steps, parted.losses) == (2 * whole.steps, pytest.approx(whole.losses, abs=1e-4))
+
+
+def test_a_classifier_tuned_in_int16_follows_one_tuned_in_float32(pretrained, tmp_path, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(1)
+    if not suits_integers(torch.zeros(1)):
+        pytest.skip("This processor does not tune in integers.")
+    examples = [((f"The ferry has {count} cabins. " * 12, "It has 3 cabins."), (0.9, 0.1)) for count in range(12)]
+    labels, settings = {"yes": "entailment", "no": "neutral"}, DetectorSettings(batch_size=4)
+    bases = (PairClassifier(pretrained("detector"), Runtime(narrows_tuning=own)) for own in (False, True))
+    exact, ours = (tune_classifier(base, examples, labels, settings, tmp_path, "trial") for base in bases)
+    assert ours != exact
+    assert ours == pytest.approx(exact, abs=0.01)

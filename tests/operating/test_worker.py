@@ -25,11 +25,12 @@ def worker(workspace):
     assert processes() == []
 
 
-def test_stages_share_a_process_until_it_grows_and_write_what_plain_dvc_does(workspace, worker, monkeypatch):
+@pytest.mark.parametrize("limit", ["MOST_BYTES_KEPT", "LONGEST_SECONDS"])
+def test_stages_share_a_process_up_to_a_limit_and_write_what_plain_dvc_does(workspace, worker, monkeypatch, limit):
     (started,) = processes()
     reproduce(workspace, "ingest_liar", worker)
     assert processes() == [started]
-    monkeypatch.setattr(workers, "MOST_BYTES_KEPT", 1)
+    monkeypatch.setattr(workers, limit, 0)
     reproduce(workspace, "ingest_new", worker)
     assert (processes(), reasons_to_run(workspace, STAGES)) == ([], {name: [] for name in STAGES})
     locked = (workspace / "dvc.lock").read_text()
