@@ -78,7 +78,7 @@ def test_the_taggers_gradients_are_the_same_each_time_on_two_threads(request):
     request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
     torch.set_num_threads(2)
     torch.manual_seed(0)
-    network, words = Network(4, 2, 3), torch.randn(1, 40, 256, requires_grad=True)
-    verbs = [(0, place) for place in range(40)]
-    first, *others = (torch.autograd.grad(network.role_scores(words, verbs).sum(), words)[0] for _ in range(5))
+    network, words = Network(4, 2, 3), torch.randn(1, 200, 256, requires_grad=True)
+    verbs = [(0, place) for place in range(200)]
+    first, *others = (torch.autograd.grad(network.role_scores(words, verbs).sum(), words)[0] for _ in range(4))
     assert all(torch.equal(first, own) for own in others)
