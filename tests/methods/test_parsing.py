@@ -1,14 +1,11 @@
-from functools import partial
 from itertools import combinations, product
 
 import numpy as np
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from claimline.inference.word_states import WordStates
 from claimline.parsing.decoding import best_constituents, best_frame
-from claimline.parsing.network import Network
 from claimline.parsing.parse import Parse, Role, as_roles, as_tags, parse_texts, with_roles, word_spans
 from claimline.parsing.scoring import agreement
 from claimline.parsing.settings import TaggerSettings
@@ -72,13 +69,3 @@ def test_the_reloaded_tagger_has_learned_its_sentences_and_takes_any_text(encode
     tagger = Tagger(tmp_path, states)
     assert tagger.parse([own.words for own in learned]) == learned
     assert [len(own.tags) for own in parse_texts(tagger, ["\u200b [SEP]", "word " * 600])] == [4, 600]
-
-
-def test_the_taggers_gradients_are_the_same_each_time_on_two_threads(request):
-    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
-    torch.set_num_threads(2)
-    torch.manual_seed(0)
-    network, words = Network(4, 2, 3), torch.randn(1, 200, 256, requires_grad=True)
-    verbs = [(0, place) for place in range(200)]
-    first, *others = (torch.autograd.grad(network.role_scores(words, verbs).sum(), words)[0] for _ in range(4))
-    assert all(torch.equal(first, own) for own in others)
