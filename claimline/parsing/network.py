@@ -46,6 +46,6 @@ class Network(nn.Module):
         rows, places = torch.tensor(verbs, device=words.device).T
         word, verb = self.word_and_verb(words).chunk(2, dim=-1)
         distances = (torch.arange(words.shape[1], device=words.device) - places[:, None]).clamp(-_FARTHEST, _FARTHEST)
-        # Not `word[rows]`, whose gradients threads add up in any order, so that no two runs would learn the same.
+        # Not `word[rows]`, whose gradients threads add up in any order, so that two runs may learn differently.
         joined = word.index_select(0, rows) + verb[rows, places][:, None] + self.distance(distances + _FARTHEST)
         return self.roles(self.frame(joined)[0])
