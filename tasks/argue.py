@@ -5,7 +5,7 @@ import pandas as pd
 
 from claimline.arguments.settings import ArgumentSettings
 from claimline.fingerprints import fingerprint
-from claimline.inference.files import model_digest
+from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
 from claimline.tasks.models import by_runtime, nli_folder
 from claimline.tasks.parts import KeptParts
@@ -24,8 +24,9 @@ def run(stage: Stage) -> None:
 
 def _argued(stage: Stage, runtime: Runtime, claims: pd.DataFrame, settings: ArgumentSettings) -> Iterator[pd.DataFrame]:
     """Only quotations are kept by the part. Beside an LLM's time, the rest does not count."""
-    rounds_of = arguing(stage, runtime, settings)
-    kept = KeptParts(fingerprint(__name__), settings.model_dump(), model_digest(nli_folder(stage)), runtime.arithmetic)
+    nli = Nli(nli_folder(stage), runtime)
+    rounds_of = arguing(stage, nli, settings)
+    kept = KeptParts(fingerprint(__name__), settings.model_dump(), nli.identity, runtime.arithmetic)
 
     def argued(part: pd.DataFrame) -> pd.DataFrame:
         return rounds_of(cases_by_view(part))

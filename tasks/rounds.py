@@ -15,7 +15,7 @@ from claimline.inference.llm import Llm
 from claimline.inference.llm_settings import LlmSettings, key_variable_of
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
-from claimline.tasks.models import nli_folder, pretrained
+from claimline.tasks.models import pretrained
 from claimline.tasks.stage import Stage
 
 _ARGUMENT = ["train_domain", "id", "document"]
@@ -43,10 +43,10 @@ def llm_of(stage: Stage, role: str, runtime: Runtime) -> Llm:
 
 
 def arguing(
-    stage: Stage, runtime: Runtime, settings: ArgumentSettings, role: str = "llm"
+    stage: Stage, nli: Nli, settings: ArgumentSettings, role: str = "llm"
 ) -> Callable[[pd.DataFrame], pd.DataFrame]:
     """What gives the rounds of rows that have a `train_domain`, an `id` and a `case`."""
-    llm, nli = llm_of(stage, role, runtime) if settings.arguer == "llm" else None, Nli(nli_folder(stage), runtime)
+    llm = llm_of(stage, role, nli.runtime) if settings.arguer == "llm" else None
 
     def rounds_of(part: pd.DataFrame) -> pd.DataFrame:
         arguments = argue(part["case"].tolist(), llm, nli, settings)

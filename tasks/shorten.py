@@ -6,7 +6,6 @@ from claimline import gates
 from claimline.detection.settings import ShorteningSettings
 from claimline.detection.shortening import shorten, words_in
 from claimline.fingerprints import fingerprint
-from claimline.inference.files import model_digest
 from claimline.inference.nli import Nli
 from claimline.tasks.models import by_runtime, nli_folder
 from claimline.tasks.parts import KeptParts
@@ -21,12 +20,12 @@ _SHORTENED = SENTENCES | {"words": "int64"}
 def run(stage: Stage) -> None:
     settings = stage.settings(ShorteningSettings)
     limit = ("sentences", 1, 2) if settings.rule == "paper" else ("words", 1, max(settings.words, MAX_WORDS))
-    kept = KeptParts(fingerprint(__name__), settings.model_dump(), model_digest(nli_folder(stage)))
+    kept = KeptParts(fingerprint(__name__), settings.model_dump())
     with writing_sentences(stage, "data/shortened/sentences.parquet", _SHORTENED, gates.between(*limit)) as write:
         for runtime, claims in by_runtime(stage, read_serving(stage, "detector")):
             nli = Nli(nli_folder(stage), runtime)
             for part in read_sentence_parts(stage, claims, "data/evidence/sentences.parquet"):
-                write(kept.table(partial(_shortened, part, nli, settings), part, runtime.arithmetic))
+                write(kept.table(partial(_shortened, part, nli, settings), part, nli.identity, runtime.arithmetic))
 
 
 def _shortened(part: pd.DataFrame, nli: Nli, settings: ShorteningSettings) -> pd.DataFrame:

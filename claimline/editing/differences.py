@@ -66,8 +66,7 @@ def applied(claim: str, rewritten: str, evidence: str) -> str:
             pieces += [" " * new[0][0].isspace() + old[0].strip(), *old[1:]]
         else:
             pieces += old
-    text = "".join(pieces).strip()
-    return text[:1].upper() + text[1:] if claim[:1].isupper() else text
+    return _opening_like(claim, "".join(pieces).strip())
 
 
 def single_changes(claim: str, edited: str) -> list[str]:
@@ -78,8 +77,7 @@ def single_changes(claim: str, edited: str) -> list[str]:
     for place in places if len(places) > 1 else ():
         # The stretch after the change is spaced as the edit has it.
         pieces = (new if at in (place, place + 1) else old for at, (_, old, new) in enumerate(stretches))
-        text = "".join(word for piece in pieces for word in piece).strip()
-        texts.append(text[:1].upper() + text[1:] if claim[:1].isupper() else text)
+        texts.append(_opening_like(claim, "".join(word for piece in pieces for word in piece).strip()))
     return texts
 
 
@@ -99,6 +97,10 @@ def marked(claim: str, correction: str) -> str:
     """As `git diff --word-diff` shows it: [-taken out-]{+put in+}."""
     forms = {None: "%s", "removed": "[-%s-]", "added": "{+%s+}"}
     return "".join(forms[mark] % text for text, mark in difference(claim, correction))
+
+
+def _opening_like(claim: str, text: str) -> str:
+    return text[:1].upper() + text[1:] if claim[:1].isupper() else text
 
 
 def _legible_words(text: str) -> list[str]:

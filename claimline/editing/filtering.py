@@ -95,7 +95,7 @@ class _Search:
         self.chosen: str | None = None
         grounded = [(text, score) for text, score in candidates if len(stems(text) - known) <= _MOST_UNGROUNDED]
         likeliest = dict(sorted(grounded, key=itemgetter(1)))
-        ranked = (_Candidate(score - _cost(text, case), text) for text, score in likeliest.items())
+        ranked = (_Candidate(score - _cost(text, case.claim, known), text) for text, score in likeliest.items())
         self.waiting = nlargest(_MOST_TRIED, ranked)
 
     def could_improve(self) -> bool:
@@ -140,9 +140,9 @@ def _is_borne_out(trial: _Trial, on_text: Inference, on_claim: Inference, settin
     )
 
 
-def _cost(text: str, case: Case) -> float:
+def _cost(text: str, claim: str, known: set[str]) -> float:
     """Of each place that is changed, each word that the evidence lacks, and each that is dropped though it holds it."""
-    known, ours, changed = stems(joined(case.sentences)), stems(text), list(changes(case.claim, text))
+    ours, changed = stems(text), list(changes(claim, text))
     leaves_all = not any(removed for removed, _ in changed)
-    astray = len(ours - known) + len(stems(case.claim) & known - ours)
+    astray = len(ours - known) + len(stems(claim) & known - ours)
     return _PLACE_COST * len(changed) + _ADDITION_COST * leaves_all + astray

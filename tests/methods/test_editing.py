@@ -98,6 +98,12 @@ def test_guards(correction, fault):
     assert objection(correction, "Ann's ferry carries 900 passengers a day.", evidence) == fault
 
 
+def test_a_final_capital_a_is_a_name_and_not_an_article():
+    claim, evidence = "Carrots are rich in vitamin D.", "A carrot has much vitamin A."
+    faults = [objection(f"Carrots are rich in {ending}.", claim, evidence) for ending in ("vitamin A", "a")]
+    assert faults == [None, "ends in the middle of a clause"]
+
+
 def test_a_decimal_that_the_corpus_split_is_one_number():
     claim, evidence = "It cost $2.5 million in all.", "It cost $2. 5 million, or $3. 1 million with interest."
     faults = [objection(f"It cost ${number} million in all.", claim, evidence) for number in ("2. 5", "3", "3.1")]
