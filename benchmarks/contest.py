@@ -106,4 +106,4 @@ def _better_of_two(run: Callable[[], Timed]) -> Timed:
 
 
 def _note(name: str, text: str) -> None:
-    print(f"  {name:<34}{text}", file=sys.stderr)
+    print(f"  {name:<38}{text}", file=sys.stderr)

@@ -42,8 +42,8 @@ class PairClassifier(Model):
         return Bert(self.network, in_16_bits)
 
     def _classify(self, pairs: list[Pair]) -> list[dict[str, float]]:
-        encoded, network = self.encoded(pairs), self.network
-        packed = self._packed if is_supported(network) else None
+        encoded = self.encoded(pairs)
+        packed, network = (self._packed, self.network) if is_supported(self.network) else (None, self._narrowed)
 
         def logits(rows: list[int]) -> torch.Tensor:
             return packed.logits(*picked(encoded, rows)) if packed else network(**self.padded(encoded, rows)).logits

@@ -79,7 +79,7 @@ def tune_classifier(
 
 
 def _in_integers(name: str, layers: Sequence[Any]) -> Linear:
-    """Frozen layers are the lowest, so no gradient passes through them."""
+    """Frozen layers are the lowest, so no gradient passes through them, and their steps can be fused."""
     return (trainable_in_int16 if layers[0].weight.requires_grad else in_int16)(name, layers)
 
 

@@ -46,8 +46,7 @@ class Encoder(Model):
         return Bert(self.network, in_16_bits)
 
     def _embed(self, texts: list[str]) -> list[Vectors]:
-        network = self.network
-        packed = self._packed if is_supported(network) else None
+        packed, network = (self._packed, self.network) if is_supported(self.network) else (None, self._narrowed)
         encoded = self.tokenizer(list(map(self.plain, texts)), truncation=True, max_length=self.max_tokens)
 
         def sums(rows: list[int]) -> torch.Tensor:

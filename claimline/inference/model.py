@@ -13,6 +13,7 @@ from claimline.digests import digest
 from claimline.errors import ClaimlineError
 from claimline.fingerprints import fingerprint
 from claimline.inference.files import model_digest
+from claimline.inference.networks.narrowing import narrowed
 from claimline.inference.runtime import Runtime
 
 transformers.logging.disable_progress_bar()
@@ -56,6 +57,10 @@ class Model:
         """Some of the texts that the tokenizer has encoded, as the network takes them."""
         chosen = {name: [values[row] for row in rows] for name, values in encoded.items()}
         return self.tokenizer.pad(chosen, return_tensors="pt").to(self.runtime.device)
+
+    @cached_property
+    def _narrowed(self) -> Any:
+        return narrowed(self.network)
 
     @cached_property
     def _control_tokens(self) -> re.Pattern[str]:

@@ -41,7 +41,8 @@ def tune(
 ) -> list[float]:
     """Tune the weights of `network` that require gradients. Returns the loss of each step.
 
-    With `lanes`, two threads of a CPU call `loss_of` at once, so it may draw no random numbers.
+    With `lanes`, two threads of a CPU call `loss_of` at once, so it may draw no random numbers. It is also left to
+    narrow its own products where `tunes_in_integers` says so.
     """
     runtime = base.runtime
     batches = _batches(examples, settings)
@@ -52,9 +53,10 @@ def tune(
     checkpoint = _Checkpoint(runtime.store and runtime.store / "checkpoints" / f"{name}.pt", key, weights, optimizer)
     losses = checkpoint.restore()
     portions = Portions()
+    mixed = runtime.dtype is torch.bfloat16 and not (lanes and tunes_in_integers(base, network))
 
     def gradients(part: list[Example], of: int) -> float:
-        with torch.autocast(runtime.device, torch.bfloat16, enabled=runtime.dtype is torch.bfloat16):
+        with torch.autocast(runtime.device, torch.bfloat16, enabled=mixed):
             loss = loss_of(part) * (len(part) / of)
         loss.backward()
         return loss.item()
@@ -84,7 +86,7 @@ def tune(
 
 
 def tunes_in_integers(base: Model, network: Any) -> bool:
-    """Such a product takes one core, so where a lane has more, PyTorch's float32 is faster."""
+    """Such a product takes one core, so where a lane has more, PyTorch's own is faster."""
     a_core_each = torch.get_num_threads() == lane_count(base.runtime.device)
     return base.runtime.narrows_tuning and a_core_each and suits_integers(next(network.parameters()))
 

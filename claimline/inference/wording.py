@@ -18,13 +18,13 @@ class WordingEncoder(Encoder):
 
     @cached_property
     def identity(self) -> str:
-        return digest(super().identity, self.layers, str(self.runtime.dtype))
+        return digest(super().identity, self.layers)
 
     @cached_property
     def network(self) -> Any:
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
         self.tokenizer.padding_side = "right"
-        network = self.load_network(self.runtime.dtype, num_hidden_layers=self.layers, use_cache=False)
+        network = self.load_network(self.runtime.weights_dtype, num_hidden_layers=self.layers)
         # The last normalisation was trained for the last layer.
         network.norm = torch.nn.Identity()
         return network.eval()

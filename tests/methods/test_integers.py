@@ -10,7 +10,7 @@ from torch.nn.functional import gelu
 from claimline.inference.networks.fusing import with_gelu, with_norm
 from claimline.inference.networks.int8 import Calibration
 from claimline.inference.networks.int16 import in_16_bits, in_int16
-from claimline.inference.networks.integers import Product
+from claimline.inference.networks.integers import Product, suits_integers
 from claimline.inference.networks.learning import product as rounded_product
 from claimline.inference.networks.learning import trainable_in_int16
 
@@ -87,14 +87,16 @@ def test_a_product_for_tuning_takes_either_factor_transposed(rows, inputs, outpu
             torch.testing.assert_close(rounded_product(ours, theirs), left @ right, atol=2e-2, rtol=0)
 
 
+@pytest.mark.parametrize("tuned", [True, False])
 @pytest.mark.parametrize("size", [1.0, 1e-7])
-def test_a_layer_in_int16_gets_the_gradients_of_float32(size):
+def test_a_layer_in_int16_gets_the_gradients_of_float32(size, tuned):
     layer, rows = layer_and_rows(301, 70, 131)
+    weights = [own for own in layer.requires_grad_(tuned).parameters() if tuned]
     pull, found = size * torch.randn(301, 131), []
     with torch.enable_grad():
         for compute in (layer, trainable_in_int16("", [layer])):
             sums = compute(rows.requires_grad_())
-            found.append([sums, *torch.autograd.grad(sums, [rows, layer.weight, layer.bias], pull)])
+            found.append([sums, *torch.autograd.grad(sums, [rows, *weights], pull)])
     assert not torch.equal(found[0][0], found[1][0])
     for exact, ours in zip(*found, strict=True):
         assert (ours - exact).norm() < 1e-3 * exact.norm()
@@ -121,6 +123,13 @@ def test_the_fused_norm_is_layer_norm_of_the_sums_and_the_residual(rows, inputs,
     norm.weight.normal_(), norm.bias.normal_()
     expected = norm(layer(rows) + residual)
     torch.testing.assert_close(with_norm(in_int16("", [layer]), norm)(rows, residual), expected, atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize("amx", [True, False])
+def test_integers_give_way_to_bfloat16_only_with_amx(monkeypatch, amx):
+    able = torch.cpu.get_capabilities() | {"avx512_bf16": True, "amx_bf16": amx}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: able)
+    assert suits_integers(torch.ones(1)) is not amx
 
 
 @pytest.mark.parametrize(("name", "value"), [("ENABLE_AVX", False), ("DISABLE_JIT", True), ("CPU_NAME", "generic")])

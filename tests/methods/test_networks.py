@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from claimline.detection.probes import behaviour_probes
 from claimline.errors import InputError
+from claimline.inference.classifier import PairClassifier
 from claimline.inference.encoder import Encoder
 from claimline.inference.grouping import groups
 from claimline.inference.networks.beams import beam_search
@@ -73,11 +74,11 @@ def test_a_variant_that_is_not_written_out_is_left_to_transformers():
 
 @pytest.fixture(params=["with bfloat16", "without bfloat16"])
 def processor(request, monkeypatch):
-    able = dict(torch.cpu.get_capabilities())
-    if request.param == "without bfloat16":
-        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: able | {"avx512_bf16": False})
-    elif not able.get("avx512_bf16"):
+    """The products meant for AMX run on any processor with bfloat16."""
+    able, narrow = dict(torch.cpu.get_capabilities()), request.param == "with bfloat16"
+    if narrow and not able.get("avx512_bf16"):
         pytest.skip("This processor has no bfloat16.")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: able | {"amx_bf16": narrow})
     return request.param
 
 
@@ -112,9 +113,30 @@ def test_a_model_with_one_label_is_refused_as_an_nli_model(nli, tmp_path):
         Nli(tmp_path, Runtime()).infer([("Fares rose.", "Fares fell.")])
 
 
-def test_the_wording_encoder_is_cached_by_the_type_that_it_computes_in(pretrained):
+@pytest.mark.usefixtures("processor")
+def test_an_architecture_that_is_not_written_out_keeps_its_probabilities(nli, tmp_path):
+    torch.manual_seed(0)
+    shape = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 48, "decoder_ffn_dim": 48}
+    config = transformers.BartConfig(**shape, vocab_size=len(nli.tokenizer), init_std=0.2)
+    plain = transformers.BartForSequenceClassification(config).eval()
+    plain.save_pretrained(tmp_path)
+    nli.tokenizer.save_pretrained(tmp_path)
+    model, pairs = PairClassifier(tmp_path, Runtime()), [(own.evidence, own.claim) for own in behaviour_probes()[:20]]
+    found = torch.tensor([list(own.values()) for own in model.classify(pairs)])
+    with torch.inference_mode():
+        theirs = plain(**model.inputs(pairs)).logits.softmax(-1)
+    assert theirs.std(0).min() > 0.01
+    torch.testing.assert_close(found, theirs, atol=0.01, rtol=0)
+
+
+@pytest.mark.usefixtures("processor")
+def test_the_wording_encoder_gives_rows_to_train_on_the_vectors_of_check_and_of_transformers(pretrained):
     wide, narrow = (WordingEncoder(pretrained("llm"), Runtime(dtype=own), 2) for own in (torch.float32, torch.bfloat16))
-    assert wide.identity != narrow.identity
+    texts = [own.claim for own in behaviour_probes()[:20]]
+    with torch.inference_mode():
+        theirs = wide.vectors(wide.network, texts).numpy()
+    assert wide.embed(texts).tolist() == narrow.embed(texts).tolist()
+    assert wide.embed(texts) == pytest.approx(theirs, abs=5e-3)
 
 
 def test_rows_to_train_on_are_read_as_check_reads_them(nli):

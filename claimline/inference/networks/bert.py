@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from claimline.inference.networks.fusing import with_gelu, with_norm
-from claimline.inference.networks.linear import TILE, Kernel, has_bfloat
+from claimline.inference.networks.linear import TILE, Kernel, has_amx
 from claimline.inference.networks.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.networks.relative import Distances, RelativeAttention
 
@@ -26,7 +26,7 @@ class Bert:
     def __init__(self, network: Any, kernel: Kernel) -> None:
         self._network, self._base = network, network.base_model
         self._relative = network.config.model_type == "deberta-v2"
-        self._tile = TILE if has_bfloat(next(network.parameters())) else 1
+        self._tile = TILE if has_amx(next(network.parameters())) else 1
         self._classifies = classifies = network is not network.base_model
         last = len(self._base.encoder.layer) - 1
         self._layers = [

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from claimline.inference.networks.compiling import Array, compiled
 from claimline.inference.networks.integers import Product, suits_integers
@@ -17,15 +18,18 @@ LENGTH = 32_000
 
 
 def in_16_bits(name: str, layers: Sequence[Any]) -> Linear:
-    """bfloat16 where the processor has it, and otherwise int16."""
+    """bfloat16 where the processor has AMX, and otherwise int16."""
     return (in_int16 if suits_integers(layers[0].weight) else in_bfloat)(name, layers)
 
 
-@torch.no_grad()
 def in_int16(_: str, layers: Sequence[Any]) -> Linear:
-    weight, bias = side_by_side(layers)
-    scales = weight.double().norm(dim=1).clamp_min(1e-12).float() / LENGTH
-    whole = (weight / scales[:, None]).round_().short()
+    return rounded_weights(*side_by_side(layers))
+
+
+@torch.no_grad()
+def rounded_weights(weight: Tensor, bias: Tensor | None = None) -> Linear:
+    whole, scales = torch.empty(weight.shape, dtype=torch.int16), torch.empty(len(weight), dtype=torch.float32)
+    write_integers(weight.detach().contiguous().numpy(), whole.numpy(), scales.numpy())
     return Product(whole, scales, torch.zeros_like(scales) if bias is None else bias, write_integers)
 
 

@@ -9,13 +9,12 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from claimline.inference.networks.compiling import Array, Compiled, compiled, may_compile
-from claimline.inference.networks.linear import has_bfloat, has_kernels, instructions
+from claimline.inference.networks.linear import has_amx, has_kernels, instructions
 from claimline.inference.networks.tiles import ROWS, Tile
 
 
 def suits_integers(weight: Tensor) -> bool:
-    """bfloat16 is faster, where the processor has it."""
-    return may_compile() and has_kernels(weight) and not has_bfloat(weight)
+    return may_compile() and has_kernels(weight) and not has_amx(weight)
 
 
 def tile_for(bytes_each: int) -> Tile:
@@ -40,7 +39,7 @@ class Product:
         self._tile = tile = tile_for(whole.element_size())
         self._multipliers = {gelu: multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
         self._width, missing = len(whole), -len(whole) % tile.columns
-        starts = (-zero * whole.sum(1)).int()
+        starts = (-zero * whole.sum(1)).int() if zero else torch.zeros(len(whole), dtype=torch.int32)
         self._columns = [pad(own, (0, missing)).numpy() for own in (starts, scales.float(), bias.float())]
         words = pad(whole, (0, -whole.shape[1] % tile.depth, 0, missing)).view(torch.int32)
         self._panels = words.unflatten(0, (-1, tile.columns)).transpose(1, 2).contiguous().numpy()

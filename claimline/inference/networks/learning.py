@@ -3,7 +3,8 @@
 Weights, sums and gradients stay in float32. Each factor is rounded anew, more finely than bfloat16 would round it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,23 +13,37 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 from claimline.inference.networks.compiling import Array, compiled
-from claimline.inference.networks.int16 import LENGTH, write_integers
+from claimline.inference.networks.int16 import LENGTH, rounded_weights, write_integers
 from claimline.inference.networks.integers import multiplier, tile_for
 from claimline.inference.networks.linear import Linear, side_by_side
 from claimline.inference.networks.tiles import ROWS
 
-# With fewer, rounding the weights takes longer than int16 saves.
-_FEWEST_ROWS = 256
+# With fewer, rounding the weights takes longer than int16 saves. That point is near 256 on a Xeon, and 64 on an EPYC.
+_FEWEST_ROWS = 96
 _BLOCK = 16
 
 
 def trainable_in_int16(_: str, layers: Sequence[Any]) -> Linear:
-    def layer(rows: Tensor) -> Tensor:
+    """Frozen weights are rounded only once."""
+    if not layers[0].weight.requires_grad:
         weight, bias = side_by_side(layers)
-        gains = len(rows) >= _FEWEST_ROWS and weight.requires_grad
-        return _Linear.apply(rows, weight, bias) if gains else linear(rows, weight, bias)
+        return partial(_Frozen.apply, rounded_weights(weight, bias), cache(lambda: rounded_weights(weight.T)))
+
+    def layer(rows: Tensor) -> Tensor:
+        return (_Linear.apply if len(rows) >= _FEWEST_ROWS else linear)(rows, *side_by_side(layers))
 
     return layer
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, forwards: Linear, backwards: Callable[[], Linear], rows: Tensor) -> Tensor:
+        context.backwards = backwards
+        return forwards(rows)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, context.backwards()(gradients[0])
 
 
 class _Linear(torch.autograd.Function):

@@ -16,11 +16,13 @@ TILE = 64
 """Rows in a product of bfloat16. oneDNN compiles a kernel for each number of rows, and each adds in its own order,
 so with any number allowed a text's result would depend on its batch."""
 
+_INSTRUCTIONS = ("avx2", "avx_vnni", "avx512_bw", "avx512_vnni", "avx512_bf16", "amx_bf16")
+
 
 def instructions() -> list[str]:
     """Those of the processor by which kernels are picked. Each kernel rounds in its own way."""
     found = torch.cpu.get_capabilities()
-    return [name for name in ("avx2", "avx_vnni", "avx512_bw", "avx512_vnni", "avx512_bf16") if found.get(name)]
+    return [name for name in _INSTRUCTIONS if found.get(name)]
 
 
 def has_kernels(weight: Tensor) -> bool:
@@ -29,8 +31,9 @@ def has_kernels(weight: Tensor) -> bool:
     return on_cpu and torch.backends.quantized.engine in ("x86", "fbgemm") and "avx2" in instructions()
 
 
-def has_bfloat(weight: Tensor) -> bool:
-    return has_kernels(weight) and "avx512_bf16" in instructions()
+def has_amx(weight: Tensor) -> bool:
+    """Without this matrix unit, bfloat16 is no faster than int16, and half as fast as int8."""
+    return has_kernels(weight) and {"avx512_bf16", "amx_bf16"} <= set(instructions())
 
 
 def half_weights(weight: Tensor, bias: Tensor | None = None) -> Linear:
@@ -53,8 +56,8 @@ def in_half(_: str, layers: Sequence[Any]) -> Linear:
 
 
 def in_bfloat(name: str, layers: Sequence[Any]) -> Linear:
-    """Gives bfloat16 where the processor has it. Add that to rows of float32, or the layers' errors add up."""
-    if not has_bfloat(layers[0].weight):
+    """Gives bfloat16 where the processor has AMX. Add that to rows of float32, or the layers' errors add up."""
+    if not has_amx(layers[0].weight):
         return in_half(name, layers)
     weight, bias = side_by_side(layers)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach().bfloat16(), None)
