@@ -69,9 +69,12 @@ def contest(case: Case, peaks: dict[str, float]) -> dict[str, Any]:
             _note(name, f"MISSING: {cause}")
             continue
         reference = reference or run.outputs
-        own = peers[name] = figures(run) | {"batch_size": size, "trials": trials}
-        _note(name, f"{own['speed']:.2f} {case.unit} a second in batches of {size}, agreement {own['agreement']:.4f}")
-    faithful = {name: own["speed"] for name, own in peers.items() if own.get("agreement", 0) >= ENOUGH_AGREEMENT}
+        measured = peers[name] = figures(run) | {"batch_size": size, "trials": trials}
+        _note(
+            name,
+            f"{measured['speed']:.2f} {case.unit} a second in batches of {size}, agreement {measured['agreement']:.4f}",
+        )
+    faithful = {name: peer["speed"] for name, peer in peers.items() if peer.get("agreement", 0) >= ENOUGH_AGREEMENT}
     best, mine = max(faithful, key=faithful.__getitem__), figures(ours)
     return {
         "ours": mine["speed"],

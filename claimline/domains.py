@@ -10,11 +10,11 @@ ALL_DOMAINS = "all"
 
 
 def domains_in(claims: pd.DataFrame) -> list[str]:
-    return sorted({domain for own in claims["domains"] for domain in own})
+    return sorted({domain for domains in claims["domains"] for domain in domains})
 
 
 def in_domain(claims: pd.DataFrame, domain: str) -> pd.Series:
-    return claims["domains"].map(lambda own: domain == ALL_DOMAINS or domain in own).astype(bool)
+    return claims["domains"].map(lambda domains: domain == ALL_DOMAINS or domain in domains).astype(bool)
 
 
 def in_view(claims: pd.DataFrame, domain: str) -> pd.Series:

@@ -19,7 +19,7 @@ class InputError(ClaimlineError):
     exit_code = 2
 
 
-class PassingError(ClaimlineError):
+class TransientError(ClaimlineError):
     """A server is away or the workspace is busy, so the same call may well succeed later."""
 
 

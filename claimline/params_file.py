@@ -55,6 +55,8 @@ def _commented(section: BaseModel, indent: int) -> CommentedMap:
 def _dump(values: Any) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = 120
-    yaml.representer.add_representer(type(None), lambda own, _: own.represent_scalar("tag:yaml.org,2002:null", "null"))
+    yaml.representer.add_representer(
+        type(None), lambda representer, _: representer.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
     yaml.dump(values, text)
     return text.getvalue()

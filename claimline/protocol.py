@@ -28,13 +28,13 @@ _ALWAYS = (
 
 def departures(params: Params, corpora: Collection[str]) -> list[str]:
     """`corpora` are the ones that the checker learned from."""
-    own, theirs = params.model_dump(), profile_values("paper")
+    ours, theirs = params.model_dump(), profile_values("paper")
     said = (
         []
         if set(corpora) == {"watclaimcheck"}
         else [f"the claims are from {' and '.join(corpora)}, not watclaimcheck alone"]
     )
-    if own["group_topics"] != theirs["group_topics"]:
+    if ours["group_topics"] != theirs["group_topics"]:
         said.append("the domains are not XClaimCheck's")
     used: list[Mapping[str, tuple[str, ...]]] = [
         _PROTOCOL,
@@ -43,7 +43,7 @@ def departures(params: Params, corpora: Collection[str]) -> list[str]:
         _WITH_ENCODER if params.train_checker.kind == "encoder" else {},
     ]
     for section, name in ((section, name) for each in used for section, names in each.items() for name in names):
-        found, wanted = (_spelt(values[section][name]) for values in (own, theirs))
+        found, wanted = (_spelt(values[section][name]) for values in (ours, theirs))
         if found != wanted:
             said.append(f"{section}.{name} is {found}, not {wanted}")
     return [*said, *_ALWAYS]

@@ -39,7 +39,7 @@ def accounted(workspace: Path) -> Iterator[list[Run]]:
     lines = [f"Ran {', '.join(ran)}." if ran else "Every stage was up to date."]
     if summary["published"]:
         lines += outcome_lines(summary)
-        lines += [f"{own['part']}, {own['measure']}: {shown(own['figure'])}" for own in summary["headlines"]]
+        lines += [f"{line['part']}, {line['measure']}: {shown(line['figure'])}" for line in summary["headlines"]]
     _account(workspace, runs, "completed", lines, summary)
 
 
@@ -63,14 +63,14 @@ def _gate_rows(run: Run) -> Iterator[dict[str, Any]]:
             yield {"stage": name, "table": "", "rows": None, "expected": "see the summary", "passed": False}
             return
         if (file := run.workspace / gate_record(name)).is_file():
-            for own in json.loads(file.read_bytes())["expectations"]:
-                table, expected = (f"`{own[key].replace('`', chr(39))}`" for key in ("table", "meaning"))
+            for outcome in json.loads(file.read_bytes())["expectations"]:
+                table, expected = (f"`{outcome[key].replace('`', chr(39))}`" for key in ("table", "meaning"))
                 yield {
                     "stage": name,
                     "table": table,
-                    "rows": own["rows"],
+                    "rows": outcome["rows"],
                     "expected": expected,
-                    "passed": own["passed"],
+                    "passed": outcome["passed"],
                 }
 
 

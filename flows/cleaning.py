@@ -41,7 +41,9 @@ def clean_versions(workspace: Path, registry: Registry, *, dry: bool) -> list[Fr
         if lock := stored(registry, version, "dvc.lock"):
             # Every version keeps its sources, from which it can be trained again.
             needed += sources_in(parse_lock(lock))
-            if PRUNED not in version.tags and (CHAIN, version.version) not in [(own.name, own.version) for own in old]:
+            if PRUNED not in version.tags and (CHAIN, version.version) not in [
+                (pruned.name, pruned.version) for pruned in old
+            ]:
                 needed += outputs_in(parse_lock(lock))
     with Objects.of(workspace) as objects:
         return [*freed, _free("old outputs in DVC's cache", objects.old_outputs(needed), dry=dry)]

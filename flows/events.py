@@ -76,7 +76,7 @@ class Events:
         versions = {}
         for entry in entries:
             if not Path(entry["path"]).is_relative_to(STORE):
-                owner = next((own for own in made if Path(entry["path"]).is_relative_to(own.path)), None)
+                owner = next((output for output in made if Path(entry["path"]).is_relative_to(output.path)), None)
                 versions[owner.path if owner else entry["path"]] = owner.md5 if owner else entry["md5"]
         return [
             kind("file", str(self._workspace / path), facets={"version": facet.DatasetVersionDatasetFacet(md5)})

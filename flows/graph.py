@@ -61,7 +61,7 @@ def reasons_to_run(workspace: Path, names: Sequence[str]) -> dict[str, list[str]
         with open_repo(workspace) as repo, lock_repo(repo):
             for stage in repo.index.stages:
                 if _is_among(stage, locked, workspace):
-                    changes = [change for own in stage.status().values() for change in own]
+                    changes = [change for found in stage.status().values() for change in found]
                     reasons[stage.name] = [reason for change in changes for reason in _reasons(change, workspace)]
     return reasons
 
@@ -104,14 +104,14 @@ def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterat
     for kind, paths in change.items():
         for path, state in paths.items():
             absolute = (base / path).resolve()
-            own = absolute.relative_to(workspace) if absolute.is_relative_to(workspace) else absolute
+            relative = absolute.relative_to(workspace) if absolute.is_relative_to(workspace) else absolute
             if isinstance(state, dict):
                 yield from (f"parameter {key} changed" for key in state)
-            elif own.is_relative_to(STORE):
+            elif relative.is_relative_to(STORE):
                 yield "its code changed"
             else:
                 role = "output" if kind == "changed outs" else "input"
-                yield f"{role} {own} {'changed' if state in ('modified', 'new') else 'is missing'}"
+                yield f"{role} {relative} {'changed' if state in ('modified', 'new') else 'is missing'}"
 
 
 @contextmanager

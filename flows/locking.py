@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from claimline.errors import InputError, PassingError
-from claimline.flows.strays import end_strays
+from claimline.errors import InputError, TransientError
+from claimline.flows.strays import end_orphans
 from claimline.tasks.code import GRAPHS, STORE
 from claimline.text.yaml import read_yaml
 from claimline.writing import remove
@@ -42,7 +42,7 @@ def holding(workspace: Path, name: str, command: str, *, wait: bool = False) -> 
     except Timeout:
         held = f"{workspace} is held by {holder.read_text() if holder.is_file() else 'another command'}."
         if not wait:
-            raise PassingError(f"{held} Wait for it to end.") from None
+            raise TransientError(f"{held} Wait for it to end.") from None
         print(f"{held} Waiting.", file=sys.stderr)
         lock.acquire()
     try:
@@ -50,7 +50,7 @@ def holding(workspace: Path, name: str, command: str, *, wait: bool = False) -> 
         # `prune` must get the lock on a full disk too.
         with suppress(OSError):
             holder.write_text(f"`claimline {command}`, process {os.getpid()} on {socket.gethostname()}, since {since}")
-        end_strays(name, workspace)
+        end_orphans(name, workspace)
         yield
     finally:
         holder.unlink(missing_ok=True)

@@ -15,7 +15,7 @@ from dvc_data.hashfile.hash_info import HashInfo
 from dvc_data.hashfile.transfer import transfer
 from ruamel.yaml import YAML
 
-from claimline.errors import ClaimlineError, PassingError, is_full_disk
+from claimline.errors import ClaimlineError, TransientError, is_full_disk
 from claimline.flows.graph import open_repo
 from claimline.tasks.code import STORE
 
@@ -38,7 +38,7 @@ def sources_in(stages: Mapping[str, Any]) -> list[Entry]:
     """The inputs that no stage makes."""
     made = [STORE.as_posix(), *(entry.path for entry in outputs_in(stages))]
     read = dict.fromkeys(Entry(dep["path"], dep["md5"]) for stage in stages.values() for dep in stage["deps"])
-    return [entry for entry in read if not any(Path(entry.path).is_relative_to(own) for own in made)]
+    return [entry for entry in read if not any(Path(entry.path).is_relative_to(output) for output in made)]
 
 
 def md5_of(path: Path) -> str:
@@ -90,7 +90,7 @@ class Objects:
     def present(self, path: str) -> tuple[str, dict[str, str]]:
         """A folder's md5 as it is now, and its files'."""
         tree = self._build(path, dry_run=True)[2]
-        return tree.oid, {"/".join(key): own.value for key, _, own in tree}
+        return tree.oid, {"/".join(key): hashed.value for key, _, hashed in tree}
 
     def keep(self, sources: Iterable[Entry]) -> bool:
         """Whether all are kept. One that has changed since it was read cannot be."""
@@ -145,9 +145,9 @@ class Objects:
             if is_full_disk(error):
                 raise
             cause = re.sub(r"(?<=://)\S*@|\?\S+", "", str(error).strip() or type(error).__name__).splitlines()[0][:200]
-            passing = not isinstance(error, DvcException) and any(word in cause.lower() for word in _UNREACHABLE)
-            raise (PassingError if passing else ClaimlineError)(
+            transient = not isinstance(error, DvcException) and any(word in cause.lower() for word in _UNREACHABLE)
+            raise (TransientError if transient else ClaimlineError)(
                 f"The DVC remote cannot be used: {cause}\n{remedy}"
             ) from None
         if failed:
-            raise PassingError(f"{len(failed):,} files did not pass between the cache and the DVC remote. {remedy}")
+            raise TransientError(f"{len(failed):,} files did not pass between the cache and the DVC remote. {remedy}")

@@ -19,6 +19,6 @@ def outcome_lines(summary: Mapping[str, Any]) -> Iterator[str]:
         yield f"claimline/{published['version']} {fate}, because {decision['reason']}."
     if summary["quarantined"]:
         yield f"Quarantined: {', '.join(summary['quarantined'])}. Correct the rows, or see `claimline release`."
-    own = published["champion"] == published["version"]
-    other = "" if own else f", not this workspace's claimline/{published['version']}"
+    is_ours = published["champion"] == published["version"]
+    other = "" if is_ours else f", not this workspace's claimline/{published['version']}"
     yield f"The champion is claimline/{published['champion']}{other}."

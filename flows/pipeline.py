@@ -16,7 +16,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.runtime import flow_run
 from prefect.states import Completed, Crashed
 
-from claimline.errors import PassingError, explained
+from claimline.errors import TransientError, explained
 from claimline.flows.accounting import accounted
 from claimline.flows.events import Events
 from claimline.flows.planning import Plan
@@ -46,7 +46,7 @@ def run_pipeline(plan: Plan, registry: Registry, worker: Worker) -> Run:
 def require_prefect() -> None:
     with get_client(sync_client=True) as client:
         if client.api_healthcheck():
-            raise PassingError("The Prefect server does not answer. Start it, or unset PREFECT_API_URL.")
+            raise TransientError("The Prefect server does not answer. Start it, or unset PREFECT_API_URL.")
 
 
 def open_registry(named: str | None, workspace: Path) -> Registry:
@@ -73,31 +73,31 @@ def carry_out(run: Run, worker: Worker, delays: Sequence[float] = ()) -> None:
 
 
 def as_task(name: str, work: Callable[[], bool], delays: Sequence[float], parents: Sequence[Any] = ()) -> Any:
-    """A passing fault is tried again after each of the delays. A task with nothing to do ends as Cached."""
+    """A transient fault is tried again after each of the delays. A task with nothing to do ends as Cached."""
 
     # Prefect gets no arguments to record, since a registry's address may hold a password.
     def attempt() -> Any:
         with explained():
             return None if work() else Completed(name="Cached")
 
-    def is_passing(_: Any, __: Any, state: Any) -> bool:
-        if passing := isinstance(fault := state.result(raise_on_failure=False), PassingError):
+    def is_transient(_: Any, __: Any, state: Any) -> bool:
+        if transient := isinstance(fault := state.result(raise_on_failure=False), TransientError):
             print(f"Warning: {fault}", file=sys.stderr)
         return passing
 
-    retries = {"retries": len(delays), "retry_delay_seconds": list(delays), "retry_condition_fn": is_passing}
-    own = task(attempt, name=name, cache_policy=NO_CACHE, **(retries if delays else {}))
-    state = own(wait_for=list(parents), return_state=True)
+    retries = {"retries": len(delays), "retry_delay_seconds": list(delays), "retry_condition_fn": is_transient}
+    prefect_task = task(attempt, name=name, cache_policy=NO_CACHE, **(retries if delays else {}))
+    state = prefect_task(wait_for=list(parents), return_state=True)
     if not state.is_completed():
         state.result()
     return state
 
 
-def _end_interrupted(workspace: Path, own: str) -> None:
+def _end_interrupted(workspace: Path, run_id: str) -> None:
     """Prefect would show a killed run as running for ever."""
     file = workspace / STORE / "flow-run"
     last, _, place = (file.read_text() if file.is_file() else "").partition(" ")
-    if place == str(workspace) and last != own:
+    if place == str(workspace) and last != run_id:
         crashed = partial(Crashed, message="It was killed. The next run took up its work.")
         with suppress(ObjectNotFound, httpx.HTTPError), get_client(sync_client=True) as client:
             if not client.read_flow_run(last).state.is_final():
@@ -105,4 +105,4 @@ def _end_interrupted(workspace: Path, own: str) -> None:
                 for each in client.read_task_runs(task_run_filter=TaskRunFilter(flow_run_id={"any_": [last]})):
                     if not each.state.is_final():
                         client.set_task_run_state(each.id, crashed(), force=True)
-    write_if_changed(file, f"{own} {workspace}")
+    write_if_changed(file, f"{run_id} {workspace}")

@@ -53,7 +53,7 @@ class Promoter:
             known = pd.read_parquet(workspace / HELD_OUT_TABLE)
             known = known[(known["kind"] == VERDICT) & ~known["id"].isin(rows["id"])]
             scored = self.examine(champion, [known, _as_trial(claims[is_new], workspace)])
-            shifts.append(score_shift(*(list(own["score"]) for own in scored)))
+            shifts.append(score_shift(*(list(rows["score"]) for rows in scored)))
         drift = Drift(
             champion=champion and int(champion.version),
             files=list(dict.fromkeys(rows["file"])),
@@ -87,7 +87,7 @@ class Promoter:
         manifest = manifest_of(self.registry, version)
         parts = Parts(manifest.parent, Manifest.read(manifest), runtime)
         judge = Nli(fetch(params.models.edit_judge, "models.edit_judge", workspace), runtime)
-        return [answers(parts, own, judge, f"version {version.version}") for own in sets]
+        return [answers(parts, claims, judge, f"version {version.version}") for claims in sets]
 
 
 def _as_trial(claims: pd.DataFrame, workspace: Path) -> pd.DataFrame:

@@ -35,14 +35,16 @@ def restore(workspace: Path, lock: bytes, params: bytes) -> Restoration:
         if lacking and objects.has_remote:
             objects.fetch(lacking)
             lacking = [entry for entry in lacking if not objects.is_whole(entry)]
-        if lost := [own.path for own in sources if own in lacking and not _is_unchanged(objects, own)]:
+        if lost := [source.path for source in sources if source in lacking and not _is_unchanged(objects, source)]:
             raise ClaimlineError(
                 f"DVC's cache lacks this version's {', '.join(lost)}, so nothing was restored.\n"
                 "Name the remote that it was pushed to, with `dvc remote add --default NAME URL`, and try again."
             )
         written = sum(_put(objects, entry, aside) for entry in sources if entry not in lacking)
         written += sum(_put(objects, entry, None) for entry in outputs if entry not in lacking)
-        elsewhere = [own.path for own in sources_in(stages) if own not in sources and not _is_unchanged(objects, own)]
+        elsewhere = [
+            source.path for source in sources_in(stages) if source not in sources and not _is_unchanged(objects, source)
+        ]
     for name, content in {"params.yaml": params, "dvc.lock": lock}.items():
         if not (workspace / name).is_file() or (workspace / name).read_bytes() != content:
             _clear(workspace, Path(name), aside if name == "params.yaml" else None)

@@ -55,7 +55,7 @@ def _walk(root: Path, without: str, seen: set[tuple[int, int]]) -> Iterator[tupl
             found = path.stat()
             if stat.S_ISDIR(found.st_mode) and (found.st_dev, found.st_ino) not in seen:
                 seen.add((found.st_dev, found.st_ino))
-                waiting += sorted((own for own in path.iterdir() if own.name != without), key=str)
+                waiting += sorted((child for child in path.iterdir() if child.name != without), key=str)
         except OSError:
             yield path, None
         else:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from claimline.checking.manifest import CHAIN
-from claimline.errors import ClaimlineError, PassingError
+from claimline.errors import ClaimlineError, TransientError
 from claimline.evaluation.report import render_report
 from claimline.flows.events import Events
 from claimline.flows.graph import input_digests, locked_stage, locked_stages, reasons_to_run
@@ -126,7 +126,7 @@ class Run:
         assert self.publication is not None
         reports = self.workspace / "reports"
         parents = {step.node.name: step.node.parents for step in self.plan.steps}
-        versions = [own for own in list_versions(self.registry) if own["name"] == CHAIN]
+        versions = [version for version in list_versions(self.registry) if version["name"] == CHAIN]
         page = render_report(reports, self.publication.model, self.departures(), parents, versions)
         write_if_changed(reports / "index.html", page)
         return True
@@ -146,10 +146,12 @@ class Run:
                 # Now, because a source may change again before the run ends.
                 locked = locked_stage(self.workspace, name)
                 read = {dep["path"] for dep in locked["deps"]}
-                kept = objects.keep(own for own in sources_in(locked_stages(self.workspace)) if own.path in read)
+                kept = objects.keep(
+                    source for source in sources_in(locked_stages(self.workspace)) if source.path in read
+                )
                 damaged = [entry for entry in outputs_in({name: locked}) if not objects.is_whole(entry)]
             if kept and not damaged:
                 return
             cause = f"DVC's cache held a damaged output of {name}" if damaged else f"a source of {name} just changed"
             print(f"Warning: {cause}.", file=sys.stderr)
-        raise (ClaimlineError if damaged else PassingError)(f"For the second time, {cause}. Check it, and run again.")
+        raise (ClaimlineError if damaged else TransientError)(f"For the second time, {cause}. Check it, and run again.")

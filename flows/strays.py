@@ -33,16 +33,16 @@ def tether(command: str, workspace: Path) -> "subprocess.Popen[bytes]":
     return watcher
 
 
-def end_strays(command: str, workspace: Path) -> None:
+def end_orphans(command: str, workspace: Path) -> None:
     """For the holder of the command's lock, in case the last holder's watcher was killed with it."""
-    own = f"{command}:{workspace}:{os.getpid()}"
-    _end(lambda mark: mark != own and mark.rpartition(":")[0] == own.rpartition(":")[0])
+    ours = f"{command}:{workspace}:{os.getpid()}"
+    _end(lambda mark: mark != ours and mark.rpartition(":")[0] == ours.rpartition(":")[0])
 
 
-def _end(is_stray: Callable[[str], bool]) -> None:
+def _end(is_orphan: Callable[[str], bool]) -> None:
     """Until none is left, since one may start another as it is found."""
     ended: set[psutil.Process] = set()
-    while found := {each for each in psutil.process_iter() if is_stray(_mark_of(each))} - ended:
+    while found := {each for each in psutil.process_iter() if is_orphan(_mark_of(each))} - ended:
         for process in found:
             with suppress(psutil.Error):
                 process.kill()

@@ -9,11 +9,11 @@ from typing import Self
 
 import psutil
 
-from claimline.errors import ClaimlineError, InputError, PassingError
+from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.flows.planning import Plan
 from claimline.tasks.code import WORKER_FLAG, graph_file
 
-_KINDS = {kind.__name__: kind for kind in (InputError, PassingError)}
+_KINDS = {kind.__name__: kind for kind in (InputError, TransientError)}
 # A long stage leaves a large heap with holes. Even if those are given back, the next stage spreads over them again.
 LONGEST_SECONDS, MOST_BYTES_KEPT = 120, 3 << 29
 

@@ -24,7 +24,8 @@ _UNFINISHED = ".claimline-init-"
 _FILES = {
     ".dvc/config": "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
-    ".dvcignore": "/mlartifacts/\n/set-aside/\n" + "".join(f"/{INCOMING.as_posix()}/**/{own}\n" for own in PASSED_OVER),
+    ".dvcignore": "/mlartifacts/\n/set-aside/\n"
+    + "".join(f"/{INCOMING.as_posix()}/**/{pattern}\n" for pattern in PASSED_OVER),
     ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/reviews/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
 }
 

@@ -8,7 +8,7 @@ from claimline.fingerprints import fingerprint
 from claimline.inference.nli import Nli
 from claimline.inference.runtime import Runtime
 from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.parts import KeptParts
+from claimline.tasks.parts import PartCache
 from claimline.tasks.rounds import arguing, write_rounds
 from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
 from claimline.tasks.stage import Stage
@@ -26,7 +26,7 @@ def _argued(stage: Stage, runtime: Runtime, claims: pd.DataFrame, settings: Argu
     """Only quotations are kept by the part. Beside an LLM's time, the rest does not count."""
     nli = Nli(nli_folder(stage), runtime)
     rounds_of = arguing(stage, nli, settings)
-    kept = KeptParts(fingerprint(__name__), settings.model_dump(), nli.identity, runtime.arithmetic)
+    kept = PartCache(fingerprint(__name__), settings.model_dump(), nli.identity, runtime.arithmetic)
 
     def argued(part: pd.DataFrame) -> pd.DataFrame:
         return rounds_of(cases_by_view(part))

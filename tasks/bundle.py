@@ -59,7 +59,7 @@ def run(stage: Stage) -> None:
         for record in ("training.json", "trained_on.parquet"):
             shutil.copy(stage.input(f"models/{part}/{record}"), folder / part)
     copy_code(folder / "code")
-    values = {name: own.model_dump(exclude=_OF_THE_RUN) for name, own in settings.items()}
+    values = {name: section.model_dump(exclude=_OF_THE_RUN) for name, section in settings.items()}
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
     write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}

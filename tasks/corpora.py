@@ -48,8 +48,10 @@ def write_corpus(
             if aligned:
                 gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
     claims = pd.DataFrame(rows, columns=_COLUMNS)
-    for (name, file), own in claims.groupby(["corpus", "file"], sort=False):
-        stage.gate(f"the claims of {name}/{file}", own, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND))
+    for (name, file), file_rows in claims.groupby(["corpus", "file"], sort=False):
+        stage.gate(
+            f"the claims of {name}/{file}", file_rows, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND)
+        )
     ratings = claims["source_rating"]
     stage.write(
         f"{folder}/claims.parquet",
@@ -65,6 +67,6 @@ def write_corpus(
 def gate_alignment(stage: Stage, name: str, attached: list[tuple[SourceClaim, str]]) -> None:
     rows = [(claim.id, claim.corpus, claim.file, claim.row, claim.claim, text) for claim, text in attached if text]
     table = pd.DataFrame(rows, columns=["id", "corpus", "file", "row", "claim", "text"])
-    for (corpus, file), own in table.groupby(["corpus", "file"], sort=False):
-        scored = own.assign(alignment=alignment(list(own["claim"]), list(own["text"])).round(2))
+    for (corpus, file), file_rows in table.groupby(["corpus", "file"], sort=False):
+        scored = file_rows.assign(alignment=alignment(list(file_rows["claim"]), list(file_rows["text"])).round(2))
         stage.gate(f"the {name} of {corpus}/{file}", scored, gates.between("alignment", MIN_ALIGNMENT, 1, ALIGNED))

@@ -30,11 +30,11 @@ def fever_claims(stage: Stage, size: int | None, *, supported: bool = False) -> 
     """The refuted claims with their references, or the supported ones, which need no correction."""
     corpus = "fever_supported" if supported else "fever_symmetric"
     rows = [
-        (f"{corpus}-{own.id}", corpus, own.reference if supported else own.wrong, own.evidence, own.reference)
-        for own in read_corrections(stage.source("fever_symmetric"))
+        (f"{corpus}-{pair.id}", corpus, pair.reference if supported else pair.wrong, pair.evidence, pair.reference)
+        for pair in read_corrections(stage.source("fever_symmetric"))
     ]
     claims = subsample_of(pd.DataFrame(rows, columns=_COLUMNS[:-1]), size)
-    return claims.assign(case=cases_of(stage, "test", list(claims["claim"]), [[own] for own in claims["evidence"]]))
+    return claims.assign(case=cases_of(stage, "test", list(claims["claim"]), [[text] for text in claims["evidence"]]))
 
 
 def corrector_of(stage: Stage, settings: EditSettings, detector: Detector) -> Corrector:

@@ -24,7 +24,9 @@ def run(stage: Stage) -> None:
     some = gates.covers("corpus", ["liar_plus"], "LIAR-PLUS has a half-true or false test claim")
     stage.write("data/edits/claims.parquet", edits, some, gates.unique("id"))
     given = edits[edits["edited"].notna()]
-    faults = [objection(*own) or "none" for own in zip(given["edited"], given["claim"], given["evidence"], strict=True)]
+    faults = [
+        objection(*triple) or "none" for triple in zip(given["edited"], given["claim"], given["evidence"], strict=True)
+    ]
     stage.gate(
         "the corrections",
         given.assign(fault=faults),

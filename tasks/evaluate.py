@@ -47,7 +47,9 @@ def run(stage: Stage) -> None:
 
     kind, tables = checker_kind(stage, "test"), []
     for domain, view in rated.groupby("train_domain", sort=False):
-        ours, claim_only = (kind.load(stage.input(checker_folder(str(domain), own))) for own in (OURS, CLAIM_ONLY))
+        ours, claim_only = (
+            kind.load(stage.input(checker_folder(str(domain), system))) for system in (OURS, CLAIM_ONLY)
+        )
         tables.append(
             checker_predictions(ours, claim_only, to_learn_from(view, "train"), view[view["split"] == "test"])
         )
@@ -87,7 +89,7 @@ def run(stage: Stage) -> None:
         ),
         "tagger": tagger_figures(stage.read("models/tagger/scores.parquet"), settings),
         "editor": editor_figures(edits, settings),
-        "training": {part: {"rows": own["rows"], **own["metrics"]} for part, own in training.items()},
+        "training": {part: {"rows": record["rows"], **record["metrics"]} for part, record in training.items()},
     }
     pairs = set(stage.read("data/roles/pairs.parquet")["file"])
     metrics["caveats"] = [

@@ -13,7 +13,7 @@ from claimline.sources.corpus import Dropped
 from claimline.sources.settings import TopicSettings
 from claimline.sources.topic_classifier import TopicClassifier
 from claimline.sources.topics import domains_of, require_known_topics, topics_of, vocabulary
-from claimline.tasks.parts import KeptParts
+from claimline.tasks.parts import PartCache
 from claimline.tasks.stage import Stage
 
 _ORIGINS = ("xclaimcheck", "source", "classifier")
@@ -38,7 +38,9 @@ def run(stage: Stage) -> None:
     claims["for_detector"] |= is_new & (claims["split"] == "train")
     used = claims["for_checker"] | claims["for_detector"]
     stage.write("data/topics/claims.parquet", claims[used], gates.unique("id"), gates.among("topics_from", _ORIGINS))
-    stage.write_dropped("data/topics", [Dropped(own, "claim", "in no domain") for own in claims.loc[~used, "id"]])
+    stage.write_dropped(
+        "data/topics", [Dropped(claim_id, "claim", "in no domain") for claim_id in claims.loc[~used, "id"]]
+    )
 
     usable = claims[claims["for_checker"] & claims["fit_own"] & ~guessed]
     for split in SPLITS:
@@ -59,11 +61,11 @@ def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:
     for name, rows in {"training": training, "validation": validation}.items():
         stage.gate(f"the tagged {name} claims", rows, gates.rows_at_least(1, f"some {name} claim has a known topic"))
     taught = list(training["claim"]), list(training["topics"])
-    kept = KeptParts(fingerprint(TopicClassifier.__module__), version("scikit-learn"))
+    kept = PartCache(fingerprint(TopicClassifier.__module__), version("scikit-learn"))
     classifier = kept.value(lambda: TopicClassifier(*taught), taught)
     guesses = iter(classifier.topics_of(list(claims.loc[untagged, "claim"])))
     claims["topics"] = [
-        next(guesses) if own else topics for topics, own in zip(claims["topics"], untagged, strict=True)
+        next(guesses) if is_untagged else topics for topics, is_untagged in zip(claims["topics"], untagged, strict=True)
     ]
     pairs = zip(classifier.topics_of(list(validation["claim"])), validation["topics"], strict=True)
     hits = validation[["id"]].assign(right=[guess[0] in topics for guess, topics in pairs])

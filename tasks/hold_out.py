@@ -13,7 +13,7 @@ from claimline.tasks.stage import Stage
 def run(stage: Stage) -> None:
     settings = stage.settings(HoldOutSettings)
     claims = to_learn_from(stage.read("data/topics/claims.parquet"), "validation")
-    detected, rated = (subsample_of(claims[claims[f"for_{own}"]], settings.claims) for own in ("detector", "checker"))
+    detected, rated = (subsample_of(claims[claims[f"for_{part}"]], settings.claims) for part in ("detector", "checker"))
     wanted = {*detected["id"], *rated["id"]}
     documents = defaultdict(list)
     for path in DOCUMENT_TABLES:

@@ -21,11 +21,11 @@ def run(stage: Stage) -> None:
     rows = read_incoming(stage.input(INCOMING.as_posix()), Ledger.read(Path()), spellings, settings.files)
     table = pd.DataFrame([[getattr(row, name) for name in _COLUMNS] for row in rows], columns=_COLUMNS)
     table = table.astype(dict.fromkeys(_COLUMNS, "str") | {"row": "int64"})
-    for file, own in table.groupby("file", sort=False):
-        faults = own.assign(fault=own["reason"].where(own["fate"] == BAD, "none"))
+    for file, file_rows in table.groupby("file", sort=False):
+        faults = file_rows.assign(fault=file_rows["reason"].where(file_rows["fate"] == BAD, "none"))
         few = f"at most {settings.bad_share:.0%} of a file's rows are bad (ingest_new.bad_share)"
         stage.gate(f"{INCOMING.as_posix()}/{file}", faults, gates.mostly("fault", "none", 1 - settings.bad_share, few))
-        for bad in own[own["fate"] == BAD].head(3).itertuples():
+        for bad in file_rows[file_rows["fate"] == BAD].head(3).itertuples():
             print(f"Warning: {file}, row {bad.row} is set aside: {bad.reason}", file=sys.stderr)
     stage.write("data/new/rows.parquet", table, gates.unique("file", "row"), gates.filled("id"))
 

@@ -20,8 +20,8 @@ def pretrained(stage: Stage, role: str) -> Path:
 
 def nli_folder(stage: Stage) -> Path:
     """The model of `train_nli`, if that trained one."""
-    own = stage.input("models/nli")
-    return own if holds_model(own) else pretrained(stage, "nli")
+    trained = stage.input("models/nli")
+    return trained if holds_model(trained) else pretrained(stage, "nli")
 
 
 def runtime_for(stage: Stage, split: str) -> Runtime:

@@ -22,7 +22,7 @@ def cases_of(stage: Stage, split: str, claims: Sequence[str], texts: Sequence[Se
     runtime = runtime_for(stage, split)
     encoder = Encoder(pretrained(stage, "encoder"), runtime)
     retriever = Retriever.load(stage.input(f"models/retriever/{ALL_DOMAINS}"), encoder)
-    documents = [[Document("document", text) for text in own] for own in texts]
+    documents = [[Document("document", text) for text in of_claim] for of_claim in texts]
     cases = retriever.retrieve(claims, documents, stage.settings(RetrievalSettings, "retrieve"))
     cases = [case if case.bears else Case(case.claim, [], False) for case in cases]
     return shorten(cases, Nli(nli_folder(stage), runtime), stage.settings(ShorteningSettings, "shorten"))
@@ -40,5 +40,5 @@ def with_others_justification(stage: Stage, claims: pd.DataFrame, *, same_topic:
     justified = claims.merge(stage.read("data/liar/documents.parquet")[["id", "text"]], on="id")
     rows = swapped(justified, "text", same_topic=same_topic)
     return rows.assign(
-        case=cases_of(stage, claims["split"].iloc[0], list(rows["claim"]), [[own] for own in rows["text"]])
+        case=cases_of(stage, claims["split"].iloc[0], list(rows["claim"]), [[text] for text in rows["text"]])
     )

@@ -15,14 +15,14 @@ from claimline.tasks.code import STORE
 Made = TypeVar("Made")
 
 
-class KeptParts:
+class PartCache:
     def __init__(self, *basis: object) -> None:
         """`basis` is all that the results depend on besides their parts, as values that JSON can hold."""
         self._basis, self._cache = digest(basis), RowCache(STORE / "cache")
 
     def value(self, make: Callable[[], Made], *parts: object) -> Made:
         """Each of `parts` is a table, or a value that JSON can hold."""
-        key = digest(self._basis, [_table_digest(own) if isinstance(own, pd.DataFrame) else own for own in parts])
+        key = digest(self._basis, [_table_digest(part) if isinstance(part, pd.DataFrame) else part for part in parts])
         if (made := self._cache.get(key)) is None:
             made = make()
             self._cache.update({key: made})
@@ -35,8 +35,8 @@ class KeptParts:
 
 def _table_digest(table: pd.DataFrame) -> str:
     # Taken row by row, or a slice of a longer table would carry bytes of its neighbours.
-    own = pa.Table.from_pandas(table, preserve_index=False).take(pa.array(range(len(table)), pa.int64()))
+    copied = pa.Table.from_pandas(table, preserve_index=False).take(pa.array(range(len(table)), pa.int64()))
     stream = pa.BufferOutputStream()
-    with pa.ipc.new_stream(stream, own.schema.remove_metadata()) as writer:
-        writer.write_table(own)
+    with pa.ipc.new_stream(stream, copied.schema.remove_metadata()) as writer:
+        writer.write_table(copied)
     return hashlib.sha256(stream.getvalue()).hexdigest()

@@ -35,7 +35,7 @@ def run(stage: Stage) -> None:
     tables["restyled"] = rows.assign(
         id=rows["id"] + "-" + rows["expected"],
         expected=verdicts(rows["claim"], documents),
-        verdict=verdicts(rows["claim"].str.upper(), (list(map(_restyled, own[::-1])) for own in documents)),
+        verdict=verdicts(rows["claim"].str.upper(), (list(map(_restyled, sentences[::-1])) for sentences in documents)),
     )
 
     test = stage.read("data/topics/claims.parquet").query("corpus == 'liar_plus' and split == 'test'")

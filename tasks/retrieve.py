@@ -9,7 +9,7 @@ import pandas as pd
 from claimline import gates
 from claimline.digests import folder_digest
 from claimline.domains import ALL_DOMAINS, domains_in, folder_of, in_view
-from claimline.evidence.readings import Readings
+from claimline.evidence.readings import SentenceCache
 from claimline.evidence.retrieval import Retriever
 from claimline.evidence.settings import RetrievalSettings
 from claimline.fingerprints import fingerprint
@@ -21,7 +21,7 @@ from claimline.records import Document
 from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
 from claimline.tasks.leak_gates import no_fact_checker
 from claimline.tasks.models import by_runtime, pretrained
-from claimline.tasks.parts import KeptParts
+from claimline.tasks.parts import PartCache
 from claimline.tasks.rows import gathered
 from claimline.tasks.sentences import DOMAIN_SENTENCES, SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
@@ -46,7 +46,7 @@ def run(stage: Stage) -> None:
 
 def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
     settings, domains = stage.settings(RetrievalSettings), domains_in(claims[claims["for_checker"]])
-    folders = {own: stage.input(f"models/retriever/{folder_of(own)}") for own in (ALL_DOMAINS, *domains)}
+    folders = {domain: stage.input(f"models/retriever/{folder_of(domain)}") for domain in (ALL_DOMAINS, *domains)}
     encoder = cache(lambda runtime: Encoder(pretrained(stage, "encoder"), runtime))
 
     @cache
@@ -54,20 +54,22 @@ def _retrieved(stage: Stage, claims: pd.DataFrame) -> Iterator[pd.DataFrame]:
         return Retriever.load(folders[domain], encoder(runtime))
 
     def sentences(runtime: Runtime, rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-        documents, readings, found = _documents(table), Readings(), []
+        documents, sentence_cache, found = _documents(table), SentenceCache(), []
         for domain in folders:
             view = rows if domain == ALL_DOMAINS else rows[rows["for_checker"] & in_view(rows, domain)]
             ids = view.index.tolist()
-            own = [documents[claim_id] for claim_id in ids]
-            cases = retriever(domain, runtime).retrieve(view["claim"].tolist(), own, settings, readings)
+            of_claims = [documents[claim_id] for claim_id in ids]
+            cases = retriever(domain, runtime).retrieve(view["claim"].tolist(), of_claims, settings, sentence_cache)
             found.append(sentence_table(dict(zip(ids, cases, strict=True))).assign(train_domain=domain))
-        return pd.concat([own for own in found if len(own)] or found, ignore_index=True)
+        return pd.concat([by_domain for by_domain in found if len(by_domain)] or found, ignore_index=True)
 
     models = [*map(folder_digest, folders.values()), model_digest(pretrained(stage, "encoder"))]
-    kept = KeptParts(fingerprint(__name__), stage.value("retrieve"), domains, models)
+    kept = PartCache(fingerprint(__name__), stage.value("retrieve"), domains, models)
     with progress_bar(f"retrieving ({len(claims):,})", len(claims)) as bar:
-        for table in (own for path in DOCUMENT_TABLES for own in stage.read_parts(path, DOCUMENTS_AT_ONCE)):
-            part = claims.loc[[own for own in dict.fromkeys(table["id"].tolist()) if own in claims.index]]
+        for table in (some for path in DOCUMENT_TABLES for some in stage.read_parts(path, DOCUMENTS_AT_ONCE)):
+            part = claims.loc[
+                [claim_id for claim_id in dict.fromkeys(table["id"].tolist()) if claim_id in claims.index]
+            ]
             for runtime, rows in by_runtime(stage, part):
                 yield kept.table(
                     partial(sentences, runtime, rows, table), runtime.arithmetic, rows.reset_index(), table

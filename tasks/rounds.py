@@ -51,7 +51,7 @@ def arguing(
     def rounds_of(part: pd.DataFrame) -> pd.DataFrame:
         arguments = argue(part["case"].tolist(), llm, nli, settings)
         places = zip(part["train_domain"].tolist(), part["id"].tolist(), arguments, strict=True)
-        rounds = [(domain, claim_id, *row) for domain, claim_id, own in places for row in _rows(own)]
+        rounds = [(domain, claim_id, *row) for domain, claim_id, of_claim in places for row in _rows(of_claim)]
         return pd.DataFrame(rounds, columns=list(_ROUNDS))
 
     return rounds_of
@@ -81,12 +81,12 @@ def with_briefs(views: pd.DataFrame, rounds: pd.DataFrame, *, refined: bool = Tr
     for domain, claim_id, *values in zip(*columns, strict=True):
         said[domain, claim_id].append(Statement(*values))
     places = zip(views["train_domain"], views["id"], views["claim"], strict=True)
-    return views.assign(brief=[Brief(claim, tuple(said[domain, own])) for domain, own, claim in places])
+    return views.assign(brief=[Brief(claim, tuple(said[domain, claim_id])) for domain, claim_id, claim in places])
 
 
 def _rows(arguments: Sequence[Argument]) -> Iterator[tuple[object, ...]]:
     for each in arguments:
         near = each.nearest
         place = (near.document, near.source, near.similarity, each.evidence, str(each.stance or ""))
-        for number, own in enumerate(each.rounds):
-            yield (*place, number, own.text, own.feedback, own.aligned, own.dropped, number == len(each.rounds) - 1)
+        for number, step in enumerate(each.rounds):
+            yield (*place, number, step.text, step.feedback, step.aligned, step.dropped, number == len(each.rounds) - 1)

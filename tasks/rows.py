@@ -36,7 +36,7 @@ def read_sentence_parts(stage: Stage, claims: pd.DataFrame, *paths: str) -> Iter
     texts = dict(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
     # A table at a time, so that new rows in one do not shift the parts of the next.
     for path in paths:
-        for part in gathered(_rows_of(own, texts) for own in stage.read_parts(path, SENTENCES_AT_ONCE // 4)):
+        for part in gathered(_rows_of(table, texts) for table in stage.read_parts(path, SENTENCES_AT_ONCE // 4)):
             yield part.join(part["id"].drop_duplicates().map(texts.get).rename("claim"))
 
 
@@ -64,7 +64,7 @@ def with_cases(claims: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     pairs = list(zip(claims["id"].tolist(), claims["claim"].tolist(), strict=True))
     texts = dict(pairs)
     cases = _cases_in(_rows_of(table, texts), texts)
-    return claims.assign(case=[cases.get(own) or Case(claim, [], False) for own, claim in pairs])
+    return claims.assign(case=[cases.get(claim_id) or Case(claim, [], False) for claim_id, claim in pairs])
 
 
 def to_learn_from(claims: pd.DataFrame, split: str) -> pd.DataFrame:
@@ -78,13 +78,15 @@ def keys_of(*tables: pd.DataFrame) -> Iterable[str]:
 
 def _rows_of(table: pd.DataFrame, claims: Mapping[str, str]) -> pd.DataFrame:
     """`isin` would convert all the claims' ids again for each part."""
-    return table.loc[[own in claims for own in table["id"].tolist()]]
+    return table.loc[[claim_id in claims for claim_id in table["id"].tolist()]]
 
 
 def _cases_in(table: pd.DataFrame, claims: Mapping[str, str]) -> dict[str, Case]:
     cases: dict[str, Case] = {}
-    for own, bears, *values in zip(*(table[name].tolist() for name in ("id", "bears", *SENTENCE_FIELDS)), strict=True):
-        if own not in cases:
-            cases[own] = Case(claims[own], [], bears)
-        cases[own].sentences.append(Sentence(*values))
+    for claim_id, bears, *values in zip(
+        *(table[name].tolist() for name in ("id", "bears", *SENTENCE_FIELDS)), strict=True
+    ):
+        if claim_id not in cases:
+            cases[claim_id] = Case(claims[claim_id], [], bears)
+        cases[claim_id].sentences.append(Sentence(*values))
     return cases

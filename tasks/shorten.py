@@ -8,7 +8,7 @@ from claimline.detection.shortening import shorten, words_in
 from claimline.fingerprints import fingerprint
 from claimline.inference.nli import Nli
 from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.parts import KeptParts
+from claimline.tasks.parts import PartCache
 from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
 from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
 from claimline.tasks.stage import Stage
@@ -20,7 +20,7 @@ _SHORTENED = SENTENCES | {"words": "int64"}
 def run(stage: Stage) -> None:
     settings = stage.settings(ShorteningSettings)
     limit = ("sentences", 1, 2) if settings.rule == "paper" else ("words", 1, max(settings.words, MAX_WORDS))
-    kept = KeptParts(fingerprint(__name__), settings.model_dump())
+    kept = PartCache(fingerprint(__name__), settings.model_dump())
     with writing_sentences(stage, "data/shortened/sentences.parquet", _SHORTENED, gates.between(*limit)) as write:
         for runtime, claims in by_runtime(stage, read_serving(stage, "detector")):
             nli = Nli(nli_folder(stage), runtime)
@@ -31,5 +31,5 @@ def run(stage: Stage) -> None:
 def _shortened(part: pd.DataFrame, nli: Nli, settings: ShorteningSettings) -> pd.DataFrame:
     rows = cases_by_view(part)
     cases = dict(zip(rows["id"].tolist(), shorten(rows["case"].tolist(), nli, settings), strict=True))
-    table, words = sentence_table(cases), {own: words_in(case.sentences) for own, case in cases.items()}
+    table, words = sentence_table(cases), {claim_id: words_in(case.sentences) for claim_id, case in cases.items()}
     return table.assign(words=table["id"].map(words))

@@ -17,7 +17,7 @@ from claimline import gates
 from claimline.fingerprints import fingerprint
 from claimline.sources.corpus import Dropped
 from claimline.tasks.code import STORE, gate_record, graph_file
-from claimline.tasks.parts import KeptParts
+from claimline.tasks.parts import PartCache
 from claimline.text.yaml import Shape, read_yaml, validated
 from claimline.writing import remove
 
@@ -32,7 +32,7 @@ class Stage:
         self._staging = STORE / "staging" / name
         self._outcomes: dict[tuple[str, str], gates.Outcome] = {}
         self._dropped: Counter[str] = Counter()
-        self._gated = KeptParts(fingerprint(gates.__name__), version("great_expectations"), version("pandas"))
+        self._gated = PartCache(fingerprint(gates.__name__), version("great_expectations"), version("pandas"))
 
     def __enter__(self) -> Self:
         remove(self._staging)

@@ -24,9 +24,9 @@ def run(stage: Stage) -> None:
     for split in ("validation", "test"):
         examples = restorations(pairs, split)
         found = Infiller(folder, runtime).fill([masked for masked, _ in examples], beams=1, label="filling")
-        for (masked, fillings), own in zip(examples, found, strict=True):
-            results.append((f"{split}_restored_exactly", "".join(own), masked.filled(fillings)))
-    asked = [(legible(own.evidence), legible(own.claim)) for own in held_out]
+        for (masked, fillings), candidates in zip(examples, found, strict=True):
+            results.append((f"{split}_restored_exactly", "".join(candidates), masked.filled(fillings)))
+    asked = [(legible(lesson.evidence), legible(lesson.claim)) for lesson in held_out]
     for lesson, rewrites in zip(held_out, Rewriter(folder, runtime).rewrite(asked, beams=2), strict=True):
         results.append(("validation_corrected_exactly", rewrites[0][0] if rewrites else "", lesson.correction))
     table = pd.DataFrame(results, columns=["measure", "written", "wanted"])
@@ -41,7 +41,7 @@ def run(stage: Stage) -> None:
         base_model=stage.value("models.editor"),
         rows=len(training),
         rows_available=int(pairs.loc[pairs["split"] == "train", "available"].max()),
-        keys=map(claim_key, [*seen["original"], *seen["paraphrase"], *(own.claim for own in lessons)]),
+        keys=map(claim_key, [*seen["original"], *seen["paraphrase"], *(lesson.claim for lesson in lessons)]),
         metrics=right.groupby(table["measure"]).mean().to_dict(),
         losses=losses,
     )

@@ -3,7 +3,7 @@ import pandas as pd
 from claimline import gates
 from claimline.domains import ALL_DOMAINS, folder_of, in_domain
 from claimline.evidence.retrieval import Retriever
-from claimline.evidence.reviews import Review
+from claimline.evidence.reviews import ReviewArticle
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
 from claimline.evidence.training import train_projection, train_towers
 from claimline.inference.encoder import Encoder
@@ -33,12 +33,12 @@ def run(stage: Stage) -> None:
     roles = ["claim_tower", "sentence_tower"] if settings.tunes == "towers" else []
     towers = [Tower(pretrained(stage, role), runtime) for role in roles]
     for domain in (ALL_DOMAINS, *stage.settings(TopicSettings, "group_topics").domains):
-        own = [_reviews(rows[in_domain(rows, domain)]) for rows in (training, validation)]
+        splits = [_reviews(rows[in_domain(rows, domain)]) for rows in (training, validation)]
         folder = stage.folder(f"models/retriever/{folder_of(domain)}")
         if towers:
-            metrics[domain] = train_towers(towers, own[0], own[1], settings, folder)
+            metrics[domain] = train_towers(towers, splits[0], splits[1], settings, folder)
         else:
-            metrics[domain] = train_projection(encoder, own[0], own[1], settings, folder)
+            metrics[domain] = train_projection(encoder, splits[0], splits[1], settings, folder)
     stage.write_json("models/retriever/domains.json", metrics)
 
     probes = validation.head(_PROBES)
@@ -59,5 +59,5 @@ def run(stage: Stage) -> None:
     )
 
 
-def _reviews(table: pd.DataFrame) -> list[Review]:
-    return list(map(Review, table["claim"], table["topics"], table["text"]))
+def _reviews(table: pd.DataFrame) -> list[ReviewArticle]:
+    return list(map(ReviewArticle, table["claim"], table["topics"], table["text"]))

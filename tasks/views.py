@@ -11,7 +11,9 @@ def views_of(stage: Stage) -> pd.DataFrame:
     claims = stage.read("data/topics/claims.parquet")
     claims = claims[claims["for_checker"]]
     domains = (ALL_DOMAINS, *domains_in(claims))
-    return pd.concat([claims[in_view(claims, own)].assign(train_domain=own) for own in domains], ignore_index=True)
+    return pd.concat(
+        [claims[in_view(claims, domain)].assign(train_domain=domain) for domain in domains], ignore_index=True
+    )
 
 
 def read_views(stage: Stage) -> pd.DataFrame:

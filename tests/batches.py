@@ -15,11 +15,11 @@ def rated_rows(start, count):
     return [
         {
             "id": f"L{number}",
-            "claim": own["claim"],
-            "evidence": own[sides[number % 3][0]],
+            "claim": lesson["claim"],
+            "evidence": lesson[sides[number % 3][0]],
             "rating": sides[number % 3][1],
         }
-        for number, own in enumerate(map(json.loads, lessons), start)
+        for number, lesson in enumerate(map(json.loads, lessons), start)
     ]
 
 

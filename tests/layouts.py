@@ -40,8 +40,11 @@ def write_as_watclaimcheck(claims, folder):
     records = {"train": [], "validation": [], "test": []}
     for claim in claims:
         number = int(claim.id.removeprefix("pomt-"))
-        files = {f"{number}_{at}.json": dumped(own.text, blanks=number % 2) for at, own in enumerate(claim.documents)}
-        premises = {f"{own.source}#{name}": name for own, name in zip(claim.documents, files, strict=True)}
+        files = {
+            f"{number}_{at}.json": dumped(document.text, blanks=number % 2)
+            for at, document in enumerate(claim.documents)
+        }
+        premises = {f"{document.source}#{name}": name for document, name in zip(claim.documents, files, strict=True)}
         for name, lines in (files | {f"{number}.json": [claim.review]}).items():
             (folder / "articles" / name).write_text(json.dumps(lines))
         label = {

@@ -23,7 +23,7 @@ def argue(cases: Sequence[Case], llm: Llm | None, nli: Nli, settings: ArgumentSe
     else:
         assert llm is not None
         judge = nli_judge(nli, settings.aligned_from) if settings.judge == "nli" else llm_judge(llm)
-        refine([argument for own in arguments for argument in own], llm, judge, settings)
+        refine([argument for of_case in arguments for argument in of_case], llm, judge, settings)
     return arguments
 
 

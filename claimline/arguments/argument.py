@@ -43,7 +43,7 @@ class Argument:
 def to_argue(case: Case, settings: ArgumentSettings) -> list[Argument]:
     """An argument without rounds for each document that bears on the claim, the most similar first."""
     excerpts = [excerpt(passage, settings.evidence_characters) for passage in passages(case.sentences) if case.bears]
-    arguments = [Argument(case.claim, own) for own in excerpts]
+    arguments = [Argument(case.claim, sentences) for sentences in excerpts]
     return sorted(arguments, key=lambda argument: -argument.nearest.similarity)[: settings.documents]
 
 

@@ -22,11 +22,14 @@ class RememberedFinder:
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         def search(waiting: list[str]) -> list[list[tuple[str, ...]]]:
-            return [list(map(astuple, own)) for own in self.finder.find(waiting)]
+            return [list(map(astuple, documents)) for documents in self.finder.find(waiting)]
 
         # One at a time, so that a search which fails loses none before it.
-        found = [self.journal.map(search, [own], lambda claim: ("found", self.settings, claim))[0] for own in claims]
-        return [[Document(*document) for document in own] for own in found]
+        found = [
+            self.journal.map(search, [claim_text], lambda claim: ("found", self.settings, claim))[0]
+            for claim_text in claims
+        ]
+        return [[Document(*document) for document in documents] for documents in found]
 
 
 def check_all(

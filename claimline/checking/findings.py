@@ -92,26 +92,31 @@ class Findings:
 
     @property
     def disagreement(self) -> list[list[Side]]:
-        return [[Side(source=source, verdict=own) for source, own in each.disagreement] for each in self._detections]
+        return [
+            [Side(source=source, verdict=verdict) for source, verdict in each.disagreement] for each in self._detections
+        ]
 
     @property
     def evidence(self) -> list[list[Evidence]]:
         shown = self._bearing(self._shortened)
         return [
-            [Evidence(text=each.sentence.text, source=each.sentence.source, stance=each.stance.value) for each in own]
-            for own in judge_sentences(shown, self._parts.nli)
+            [
+                Evidence(text=each.sentence.text, source=each.sentence.source, stance=each.stance.value)
+                for each in judged
+            ]
+            for judged in judge_sentences(shown, self._parts.nli)
         ]
 
     @property
     def arguments(self) -> list[list[Argued]]:
         return [
-            [Argued(text=each.shown, source=each.nearest.source, aligned=each.last.aligned) for each in own]
-            for own in self._arguments
+            [Argued(text=each.shown, source=each.nearest.source, aligned=each.last.aligned) for each in of_claim]
+            for of_claim in self._arguments
         ]
 
     @property
     def rating(self) -> list[str | None]:
-        briefs = [Brief.of(case.claim, own) for case, own in zip(self._cases, self._arguments, strict=True)]
+        briefs = [Brief.of(case.claim, of_claim) for case, of_claim in zip(self._cases, self._arguments, strict=True)]
         rated = self._parts.checker.rate(briefs)
         return [each.rating if case.bears else None for case, each in zip(self._argued, rated, strict=True)]
 
@@ -145,4 +150,4 @@ class Findings:
     def _arguments(self) -> list[list[Argument]]:
         parts = self._parts
         argued = argue(self._argued, parts.llm, parts.nli, ArgumentSettings(**parts.settings["argue"]))
-        return [[argument for argument in own if not argument.last.dropped] for own in argued]
+        return [[argument for argument in of_claim if not argument.last.dropped] for of_claim in argued]

@@ -40,9 +40,15 @@ def single_request(claim: object, evidence: object) -> Request:
 def row_request(row: Mapping[str, object], number: int, where: str) -> Request:
     """A row that cannot be checked carries its error, so that the others go on. Its id defaults to `number`."""
     cells = {column_name(name): value for name, value in row.items()}
-    own, claim = cells.get("id"), cells.get("claim")
+    given_id, claim = cells.get("id"), cells.get("claim")
     # A table reads whole numbers as floats when one cell of the column is empty.
-    claim_id = str(number if _is_blank(own) else int(own) if isinstance(own, float) and own.is_integer() else own)
+    claim_id = str(
+        number
+        if _is_blank(given_id)
+        else int(given_id)
+        if isinstance(given_id, float) and given_id.is_integer()
+        else given_id
+    )
     claim_id = claim_id.strip()
     try:
         return _flagged(Request(claim_id, _claim(claim), _documents(cells.get("evidence"))), f"{where}: ")

@@ -47,9 +47,9 @@ def open_claims(source: Source) -> Iterator[ClaimsFile]:
 
 def write_table(path: Path, records: Sequence[Record] | ClaimsFile, results: Iterable[Result]) -> None:
     """The user's own columns, then the result's as `claimline_verdict` and so on."""
-    own = dict.fromkeys(name for record in records for name in record)
+    user_columns = dict.fromkeys(name for record in records for name in record)
     rows = (record | as_columns(result) for record, result in zip(records, results, strict=True))
-    write_rows(path, rows, first=list(own))
+    write_rows(path, rows, first=list(user_columns))
 
 
 def as_columns(fields: Mapping[str, object]) -> Record:

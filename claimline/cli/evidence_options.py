@@ -50,7 +50,7 @@ def open_finder(options: Namespace, encoder: "Encoder") -> Finder:
 
 def _live_settings(options: Namespace) -> LiveSettings | None:
     if options.live:
-        lists = (own or () for own in (options.allow_site, options.deny_site, options.allow_private))
+        lists = (given or () for given in (options.allow_site, options.deny_site, options.allow_private))
         return LiveSettings.parse(options.search or "gdelt", options.search_url, *lists)
     for name in _LIVE_OPTIONS:
         if getattr(options, name) is not None:

@@ -8,19 +8,21 @@ from claimline.sources.catalogue import DOCUMENT_CORPORA, SOURCES
 def main(options: Namespace) -> None:
     folder = options.workspace / options.folder
     params = create_workspace(folder, options.profile or ("cpu" if options.data else "sample"), options.data)
-    absent = {name: own for name, own in source_folders(folder, params).items() if not SOURCES[name].is_in(own)}
+    absent = {name: place for name, place in source_folders(folder, params).items() if not SOURCES[name].is_in(place)}
     if not params.train_nli.pairs:
         absent.pop("nli", None)
     if params.profile == "sample":
         absent = {}
     if options.json:
-        missing = {name: {"folder": str(own), "obtain": SOURCES[name].obtain} for name, own in absent.items()}
+        missing = {name: {"folder": str(place), "obtain": SOURCES[name].obtain} for name, place in absent.items()}
         print_json({"workspace": str(folder.resolve()), "profile": params.profile, "missing": missing})
         return
     print(f"Made the workspace {folder} with the {params.profile} profile.")
-    for name, own in absent.items():
+    for name, location in absent.items():
         need = "needed" if name == "nli" else "optional"
-        print(f"\n{SOURCES[name].title} is {need}, and is not there.\n  {SOURCES[name].obtain}\n  Its place is {own}")
+        print(
+            f"\n{SOURCES[name].title} is {need}, and is not there.\n  {SOURCES[name].obtain}\n  Its place is {location}"
+        )
     if all(name in absent for name in DOCUMENT_CORPORA):
         print("\nUntil you add a corpus with documents, LIAR-PLUS stands in for one.")
     print(f"\nNext: {command_line(folder, 'run')}")

@@ -55,9 +55,9 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, among: Any = commands) -> ArgumentParser:
-        own = among.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        _add_shared_options(own)
-        return own
+        subparser = among.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        _add_shared_options(subparser)
+        return subparser
 
     init = command("init", "make a workspace")
     init.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")

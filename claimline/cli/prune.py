@@ -20,5 +20,5 @@ def main(options: Namespace) -> None:
     if options.json:
         print_json({"dry": options.dry, "freed": list(map(asdict, freed))})
         return
-    rows = [*((own.what, own.bytes) for own in freed), ("in all", sum(own.bytes for own in freed))]
+    rows = [*((item.what, item.bytes) for item in freed), ("in all", sum(item.bytes for item in freed))]
     print_table(["would free" if options.dry else "freed", "MB"], [[what, f"{size / 1e6:,.0f}"] for what, size in rows])

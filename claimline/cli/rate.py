@@ -28,12 +28,12 @@ def _score(options: Namespace) -> None:
     if options.json:
         print_json(report)
         return
-    for question, own in report.items():
-        rows = [[system, f"{each['items']:,}", shown(each["mean"])] for system, each in own["systems"].items()]
+    for question, scores in report.items():
+        rows = [[system, f"{each['items']:,}", shown(each["mean"])] for system, each in scores["systems"].items()]
         print_table([question, "items", "mean (95% interval)"], rows)
-        for pair in own["agreement"]:
+        for pair in scores["agreement"]:
             kappa = "undefined" if pair["kappa"] is None else f"{pair['kappa']:.3f}"
             print(f"Cohen's kappa of {' and '.join(pair['raters'])}: {kappa}, on {pair['items']:,} items.")
-        if not own["agreement"]:
+        if not scores["agreement"]:
             print("Cohen's kappa needs the ratings of a second rater.")
-        print(f"Left blank: {own['blank']:,}.\n")
+        print(f"Left blank: {scores['blank']:,}.\n")

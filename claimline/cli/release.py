@@ -16,8 +16,11 @@ def main(options: Namespace) -> None:
         listed = [batch.model_dump() | {"rows": len(batch.rows)} for batch in held]
         print_json({"released": [batch.file for batch in released], "quarantined": listed})
         return
-    lines = [f"Released {len(own.rows):,} rows of {own.file}. The next run tries them again." for own in released]
-    lines += [f"{own.file}: {len(own.rows):,} rows came with version {own.version}, and {own.reason}." for own in held]
+    lines = [f"Released {len(batch.rows):,} rows of {batch.file}. The next run tries them again." for batch in released]
+    lines += [
+        f"{batch.file}: {len(batch.rows):,} rows came with version {batch.version}, and {batch.reason}."
+        for batch in held
+    ]
     print_lines(lines or ["Nothing is in quarantine."])
 
 
@@ -26,8 +29,8 @@ def _release(workspace: Path, files: list[str]) -> list[Held]:
         ledger, released = Ledger.read(workspace), []
         for file in files:
             names = (file, Path(file).as_posix().rpartition(f"{INCOMING.as_posix()}/")[2])
-            if not (own := [batch for batch in ledger.quarantined if batch.file in names]):
+            if not (matching := [batch for batch in ledger.quarantined if batch.file in names]):
                 raise InputError(f"{file} is not in quarantine. `claimline release` lists what is.")
-            released += own
+            released += matching
         ledger.releasing({row for batch in released for row in batch.rows}).write(workspace)
     return released

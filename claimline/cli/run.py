@@ -73,7 +73,7 @@ def _print_run(summary: dict[str, Any], registry: str, options: Namespace) -> No
         print_json(summary)
         return
     names, departures, study = summary["stages"], summary["departures"], summary["study"]
-    if ran := [[own["name"], _duration(own["seconds"])] for own in names if own["status"] == "ran"]:
+    if ran := [[stage["name"], _duration(stage["seconds"])] for stage in names if stage["status"] == "ran"]:
         print_table(["ran", "time"], ran)
     if fresh := len(names) - len(ran):
         print(f"{fresh} of {len(names)} stages were up to date.")

@@ -16,7 +16,7 @@ from claimline.serving.repeating import repeating
 from claimline.serving.server import address_of, listen, server_for
 
 if TYPE_CHECKING:
-    from claimline.serving.checker import Checker
+    from claimline.serving.checker import CheckQueue
 
 
 def main(options: Namespace) -> None:
@@ -34,25 +34,25 @@ def main(options: Namespace) -> None:
         from claimline.serving.backlog import check_some_rows
 
         with (
-            closing(_checker(champion, options)) as checker,
-            repeating(partial(champion.follow, checker), pause=2),
-            repeating(partial(check_some_rows, store, checker), pause=0.5, after_fault=30),
+            closing(_queue(champion, options)) as queue,
+            repeating(partial(champion.follow, queue), pause=2),
+            repeating(partial(check_some_rows, store, queue), pause=0.5, after_fault=30),
         ):
             url = address_of(listener)
             if options.json:
-                print_json({"url": url, "model": checker.model, "reviews": str(store.path)})
+                print_json({"url": url, "model": queue.model, "reviews": str(store.path)})
             else:
-                print(f"Serving {checker.model} at {url}\nReviews are kept in {store.path}", flush=True)
-            server_for(create_app(checker, store, token)).run([listener])
+                print(f"Serving {queue.model} at {url}\nReviews are kept in {store.path}", flush=True)
+            server_for(create_app(queue, store, token)).run([listener])
 
 
-def _checker(champion: Champion, options: Namespace) -> "Checker":
+def _queue(champion: Champion, options: Namespace) -> "CheckQueue":
     """Apart from `main`, whose variables would keep the first model in memory for good."""
     chain = champion.load()
     from claimline.checking.chain import encoder_of
-    from claimline.serving.checker import Checker
+    from claimline.serving.checker import CheckQueue
 
-    return Checker(chain, open_finder(options, encoder_of(chain)) if wants_finder(options) else None)
+    return CheckQueue(chain, open_finder(options, encoder_of(chain)) if wants_finder(options) else None)
 
 
 def _log_to_standard_error() -> None:

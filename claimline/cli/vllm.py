@@ -3,14 +3,14 @@ from argparse import Namespace
 
 from claimline.environment import set_defaults, switch_off_telemetry
 from claimline.inference.llm_settings import KEY_VARIABLE
-from claimline.inference.vllm_server import ENVIRONMENT, own_python, server_arguments
+from claimline.inference.vllm_server import ENVIRONMENT, installed_python, server_arguments
 from claimline.params_file import load_params
 
 
 def main(options: Namespace) -> None:
     params = load_params(options.workspace / "params.yaml")
     arguments = server_arguments(params.models.llm, params.llm)
-    python = (options.python or own_python()).absolute()
+    python = (options.python or installed_python()).absolute()
     python.stat()
     switch_off_telemetry()
     set_defaults(ENVIRONMENT | ({"VLLM_API_KEY": key} if (key := os.environ.get(KEY_VARIABLE)) else {}))

@@ -48,15 +48,17 @@ def fit_blend(signals: Signals, gold: Sequence[int]) -> list[float]:
     return minimize(loss, _NETWORK_ALONE, method="L-BFGS-B").x.tolist()
 
 
-def fit_relevance(own: Array, others: Array, refused: int) -> tuple[list[float], float]:
+def fit_relevance(matched: Array, others: Array, refused: int) -> tuple[list[float], float]:
     """Weights that tell own evidence from others', and a threshold that at most `refused` own rows fall below.
 
     The threshold never refuses evidence that is likelier to be the claim's own than not.
     """
-    if min(len(own), len(others)) < _FEWEST_TO_FIT:
+    if min(len(matched), len(others)) < _FEWEST_TO_FIT:
         return _UNFITTED
-    model = LogisticRegression(C=10, max_iter=1000).fit(np.vstack([own, others]), [1] * len(own) + [0] * len(others))
-    lowest = np.sort(own @ model.coef_[0])[min(max(refused, 0), len(own) - 1)]
+    model = LogisticRegression(C=10, max_iter=1000).fit(
+        np.vstack([matched, others]), [1] * len(matched) + [0] * len(others)
+    )
+    lowest = np.sort(matched @ model.coef_[0])[min(max(refused, 0), len(matched) - 1)]
     return model.coef_[0].tolist(), float(min(lowest, -model.intercept_[0]))
 
 

@@ -59,12 +59,16 @@ class Detector:
         self, shortened: Sequence[Case], retrieved: Sequence[Case], settings: ShorteningSettings
     ) -> list[Detection]:
         """Also from each retrieved document alone, to find those that disagree."""
-        several = {row: own for row, case in enumerate(retrieved) if len(own := each_document(case, settings)) > 1}
+        several = {
+            row: by_document
+            for row, case in enumerate(retrieved)
+            if len(by_document := each_document(case, settings)) > 1
+        }
         # In one call, so that a lone claim's texts fill every core.
-        both = self.detect([*shortened, *(each for own in several.values() for each in own)])
+        both = self.detect([*shortened, *(each for singles in several.values() for each in singles)])
         detections, alone = both[: len(shortened)], iter(both[len(shortened) :])
-        for row, own in several.items():
-            found = [(each.sentences[0].source, next(alone)) for each in own]
+        for row, by_document in several.items():
+            found = [(each.sentences[0].source, next(alone)) for each in by_document]
             sure = [(source, each.verdict) for source, each in found if not each.needs_review]
             if detections[row].bears and {"true", "false"} <= {verdict for _, verdict in sure}:
                 detections[row] = replace(detections[row], disagreement=sure)

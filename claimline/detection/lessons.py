@@ -49,19 +49,19 @@ class _Triple(BaseModel):
 
 def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
     """From `count` lessons, or all."""
-    lessons = [own for _, own in read_json_lines(PACKAGE / "detection/lessons.jsonl", _Lesson)]
-    triples = [own for _, own in read_json_lines(PACKAGE / "detection/triples.jsonl", _Triple)]
+    lessons = [lesson for _, lesson in read_json_lines(PACKAGE / "detection/lessons.jsonl", _Lesson)]
+    triples = [triple for _, triple in read_json_lines(PACKAGE / "detection/triples.jsonl", _Triple)]
     every: list[_Lesson | _Triple | Rivals] = [*lessons, *triples, *read_rivals()]
     fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
     taught: list[Taught] = []
-    for own in sorted(every, key=lambda own: fraction(own.claim))[:count]:
-        match own:
+    for entry in sorted(every, key=lambda item: fraction(item.claim))[:count]:
+        match entry:
             case _Lesson():
-                taught += _from_lesson(own, fillers, dice)
+                taught += _from_lesson(entry, fillers, dice)
             case _Triple():
-                taught += _from_triple(own, fillers, dice)
+                taught += _from_triple(entry, fillers, dice)
             case Rivals():
-                taught += _from_rivals(own)
+                taught += _from_rivals(entry)
     return taught
 
 
@@ -81,43 +81,43 @@ def with_another_number(claim: str, evidence: str, dice: random.Random) -> str |
     return changed if value and not any(map(claimed[0].agrees_with, quantities(changed))) else None
 
 
-def _from_rivals(own: Rivals) -> Iterator[Taught]:
+def _from_rivals(rivals: Rivals) -> Iterator[Taught]:
     for claim, supporting, refuting in (
-        (own.claim, own.evidence, own.rival_evidence),
-        (own.rival_claim, own.rival_evidence, own.evidence),
+        (rivals.claim, rivals.evidence, rivals.rival_evidence),
+        (rivals.rival_claim, rivals.rival_evidence, rivals.evidence),
     ):
         yield from (Taught(claim, supporting, "true"), Taught(claim, refuting, "false"))
 
 
-def _from_triple(own: _Triple, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
-    for text, verdict in ((own.confirms, "true"), (own.qualifies, "half-true"), (own.refutes, "false")):
-        yield Taught(own.claim, text, verdict)
+def _from_triple(triple: _Triple, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
+    for text, verdict in ((triple.confirms, "true"), (triple.qualifies, "half-true"), (triple.refutes, "false")):
+        yield Taught(triple.claim, text, verdict)
         # These two are the hard ones to tell apart.
         if verdict != "false":
-            yield Taught(own.claim, _padded(text, dice.sample(fillers, 8), dice), verdict)
+            yield Taught(triple.claim, _padded(text, dice.sample(fillers, 8), dice), verdict)
 
 
-def _from_lesson(own: _Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
+def _from_lesson(lesson: _Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
     def join(first: str, second: str, *, contrasts: float) -> str:
         if dice.random() < contrasts:
             return first.rstrip(".") + dice.choice(_CONTRASTS) + second
         return first.rstrip(".") + dice.choice((". ", ". ", ". ", ". ", *_ADDITIONS)) + second
 
-    refuted = join(own.refutes, own.harmless, contrasts=0.1) if dice.random() < 0.35 else own.refutes
+    refuted = join(lesson.refutes, lesson.harmless, contrasts=0.1) if dice.random() < 0.35 else lesson.refutes
     texts = [
-        (own.confirms, "true"),
-        (join(own.confirms, own.harmless, contrasts=0.08), "true"),
-        (join(own.confirms, own.changes, contrasts=0.1), "half-true"),
+        (lesson.confirms, "true"),
+        (join(lesson.confirms, lesson.harmless, contrasts=0.08), "true"),
+        (join(lesson.confirms, lesson.changes, contrasts=0.1), "half-true"),
         (refuted, "false"),
     ]
     if dice.random() < 0.6:
-        texts.append((join(own.confirms, own.changes, contrasts=1), "half-true"))
+        texts.append((join(lesson.confirms, lesson.changes, contrasts=1), "half-true"))
     if dice.random() < 0.5:
-        texts.append((own.same_subject, UNVERIFIED))
-    if changed := with_another_number(own.claim, own.confirms, dice):
+        texts.append((lesson.same_subject, UNVERIFIED))
+    if changed := with_another_number(lesson.claim, lesson.confirms, dice):
         texts.append((changed, "false"))
     for text, verdict in texts:
-        yield Taught(own.claim, _padded(text, [own.same_subject, *dice.sample(fillers, 7)], dice), verdict)
+        yield Taught(lesson.claim, _padded(text, [lesson.same_subject, *dice.sample(fillers, 7)], dice), verdict)
 
 
 def _padded(text: str, fillers: Sequence[str], dice: random.Random) -> str:

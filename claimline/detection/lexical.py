@@ -48,7 +48,7 @@ class Lexical:
 
 def _rows(pairs: Sequence[Pair], rarity: Array) -> sparse.csr_matrix:
     parts = zip(_parts(pairs), rarity, _PART_WEIGHTS, strict=True)
-    blocks = [weight * normalize(_HASHER.transform(texts).multiply(own)) for texts, own, weight in parts]
+    blocks = [weight * normalize(_HASHER.transform(texts).multiply(rarities)) for texts, rarities, weight in parts]
     return sparse.hstack(blocks, format="csr")
 
 

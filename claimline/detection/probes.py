@@ -17,7 +17,7 @@ class Probe(NamedTuple):
 def behaviour_probes() -> list[Probe]:
     """Invented and model-labelled. The three probes of a claim share its id."""
     return [
-        Probe(f"behaviour-{row}", own["claim"], own[verdict], verdict)
-        for row, own in read_json_lines(PACKAGE / "detection/behaviour.jsonl", dict[str, str])
+        Probe(f"behaviour-{row}", texts["claim"], texts[verdict], verdict)
+        for row, texts in read_json_lines(PACKAGE / "detection/behaviour.jsonl", dict[str, str])
         for verdict in VERDICTS
     ]

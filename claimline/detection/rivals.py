@@ -14,4 +14,4 @@ class Rivals(BaseModel):
 
 
 def read_rivals() -> list[Rivals]:
-    return [own for _, own in read_json_lines(PACKAGE / "detection/rivals.jsonl", Rivals)]
+    return [rivals for _, rivals in read_json_lines(PACKAGE / "detection/rivals.jsonl", Rivals)]

@@ -46,8 +46,8 @@ def shorten(cases: Sequence[Case], nli: Nli, settings: ShorteningSettings) -> li
     # In one spelling, so that letter case does not change what is kept.
     pools = [_plainly(cases[row].claim, related[row][: settings.candidates]) for row in long]
     for row, judged in zip(long, judge_sentences(pools, nli), strict=True):
-        own = [replace(each, sentence=sentence) for each, sentence in zip(judged, related[row], strict=False)]
-        sided = _surest_of(own, {Stance.REFUTES}, {Stance.SUPPORTS})
+        stances = [replace(each, sentence=sentence) for each, sentence in zip(judged, related[row], strict=False)]
+        sided = _surest_of(stances, {Stance.REFUTES}, {Stance.SUPPORTS})
         nearest, *others = related[row]
         ranked = [nearest, *sided, *_following(nearest, cases[row].sentences), *others]
         shortened[row] = replace(cases[row], sentences=_fitting(ranked, settings.words))

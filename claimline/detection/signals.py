@@ -29,7 +29,7 @@ class Signals:
 
 def signals_of(cases: Sequence[Case], network: PairClassifier, lexical: Lexical) -> Signals:
     pairs = list(map(pair_of, cases))
-    rows = np.array([[row[own] for own in (*VERDICTS, UNVERIFIED)] for row in network.classify(pairs, "detecting")])
+    rows = np.array([[row[label] for label in (*VERDICTS, UNVERIFIED)] for row in network.classify(pairs, "detecting")])
     rows = np.maximum(rows, 1e-9)
     relevance = [
         np.log(rows[:, :-1].sum(axis=1) / rows[:, -1]),

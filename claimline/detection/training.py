@@ -42,7 +42,7 @@ def tune_network(
     base: PairClassifier, claims: Rated, mismatched: Sequence[Case], settings: DetectorSettings, folder: Path
 ) -> list[float]:
     """`mismatched` cases hold another claim's evidence."""
-    examples: list[Example] = [(pair_of(case), (*_TARGETS[own], 0.0)) for case, own in zip(*claims, strict=True)]
+    examples: list[Example] = [(pair_of(case), (*_TARGETS[rating], 0.0)) for case, rating in zip(*claims, strict=True)]
     examples += [(pair_of(case), certain(UNVERIFIED, list(_LABELS))) for case in mismatched]
     for taught in lesson_pairs(settings.lessons, settings.seed):
         examples.append((plain_pair(taught.evidence, taught.claim), certain(taught.verdict, list(_LABELS))))

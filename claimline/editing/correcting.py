@@ -41,8 +41,8 @@ class Corrector:
 
     def _edit(self, cases: Sequence[Case]) -> list[str | None]:
         candidates = [
-            [(text, score) for text, score in own if not objection(text, case.claim, joined(case.sentences))]
-            for case, own in zip(cases, self._candidates(cases), strict=True)
+            [(text, score) for text, score in rewrites if not objection(text, case.claim, joined(case.sentences))]
+            for case, rewrites in zip(cases, self._candidates(cases), strict=True)
         ]
         if self._settings.filter == "paper":
             return paper_choice(cases, candidates, self._detector)

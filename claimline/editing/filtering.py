@@ -36,10 +36,10 @@ def paper_choice(
     """Those that the detector judges true come first, and then the one that shares most words with the claim."""
     true = (detection.likeliest == "true" for detection in detector.detect(_edited(cases, candidates)))
     ranked = [
-        {text: (next(true), overlap(text, case.claim)) for text, _ in own}
-        for case, own in zip(cases, candidates, strict=True)
+        {text: (next(true), overlap(text, case.claim)) for text, _ in rewrites}
+        for case, rewrites in zip(cases, candidates, strict=True)
     ]
-    return [max(own, key=own.__getitem__, default=None) for own in ranked]
+    return [max(scores, key=scores.__getitem__, default=None) for scores in ranked]
 
 
 def supported_choice(
@@ -53,22 +53,24 @@ def supported_choice(
 
     The models are asked in rounds, and a claim is done when no candidate that is left could be better.
     """
-    searches = [_Search(case, own) for case, own in zip(cases, candidates, strict=True)]
-    going = [own for own in searches if own.waiting]
-    before = dict(zip(going, _truths([own.case for own in going], detector), strict=True))
+    searches = [_Search(case, rewrites) for case, rewrites in zip(cases, candidates, strict=True)]
+    going = [search for search in searches if search.waiting]
+    before = dict(zip(going, _truths([search.case for search in going], detector), strict=True))
     on_claim: dict[_Search, Inference] = {}
-    while going := [own for own in going if own.could_improve()]:
+    while going := [search for search in going if search.could_improve()]:
         # A single text would leave a core idle.
-        tried = [(own, each) for own in going for each in own.take(2 if len(going) == 1 else 1)]
-        truths = _truths([replace(own.case, claim=each.text) for own, each in tried], detector)
+        tried = [(search, each) for search in going for each in search.take(2 if len(going) == 1 else 1)]
+        truths = _truths([replace(search.case, claim=each.text) for search, each in tried], detector)
         # The evidence's tone sways a claim and its candidate alike, so their difference in log-odds is free of it.
         trials = [
-            _Trial(own, each.text, each.ceiling + _TRUTH_WEIGHT * log(truth), logit(truth) - logit(before[own]))
-            for (own, each), truth in zip(tried, truths, strict=True)
+            _Trial(search, each.text, each.ceiling + _TRUTH_WEIGHT * log(truth), logit(truth) - logit(before[search]))
+            for (search, each), truth in zip(tried, truths, strict=True)
         ]
-        trials = [own for own in trials if own.gain > 0 and own.merit > own.search.merit]
-        unjudged = [own.search for own in trials if own.search not in on_claim]
-        asked = [(own.search.case, own.text) for own in trials] + [(own.case, own.case.claim) for own in unjudged]
+        trials = [trial for trial in trials if trial.gain > 0 and trial.merit > trial.search.merit]
+        unjudged = [trial.search for trial in trials if trial.search not in on_claim]
+        asked = [(trial.search.case, trial.text) for trial in trials] + [
+            (search.case, search.case.claim) for search in unjudged
+        ]
         inferences = nli.infer([(tidied(joined(case.sentences)), tidied(text)) for case, text in asked])
         on_claim.update(zip(unjudged, inferences[len(trials) :], strict=True))
         for trial, inference in zip(trials, inferences, strict=False):
@@ -76,11 +78,11 @@ def supported_choice(
             merit = trial.merit + log(inference.probabilities[Stance.SUPPORTS])
             if merit > search.merit and _is_borne_out(trial, inference, on_claim[search], settings):
                 search.chosen, search.merit = trial.text, merit
-    return [own.chosen for own in searches]
+    return [search.chosen for search in searches]
 
 
 def _edited(cases: Sequence[Case], candidates: Sequence[Sequence[Rewrite]]) -> list[Case]:
-    return [replace(case, claim=text) for case, own in zip(cases, candidates, strict=True) for text, _ in own]
+    return [replace(case, claim=text) for case, rewrites in zip(cases, candidates, strict=True) for text, _ in rewrites]
 
 
 class _Candidate(NamedTuple):
@@ -126,7 +128,7 @@ def _is_borne_out(trial: _Trial, on_text: Inference, on_claim: Inference, settin
     # What the evidence plainly entails may lack a qualifier, but none of its words is wrong.
     if on_claim.probabilities[Stance.SUPPORTS] >= _ENTAILED_FROM and any(removed for removed, _ in changed):
         return False
-    added = " ".join(word for _, own in changed for word in own)
+    added = " ".join(word for _, changed_words in changed for word in changed_words)
     support = on_text.probabilities[Stance.SUPPORTS] - on_claim.probabilities[Stance.SUPPORTS]
     # A mere rewording moves neither model. Another number may not either, yet it is no rewording.
     if trial.gain < _LEAST_GAIN and support < _LEAST_SUPPORT_GAINED and not any(map(str.isdigit, added)):

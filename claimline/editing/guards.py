@@ -63,4 +63,8 @@ def _repeats(text: list[str]) -> set[tuple[str, ...]]:
     """Doubled words, "X and X", and phrases of three words that stand twice."""
     triples = list(zip(text, text[1:], text[2:], strict=False))
     doubled = {pair for pair in pairwise(text) if pair[0] == pair[1]}
-    return doubled | {own for own in triples if triples.count(own) > 1 or own[1:] in (("and", own[0]), ("or", own[0]))}
+    return doubled | {
+        triple
+        for triple in triples
+        if triples.count(triple) > 1 or triple[1:] in (("and", triple[0]), ("or", triple[0]))
+    }

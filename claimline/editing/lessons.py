@@ -18,10 +18,12 @@ class Lesson(BaseModel):
 
 def read_lessons(count: int | None) -> tuple[list[Lesson], list[Lesson]]:
     """`count` to learn from, or all; and some to validate on, which the detector has not met either."""
-    written = [own for _, own in read_json_lines(PACKAGE / "editing/corrections.jsonl", Lesson)]
-    training = [own for own in written if fraction(own.claim) >= _HELD_OUT_SHARE]
-    for own in read_rivals():
-        training.append(Lesson(claim=own.rival_claim, evidence=own.evidence, correction=own.claim))
-        training.append(Lesson(claim=own.claim, evidence=own.rival_evidence, correction=own.rival_claim))
-    validation = [own for own in written if fraction(own.claim) < _HELD_OUT_SHARE]
-    return sorted(training, key=lambda own: fraction(own.evidence))[:count], validation[: count and 1 + count // 10]
+    written = [lesson for _, lesson in read_json_lines(PACKAGE / "editing/corrections.jsonl", Lesson)]
+    training = [lesson for lesson in written if fraction(lesson.claim) >= _HELD_OUT_SHARE]
+    for rivals in read_rivals():
+        training.append(Lesson(claim=rivals.rival_claim, evidence=rivals.evidence, correction=rivals.claim))
+        training.append(Lesson(claim=rivals.claim, evidence=rivals.rival_evidence, correction=rivals.rival_claim))
+    validation = [lesson for lesson in written if fraction(lesson.claim) < _HELD_OUT_SHARE]
+    return sorted(training, key=lambda lesson: fraction(lesson.evidence))[:count], validation[
+        : count and 1 + count // 10
+    ]

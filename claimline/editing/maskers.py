@@ -25,27 +25,29 @@ def masked_claims(cases: Sequence[Case], parser: Parser, nli: Nli, encoder: Enco
     """The paper's input: the role-tagged counter as the header, then the claim with its segments masked."""
     counters, claims = list(map(_counter, cases)), [case.claim for case in cases]
     masks = claim_masks(claims, parse_texts(parser, claims, "parsing"), list(map(" ".join, counters)), nli, encoder)
-    parses = iter(parse_texts(parser, [text for own in counters for text in own], "parsing"))
-    headers = [" ".join(with_roles(text, next(parses)) for text in own) for own in counters]
+    parses = iter(parse_texts(parser, [text for texts in counters for text in texts], "parsing"))
+    headers = [" ".join(with_roles(text, next(parses)) for text in texts) for texts in counters]
     rows = zip(headers, claims, masks, strict=True)
     return [Masked(header, cut_out(claim, spans)[0]) for header, claim, spans in rows]
 
 
 def without_roles(cases: Sequence[Case], masked: Sequence[Masked]) -> list[Masked]:
     """The same masks under the plain counter."""
-    return [Masked(" ".join(_counter(case)), own.kept) for case, own in zip(cases, masked, strict=True)]
+    return [Masked(" ".join(_counter(case)), gapped.kept) for case, gapped in zip(cases, masked, strict=True)]
 
 
 def filled_candidates(masked: Sequence[Masked], editor: Infiller, beams: int) -> list[list[Rewrite]]:
     """They are scored by their rank alone."""
     found = editor.fill(masked, beams=beams, label="filling")
-    return [[(text, -float(rank)) for rank, text in enumerate(own)] for own in found]
+    return [[(text, -float(rank)) for rank, text in enumerate(texts)] for texts in found]
 
 
 def _candidates(case: Case, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
     """A rewrite often mends one place and meddles with another, so each of its changes is tried alone too."""
     whole = [(applied(case.claim, text, joined(case.sentences)), score) for text, score in rewrites]
-    single = [(own, score - _SINGLE_CHANGE_COST) for text, score in whole for own in single_changes(case.claim, text)]
+    single = [
+        (variant, score - _SINGLE_CHANGE_COST) for text, score in whole for variant in single_changes(case.claim, text)
+    ]
     return [*whole, *single, *((text, _COPIED_CLAUSE_SCORE) for text in qualified(case))]
 
 

@@ -56,4 +56,6 @@ def claim_masks(
     for (row, span, _), inference, vector in zip(parts, inferences, vectors, strict=True):
         contradicted[row] += [span] * (inference.stance is Stance.REFUTES)
         similarities[row].append((float(vector @ counter_vectors[row]), span))
-    return [own or [span for _, span in sorted(rest)[:1]] for own, rest in zip(contradicted, similarities, strict=True)]
+    return [
+        spans or [span for _, span in sorted(rest)[:1]] for spans, rest in zip(contradicted, similarities, strict=True)
+    ]

@@ -30,8 +30,8 @@ def train_editor(
 ) -> list[float]:
     rewriter = Rewriter(base.folder, base.runtime)
     examples = [(base.source(masked), base.target(fillings)) for masked, fillings in restorations]
-    for own in lessons:
-        examples.append((rewriter.source(legible(own.evidence), legible(own.claim)), legible(own.correction)))
+    for lesson in lessons:
+        examples.append((rewriter.source(legible(lesson.evidence), legible(lesson.claim)), legible(lesson.correction)))
     network = base.load_network(torch.float32, **({} if settings.dropout else {"dropout_rate": 0.0}))
     network.get_input_embeddings().requires_grad_(False)
     kernel = trainable_in_int16 if tunes_in_integers(base, network) else trainable
@@ -46,6 +46,6 @@ def train_editor(
             return packed.loss(*tokens)
         return network(**base.inputs(sources), labels=base.labels(targets), use_cache=False).loss
 
-    losses = tune(base, network, examples, loss_of, settings, name=name, lanes=packed is not None)
+    losses = tune(base, network, examples, loss_of, settings, name=name, parallel=packed is not None)
     save_tuned(base, network, folder)
     return losses

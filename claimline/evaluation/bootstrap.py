@@ -30,7 +30,7 @@ class Bootstrap:
 
     def mean(self, rows: pd.DataFrame, values: Iterable[float]) -> Scores:
         claims = self.ids.get_indexer(pd.Index(rows["id"]))
-        sums, sizes = (np.bincount(claims, own, len(self.ids)) for own in (np.fromiter(values, float), None))
+        sums, sizes = (np.bincount(claims, weights, len(self.ids)) for weights in (np.fromiter(values, float), None))
         return _ratio(self.counts @ sums, self.counts @ sizes)
 
     def ratio(self, rows: pd.DataFrame, above: Iterable[float], below: Iterable[float]) -> Scores:

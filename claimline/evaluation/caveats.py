@@ -33,11 +33,11 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
         said.append("The arguments are quoted from the documents, not written by an LLM.")
     said.append("The behaviour tests are model-labelled. They and symmetric FEVER are validation sets.")
     unverified = ", ".join(
-        f"{CORPUS_TITLES[corpus]} {own['unverified']:,} of {own['claims']:,}"
-        for corpus, own in metrics["detector"].items()
-        if own["unverified"]
+        f"{CORPUS_TITLES[corpus]} {figures['unverified']:,} of {figures['claims']:,}"
+        for corpus, figures in metrics["detector"].items()
+        if figures["unverified"]
     )
     if unverified:
         said.append(f"Unverified, and scored by their likeliest class: {unverified}.")
-    sizes = ", ".join(f"{part} {own['rows']:,} of {own['rows_available']:,}" for part, own in training.items())
+    sizes = ", ".join(f"{part} {record['rows']:,} of {record['rows_available']:,}" for part, record in training.items())
     return [*said, f"Training rows: {sizes}."]

@@ -17,7 +17,9 @@ _BINS = 10
 def graph_layout(parents: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """A stage a row, so that no edge passes behind one. Edges that a longer path implies are left out."""
     rows = {name: row for row, name in enumerate(parents)}
-    graph = nx.transitive_reduction(nx.DiGraph([(parent, name) for name, own in parents.items() for parent in own]))
+    graph = nx.transitive_reduction(
+        nx.DiGraph([(parent, name) for name, stage_parents in parents.items() for parent in stage_parents])
+    )
     return {"stages": list(parents), "edges": sorted((rows[parent], rows[child]) for parent, child in graph.edges)}
 
 
@@ -27,14 +29,16 @@ def calibration_points(predictions: pd.DataFrame) -> dict[str, list[dict[str, fl
     rows = rows.assign(confidence=rows.filter(like="probability_").max(axis=1), right=rows["gold"] == rows["predicted"])
     bins = rows.groupby(["corpus", np.minimum(rows["confidence"] * _BINS // 1, _BINS - 1).rename("bin")])
     points = bins.agg(confidence=("confidence", "mean"), right=("right", "mean"), claims=("right", "size"))
-    return {str(corpus): own.to_dict("records") for corpus, own in points.groupby("corpus")}
+    return {str(corpus): corpus_points.to_dict("records") for corpus, corpus_points in points.groupby("corpus")}
 
 
 def trends(lines: Sequence[Headline], versions: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """For each headline figure, its value in each version, the oldest first."""
     charts = []
     for line in lines:
-        points = [(own, own["metrics"][line.key]) for own in reversed(versions) if line.key in own["metrics"]]
+        points = [
+            (version, version["metrics"][line.key]) for version in reversed(versions) if line.key in version["metrics"]
+        ]
         if points:
             control = float(line.control.split()[0]) if line.control else None
             top = 100 if line.key.endswith("sari") else 1

@@ -33,5 +33,5 @@ def with_shuffled_claims(claims: pd.DataFrame) -> list[Case]:
     """Each row keeps its evidence and takes another row's claim."""
     order = subsample(claims["id"], None)
     text_of = dict(zip(claims["id"], claims["claim"], strict=True))
-    other = {own: text_of[order[index - 1]] for index, own in enumerate(order)}
-    return [replace(case, claim=other[own]) for own, case in zip(claims["id"], claims["case"], strict=True)]
+    other = {claim_id: text_of[order[index - 1]] for index, claim_id in enumerate(order)}
+    return [replace(case, claim=other[claim_id]) for claim_id, case in zip(claims["id"], claims["case"], strict=True)]

@@ -27,8 +27,8 @@ def edit_tables(figures: Mapping[str, Any]) -> list[Table]:
             title,
             ["", "claims", *columns.values()],
             [
-                [system, f"{own['claims']:,}", *(shown(own[name]) for name in columns)]
-                for system, own in figures[corpus].items()
+                [system, f"{scores['claims']:,}", *(shown(scores[name]) for name in columns)]
+                for system, scores in figures[corpus].items()
             ],
         )
         for corpus, (title, columns) in _TABLES.items()

@@ -18,7 +18,7 @@ _FIRST = ["id", "system", "claim", "evidence", "edited"]
 
 def control_edits(claims: pd.DataFrame) -> pd.DataFrame:
     texts = {"unedited": claims["claim"], "copied-evidence": claims["evidence"].where(claims["evidence"] != "")}
-    return pd.concat(claims.assign(system=system, edited=own) for system, own in texts.items())
+    return pd.concat(claims.assign(system=system, edited=edited) for system, edited in texts.items())
 
 
 def judged_edits(edits: pd.DataFrame, detector: Detector, judge: Nli) -> pd.DataFrame:
@@ -37,7 +37,9 @@ def judged_edits(edits: pd.DataFrame, detector: Detector, judge: Nli) -> pd.Data
 def editor_figures(edits: pd.DataFrame, settings: EvaluationSettings) -> dict[str, dict[str, Any]]:
     """By corpus, then by system."""
     return {
-        str(corpus): {system: _figures(own, settings) for system, own in rows.groupby("system", sort=False)}
+        str(corpus): {
+            system: _figures(system_rows, settings) for system, system_rows in rows.groupby("system", sort=False)
+        }
         for corpus, rows in edits.groupby("corpus", sort=False)
     }
 
@@ -56,7 +58,7 @@ def _figures(rows: pd.DataFrame, settings: EvaluationSettings) -> dict[str, Any]
     }
     if rows["reference"].notna().all():
         texts = list(zip(rows["claim"], rows["edited"].fillna(""), rows["reference"], strict=True))
-        values["sari"] = rows, [sari(*own) if own[1] else 0 for own in texts]
+        values["sari"] = rows, [sari(*triple) if triple[1] else 0 for triple in texts]
         values["exact"] = rows, [words(edited) == words(reference) for _, edited, reference in texts]
-    figures = {name: figure(bootstrap.mean(*own)) for name, own in values.items()}
+    figures = {name: figure(bootstrap.mean(*arguments)) for name, arguments in values.items()}
     return {"claims": len(rows), "edits": len(given), **figures}

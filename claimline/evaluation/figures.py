@@ -48,8 +48,8 @@ def cross_domain_figures(cells: pd.DataFrame, settings: EvaluationSettings, *, g
         scores, sizes = bootstrap.by_cell(rows), rows.groupby(["train_domain", "test_domain"]).size()
         figures["all_cells"]["systems"][system]["deviation"] = round(float(np.std([s[0] for s in scores.values()])), 4)
         matrix = figures["matrix"].setdefault(system, {})
-        for (train, test), own in scores.items():
-            matrix.setdefault(train, {})[test] = {"claims": int(sizes[train, test]), "macro_f1": figure(own)}
+        for (train, test), cell_scores in scores.items():
+            matrix.setdefault(train, {})[test] = {"claims": int(sizes[train, test]), "macro_f1": figure(cell_scores)}
         figures["by_rating"][system] = {
             rating: {
                 "claims": (rated := rows[rows["source_rating"] == rating])["id"].nunique(),
@@ -107,7 +107,7 @@ def _compare(predictions: pd.DataFrame, macro_f1: Callable[[pd.DataFrame], Score
     """Each system's macro-F1 and, for a control, our paired gain over it."""
     scores = {str(system): macro_f1(rows) for system, rows in predictions.groupby("system", sort=False)}
     return {
-        system: {"macro_f1": figure(own)}
-        | ({"our_gain": figure(scores[OURS] - own)} if gains and system != OURS else {})
-        for system, own in scores.items()
+        system: {"macro_f1": figure(score)}
+        | ({"our_gain": figure(scores[OURS] - score)} if gains and system != OURS else {})
+        for system, score in scores.items()
     }

@@ -41,7 +41,7 @@ def shown(figure: Mapping[str, float] | None) -> str:
 
 def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
     def against_best_control(key: str, part: str, measure: str, scored: Mapping[str, Any]) -> Headline:
-        systems = {name: own["macro_f1"] for name, own in scored["systems"].items()}
+        systems = {name: figures["macro_f1"] for name, figures in scored["systems"].items()}
         ours = systems.pop("claimline", None)
         best = max(systems, key=lambda name: systems[name]["value"], default=None)
         control = f"{systems[best]['value']:.3f} {best}" if best else ""
@@ -52,8 +52,10 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         for corpus, scored in metrics["detector"].items()
     ]
     for key, measure in {"behaviour": "behaviour tests", "fever_symmetric": "symmetric FEVER"}.items():
-        if own := metrics["probes"].get(key):
-            lines.append(Headline(f"detector_{key}", "detector", f"right, {measure}", own["pairs"], own["right"], ""))
+        if measured := metrics["probes"].get(key):
+            lines.append(
+                Headline(f"detector_{key}", "detector", f"right, {measure}", measured["pairs"], measured["right"], "")
+            )
     for part, words in {"all_domains": "all domains", "out_of_domain": "out of domain"}.items():
         scored = metrics["checker"][part]
         lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))
@@ -62,7 +64,7 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         ("editor_supported", "liar_plus", "supported_of_edits", "corrections supported, LIAR-PLUS"),
         ("editor_sari", "fever_symmetric", "sari", "SARI, symmetric FEVER"),
     ):
-        if own := metrics["editor"].get(corpus, {}).get("claimline"):
-            count = own["edits" if name.endswith("of_edits") else "claims"]
-            lines.append(Headline(key, "editor", measure, count, own[name], ""))
+        if measured := metrics["editor"].get(corpus, {}).get("claimline"):
+            count = measured["edits" if name.endswith("of_edits") else "claims"]
+            lines.append(Headline(key, "editor", measure, count, measured[name], ""))
     return lines

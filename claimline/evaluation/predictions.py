@@ -64,7 +64,7 @@ def checker_predictions(ours: Checker, claim_only: Checker, training: pd.DataFra
         SHUFFLED: ours.rate(swapped),
         **control_predictions(training, test, "rating"),
     }
-    return pd.concat([rating_rows(test, system, own) for system, own in found.items()], ignore_index=True)
+    return pd.concat([rating_rows(test, system, predicted) for system, predicted in found.items()], ignore_index=True)
 
 
 def _base(claims: pd.DataFrame, target: str) -> pd.DataFrame:

@@ -15,7 +15,7 @@ def calibration_error(bootstrap: Bootstrap, rows: pd.DataFrame) -> Scores:
     """The gap between confidence and accuracy in ten bins of equal width, weighed by their claims."""
     confidence = rows.filter(like="probability_").max(axis=1)
     gap, bins = (rows["gold"] == rows["predicted"]) - confidence, np.minimum(confidence * _BINS // 1, _BINS - 1)
-    return np.sum([np.abs(bootstrap.mean(rows, gap * (bins == own))) for own in range(_BINS)], axis=0)
+    return np.sum([np.abs(bootstrap.mean(rows, gap * (bins == number))) for number in range(_BINS)], axis=0)
 
 
 def trust_figures(ours: pd.DataFrame, settings: EvaluationSettings) -> Figures:
@@ -38,11 +38,13 @@ def probe_figures(probes: pd.DataFrame, settings: EvaluationSettings) -> Figures
         right = (rows["verdict"] == rows["expected"]) | ((rows["expected"] == "not true") & (rows["verdict"] != "true"))
         parts = {str(name): rows}
         if name == "behaviour":
-            parts |= {f"behaviour_{own.replace('-', '_')}": rows[rows["expected"] == own] for own in VERDICTS}
-        for key, own in parts.items():
+            parts |= {
+                f"behaviour_{verdict.replace('-', '_')}": rows[rows["expected"] == verdict] for verdict in VERDICTS
+            }
+        for key, part_rows in parts.items():
             figures[key] = {
-                "pairs": len(own),
-                "unverified": int((own["verdict"] == UNVERIFIED).sum()),
-                "right": figure(bootstrap.mean(own, right[own.index])),
+                "pairs": len(part_rows),
+                "unverified": int((part_rows["verdict"] == UNVERIFIED).sum()),
+                "right": figure(bootstrap.mean(part_rows, right[part_rows.index])),
             }
     return figures

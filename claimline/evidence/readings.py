@@ -7,7 +7,7 @@ from claimline.inference.encoder import Encoder, Vectors
 from claimline.text.sentences import split_sentences
 
 
-class Readings:
+class SentenceCache:
     """What retrievers of the same documents share: a text is split once, and embedded once by each encoder."""
 
     def __init__(self) -> None:

@@ -13,11 +13,11 @@ def bm25_scores(claims: Sequence[str], sentences: Sequence[Sequence[str]]) -> li
     """Of each claim's own sentences. A word's rarity is taken over every claim's sentences."""
     options = {"stopwords": "en", "return_ids": False, "show_progress": False}
     index = bm25s.BM25()
-    index.index(bm25s.tokenize([text for own in sentences for text in own], **options), show_progress=False)
-    ends = np.cumsum([len(own) for own in sentences])
+    index.index(bm25s.tokenize([text for of_claim in sentences for text in of_claim], **options), show_progress=False)
+    ends = np.cumsum([len(of_claim) for of_claim in sentences])
     return [
-        index.get_scores(words)[end - len(own) : end] if words else np.zeros(len(own), dtype=np.float32)
-        for words, own, end in zip(bm25s.tokenize(list(claims), **options), sentences, ends, strict=True)
+        index.get_scores(words)[end - len(of_claim) : end] if words else np.zeros(len(of_claim), dtype=np.float32)
+        for words, of_claim, end in zip(bm25s.tokenize(list(claims), **options), sentences, ends, strict=True)
     ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from claimline.evidence.readings import Readings
+from claimline.evidence.readings import SentenceCache
 from claimline.evidence.settings import RetrievalSettings
 from claimline.inference.encoder import Encoder, Vectors, normalised
 from claimline.inference.tower import Tower
@@ -30,7 +30,7 @@ class Retriever:
     @classmethod
     def load(cls, folder: Path, encoder: Encoder) -> "Retriever":
         claims, sentences = (
-            Tower(folder / own, encoder.runtime) if (folder / own).is_dir() else encoder for own in TOWERS
+            Tower(folder / name, encoder.runtime) if (folder / name).is_dir() else encoder for name in TOWERS
         )
         with np.load(folder / _FILE) as saved:
             return cls(claims, sentences, saved["projection"], float(saved["threshold"]))
@@ -40,13 +40,15 @@ class Retriever:
         np.savez(folder / _FILE, projection=self.projection, threshold=self.threshold)
 
     def similarities(
-        self, claims: Sequence[str], sentences: Sequence[Sequence[str]], readings: Readings | None = None
+        self, claims: Sequence[str], sentences: Sequence[Sequence[str]], sentence_cache: SentenceCache | None = None
     ) -> list[Vectors]:
         """Of each claim to each of its sentences."""
-        embed = (readings or Readings()).vectors
+        embed = (sentence_cache or SentenceCache()).vectors
         queries = normalised(embed(self.claims, claims) @ self.projection)
-        found = normalised(embed(self.sentences, [text for own in sentences for text in own]) @ self.projection)
-        parts = np.split(found, np.cumsum([len(own) for own in sentences])[:-1])
+        found = normalised(
+            embed(self.sentences, [text for of_claim in sentences for text in of_claim]) @ self.projection
+        )
+        parts = np.split(found, np.cumsum([len(of_claim) for of_claim in sentences])[:-1])
         return [part @ query for part, query in zip(parts, queries, strict=False)]
 
     def retrieve(
@@ -54,31 +56,31 @@ class Retriever:
         claims: Sequence[str],
         documents: Sequence[Sequence[Document]],
         settings: RetrievalSettings,
-        readings: Readings | None = None,
+        sentence_cache: SentenceCache | None = None,
     ) -> list[Case]:
         cases = []
         for start in range(0, len(claims), _CLAIMS_AT_ONCE):
             part = slice(start, start + _CLAIMS_AT_ONCE)
-            scored = self._score(claims[part], documents[part], readings or Readings())
+            scored = self._score(claims[part], documents[part], sentence_cache or SentenceCache())
             for claim, sentences in zip(claims[part], scored, strict=True):
                 cases.append(select(claim, sentences, self.threshold, settings))
         return cases
 
     def _score(
-        self, claims: Sequence[str], documents: Sequence[Sequence[Document]], readings: Readings
+        self, claims: Sequence[str], documents: Sequence[Sequence[Document]], sentence_cache: SentenceCache
     ) -> list[list[Sentence]]:
         places = [
             [
                 (number, position, document.source, text)
-                for number, document in enumerate(own)
-                for position, text in enumerate(readings.sentences(document.text))
+                for number, document in enumerate(of_claim)
+                for position, text in enumerate(sentence_cache.sentences(document.text))
             ]
-            for own in documents
+            for of_claim in documents
         ]
-        found = self.similarities(claims, [[place[-1] for place in own] for own in places], readings)
+        found = self.similarities(claims, [[place[-1] for place in of_claim] for of_claim in places], sentence_cache)
         return [
-            [Sentence(*place, value) for place, value in zip(own, values.tolist(), strict=True)]
-            for own, values in zip(places, found, strict=True)
+            [Sentence(*place, value) for place, value in zip(of_claim, values.tolist(), strict=True)]
+            for of_claim, values in zip(places, found, strict=True)
         ]
 
 

@@ -13,7 +13,7 @@ TEMPERATURE = 0.05
 
 
 @dataclass(frozen=True)
-class Review:
+class ReviewArticle:
     claim: str
     topics: Sequence[str]
     text: str
@@ -32,8 +32,10 @@ class Embedded:
     rivals: list[NDArray[np.intp]]
 
     @classmethod
-    def of(cls, reviews: Sequence[Review], claims: Encoder, sentences: Encoder, count: int) -> "Embedded":
-        found = sentences.embed([text for own in reviews for text in own.sample(count)], "embedding review articles")
+    def of(cls, reviews: Sequence[ReviewArticle], claims: Encoder, sentences: Encoder, count: int) -> "Embedded":
+        found = sentences.embed(
+            [text for review in reviews for text in review.sample(count)], "embedding review articles"
+        )
         queries = claims.embed([review.claim for review in reviews], "embedding claims")
         return cls(queries, found.reshape(len(reviews), count, -1), rivals_of(reviews))
 
@@ -44,16 +46,16 @@ class Embedded:
 
     def reciprocal_rank(self, projection: Vectors) -> float:
         rows = enumerate(self.best_similarities(projection))
-        return float(np.mean([1 / (1 + np.sum(row[self.rivals[own]] >= row[own])) for own, row in rows]))
+        return float(np.mean([1 / (1 + np.sum(row[self.rivals[index]] >= row[index])) for index, row in rows]))
 
 
-def rivals_of(reviews: Sequence[Review]) -> list[NDArray[np.intp]]:
+def rivals_of(reviews: Sequence[ReviewArticle]) -> list[NDArray[np.intp]]:
     """For each review, the others that share a topic with it, or all others if none does."""
     topics = sorted({topic for review in reviews for topic in review.topics})
     member = np.array([[topic in review.topics for topic in topics] for review in reviews], dtype=bool)
     rivals = []
-    for own in range(len(reviews)):
-        others = np.arange(len(reviews)) != own
-        alike = member[:, member[own]].any(axis=1) & others
+    for index in range(len(reviews)):
+        others = np.arange(len(reviews)) != index
+        alike = member[:, member[index]].any(axis=1) & others
         rivals.append(np.flatnonzero(alike if alike.any() else others))
     return rivals

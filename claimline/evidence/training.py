@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy, normalize
 
 from claimline.evidence.retrieval import TOWERS, Retriever
-from claimline.evidence.reviews import TEMPERATURE, Embedded, Review, rivals_of
+from claimline.evidence.reviews import TEMPERATURE, Embedded, ReviewArticle, rivals_of
 from claimline.evidence.settings import RetrieverSettings
 from claimline.inference.encoder import Encoder, Vectors
 from claimline.inference.files import copy_model
@@ -17,7 +17,7 @@ from claimline.inference.tuning import save_tuned, tune
 from claimline.writing import remove
 
 Metrics = dict[str, float]
-Reviews = Sequence[Review]
+Reviews = Sequence[ReviewArticle]
 
 
 def train_projection(
@@ -26,7 +26,7 @@ def train_projection(
     """Saves the epoch that ranks validation reviews best, which is the untuned encoder unless one beats it."""
     if min(len(training), len(validation)) < 2:
         return _save_untried(encoder, folder)
-    learned, held = (Embedded.of(own, encoder, encoder, settings.sentences) for own in (training, validation))
+    learned, held = (Embedded.of(reviews, encoder, encoder, settings.sentences) for reviews in (training, validation))
     projections = _fit(learned, settings)
     ranks = [held.reciprocal_rank(projection) for projection in projections]
     return _save(encoder, held, projections[int(np.argmax(ranks))], ranks, settings, folder)
@@ -59,13 +59,13 @@ def _save(
     encoder: Encoder, held: Embedded, projection: Vectors, ranks: list[float], settings: RetrieverSettings, folder: Path
 ) -> Metrics:
     similarities = held.best_similarities(projection)
-    own = np.eye(len(similarities), dtype=bool)
-    threshold = float(np.quantile(similarities[~own], 1 - settings.false_match_rate))
+    diagonal = np.eye(len(similarities), dtype=bool)
+    threshold = float(np.quantile(similarities[~diagonal], 1 - settings.false_match_rate))
     Retriever(encoder, encoder, projection, threshold).save(folder)
     return {
         "validation_reciprocal_rank": max(ranks),
         "validation_reciprocal_rank_untuned": ranks[0],
-        "validation_own_review_found": float(np.mean(similarities[own] >= threshold)),
+        "validation_own_review_found": float(np.mean(similarities[diagonal] >= threshold)),
         "tuned_kept": float(max(ranks) > ranks[0]),
         "threshold": threshold,
     }
@@ -100,15 +100,15 @@ def _tune_towers(bases: Sequence[Tower], reviews: Reviews, settings: RetrieverSe
     networks = torch.nn.ModuleList(base.load_network(torch.float32) for base in bases)
 
     def loss_of(batch: list[tuple[str, str, str]]) -> torch.Tensor:
-        claims, own, rivals = zip(*batch, strict=True)
-        articles = [*own, *rivals]
+        claims, reviewed, rivals = zip(*batch, strict=True)
+        articles = [*reviewed, *rivals]
         scores = bases[0].vectors(networks[0], claims) @ bases[1].vectors(networks[1], articles).T
         return _contrast(scores.float(), articles)
 
     random = np.random.default_rng(settings.seed)
     openings = [review.text[: 8 * Tower.max_tokens] for review in reviews]
     pairs = zip(reviews, openings, rivals_of(reviews), strict=True)
-    examples = [(review.claim, own, openings[random.choice(rivals)]) for review, own, rivals in pairs]
+    examples = [(review.claim, article, openings[random.choice(rivals)]) for review, article, rivals in pairs]
     tune(
         bases[0],
         networks,
@@ -129,7 +129,9 @@ class _Keyed(RetrieverSettings):
 
 def _contrast(scores: torch.Tensor, articles: Sequence[object]) -> torch.Tensor:
     """Row i's own review is column i. Another row's rival may be that same review, and is then no negative."""
-    own = range(len(scores))
-    repeated = [[column != row and article == articles[row] for column, article in enumerate(articles)] for row in own]
+    diagonal = range(len(scores))
+    repeated = [
+        [column != row and article == articles[row] for column, article in enumerate(articles)] for row in diagonal
+    ]
     masked = (scores / TEMPERATURE).masked_fill(torch.tensor(repeated, device=scores.device), -torch.inf)
     return cross_entropy(masked, torch.arange(len(scores), device=scores.device))

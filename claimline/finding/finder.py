@@ -21,4 +21,6 @@ class Combined:
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         found = [finder.find(claims) for finder in self.finders]
-        return [[document for documents in own for document in documents] for own in zip(*found, strict=True)]
+        return [
+            [document for documents in by_finder for document in documents] for by_finder in zip(*found, strict=True)
+        ]

@@ -32,7 +32,7 @@ class Ranker:
         by_source: dict[str, list[Match]] = {}
         for place in np.argsort(-scores, kind="stable"):
             by_source.setdefault(matches[place].source, []).append(matches[place])
-        return [Document(source, _excerpt(own)) for source, own in by_source.items()][:DOCUMENTS_A_CLAIM]
+        return [Document(source, _excerpt(of_source)) for source, of_source in by_source.items()][:DOCUMENTS_A_CLAIM]
 
     def _embed(self, texts: list[str]) -> Vectors:
         with self._lock:

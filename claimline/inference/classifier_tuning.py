@@ -22,7 +22,7 @@ Example = tuple[Pair, Sequence[float]]
 
 
 def certain(label: str, labels: Sequence[str]) -> list[float]:
-    return [float(own == label) for own in labels]
+    return [float(other == label) for other in labels]
 
 
 def tune_classifier(
@@ -71,7 +71,7 @@ def tune_classifier(
     starts = [
         (weight, weight.detach().clone()) for weight in network.parameters() if pull_back and weight.requires_grad
     ]
-    losses = tune(base, network, examples, loss_of, settings, name=name, lanes=packed is not None)
+    losses = tune(base, network, examples, loss_of, settings, name=name, parallel=packed is not None)
     for weight, start in starts:
         weight.data.lerp_(start, pull_back)
     save_tuned(base, network, folder)

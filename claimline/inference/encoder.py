@@ -53,7 +53,7 @@ class Encoder(Model):
             if packed:
                 tokens, kinds = picked(encoded, rows)
                 return torch.stack(
-                    [own.sum(0) for own in packed.states(tokens, kinds).float().split(list(map(len, tokens)))]
+                    [states.sum(0) for states in packed.states(tokens, kinds).float().split(list(map(len, tokens)))]
                 )
             inputs = self.padded(encoded, rows)
             return self.pooled(network(**inputs), inputs["attention_mask"])

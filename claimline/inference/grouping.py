@@ -7,9 +7,9 @@ from math import ceil
 import torch
 from torch import Tensor
 
-from claimline.inference.lanes import a_thread_each
 from claimline.inference.networks.packing import Tokens, flat
 from claimline.inference.runtime import Runtime
+from claimline.inference.threads import a_thread_each
 
 # Fewer read the weights too often, and many more fall out of the processor's cache.
 _TOKENS_AT_ONCE = 1200
@@ -17,8 +17,8 @@ _TOKENS_AT_ONCE = 1200
 
 def in_groups(compute: Callable[[list[int]], Tensor], texts: Tokens, runtime: Runtime) -> Tensor:
     """`compute` gets the numbers of some texts, and gives a row for each."""
-    lengths, lanes = list(map(len, texts)), torch.get_num_threads() if runtime.device == "cpu" else 1
-    grouped = groups(lengths, lanes * ceil(sum(lengths) / (lanes * _TOKENS_AT_ONCE * runtime.batch_factor)))
+    lengths, threads = list(map(len, texts)), torch.get_num_threads() if runtime.device == "cpu" else 1
+    grouped = groups(lengths, threads * ceil(sum(lengths) / (threads * _TOKENS_AT_ONCE * runtime.batch_factor)))
     return torch.cat(a_thread_each(compute, grouped, runtime.device)).float().cpu()[flat(grouped).argsort()]
 
 

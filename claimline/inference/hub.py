@@ -7,7 +7,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils import disable_progress_bars
 
-from claimline.errors import ClaimlineError, InputError, PassingError
+from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.inference.conversion import OLD_WEIGHTS, as_safetensors
 from claimline.inference.files import PATTERNS, holds_model
 
@@ -51,6 +51,6 @@ def _from_hub(name: str, remedy: str) -> Path:
             cause = "this is not a model's name"
         else:
             cause = getattr(error, "strerror", None) or "the hub is out of reach"
-        passing = status == 429 or status >= 500 or cause == "the hub is out of reach"
-        kind = PassingError if passing else ClaimlineError
+        transient = status == 429 or status >= 500 or cause == "the hub is out of reach"
+        kind = TransientError if transient else ClaimlineError
         raise kind(f"{name} could not be downloaded ({cause}).\nCheck the connection, or {remedy}") from None

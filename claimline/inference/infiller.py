@@ -52,7 +52,11 @@ class Infiller(Writer):
         )
         written = [re.split(r"<extra_id_\d+>", text)[1:-1] for text in self.tokenizer.batch_decode(generated)]
         return [
-            list(dict.fromkeys(text.filled([each.strip() for each in own]) for own in found if len(own) == gaps[row]))
+            list(
+                dict.fromkeys(
+                    text.filled([each.strip() for each in fillings]) for fillings in found if len(fillings) == gaps[row]
+                )
+            )
             for row, text in enumerate(texts)
             for found in [written[row * beams : (row + 1) * beams]]
         ]

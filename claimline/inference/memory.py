@@ -34,4 +34,4 @@ class Portions:
 
     def computed(self, compute: Callable[[list[Item]], Sequence[Result]], batch: Sequence[Item]) -> list[Result]:
         with torch.inference_mode():
-            return self.fitted(lambda portions: [output for own in portions for output in compute(own)], batch)
+            return self.fitted(lambda portions: [output for portion in portions for output in compute(portion)], batch)

@@ -13,7 +13,7 @@ from claimline.fingerprints import fingerprint
 
 
 @dataclass(frozen=True)
-class Parcel:
+class Payload:
     pickled: bytes
     """Each file or folder stands in it as the digest of its content."""
     files: dict[str, dict[str, Path]]
@@ -22,11 +22,11 @@ class Parcel:
     """The fingerprint of each module whose objects it holds."""
 
 
-def pack(function: Callable[..., Any]) -> Parcel:
+def pack(function: Callable[..., Any]) -> Payload:
     buffer = io.BytesIO()
     packer = _Packer(buffer)
     packer.dump(function)
-    return Parcel(buffer.getvalue(), packer.files, {module: code_of(module) for module in packer.modules})
+    return Payload(buffer.getvalue(), packer.files, {module: code_of(module) for module in packer.modules})
 
 
 def unpack(pickled: bytes, store: Path, runtime: Callable[[Any], object]) -> Any:
@@ -68,7 +68,11 @@ class _Packer(pickle.Pickler):
             return NotImplemented
         self.modules.add(kind.__module__)
         loaded = {name for name in vars(value) if isinstance(getattr(kind, name, None), cached_property)}
-        return object.__new__, (kind,), {name: own for name, own in vars(value).items() if name not in loaded}
+        return (
+            object.__new__,
+            (kind,),
+            {name: attribute for name, attribute in vars(value).items() if name not in loaded},
+        )
 
 
 @cache

@@ -2,7 +2,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from functools import cached_property, partial
 
-from claimline.inference.lanes import dealt, in_lanes
+from claimline.inference.lanes import in_parallel, partitioned
 from claimline.inference.networks.beams import Written, beam_search
 from claimline.inference.networks.linear import in_half
 from claimline.inference.networks.t5 import T5
@@ -43,7 +43,7 @@ class Rewriter(Writer):
             written = beam_search(network, [sources[row] for row in rows], [limits[row] for row in rows], beams)
             return dict(zip(rows, written, strict=True))
 
-        hands = dealt(sorted(range(len(pairs)), key=limits.__getitem__), self.runtime.device)
-        found = ChainMap(*in_lanes(search, hands, self.runtime.device))
+        parts = partitioned(sorted(range(len(pairs)), key=limits.__getitem__), self.runtime.device)
+        found = ChainMap(*in_parallel(search, parts, self.runtime.device))
         decode = partial(self.tokenizer.decode, skip_special_tokens=True)
         return [[(decode(tokens), score) for tokens, score in found[row]] for row in range(len(pairs))]

@@ -14,7 +14,7 @@ import openai
 import torch
 
 from claimline.digests import digest
-from claimline.errors import ClaimlineError, PassingError
+from claimline.errors import ClaimlineError, TransientError
 from claimline.fingerprints import fingerprint
 from claimline.inference.llm import Prompt
 from claimline.inference.llm_settings import KEY_VARIABLE, LlmSettings
@@ -181,6 +181,6 @@ class ServedLlm:
             )
         kept = " The replies so far are kept, and will not be asked for again." if self._runtime.store else ""
         status = getattr(error, "status_code", 0)
-        passing = isinstance(error, openai.APIConnectionError) or status in (408, 429) or status >= 500
-        kind = PassingError if passing else ClaimlineError
+        transient = isinstance(error, openai.APIConnectionError) or status in (408, 429) or status >= 500
+        kind = TransientError if transient else ClaimlineError
         return kind(f"The LLM server for {self._model} at {self.settings.url} {cause}.\n{remedy}.{kept}")

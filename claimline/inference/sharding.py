@@ -13,9 +13,9 @@ import torch
 from distributed import Client, KilledWorker, get_worker, wait
 from distributed.client import FutureCancelledError
 
-from claimline.errors import ClaimlineError, InputError, PassingError
+from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.inference.memory import Portions
-from claimline.inference.parcels import Parcel, code_of, pack, unpack
+from claimline.inference.parcels import Payload, code_of, pack, unpack
 
 PATIENCE_SECONDS = 60
 _BATCHES_A_WORKER = 2
@@ -32,27 +32,29 @@ class _Lacking:
 
 def shard(scheduler: str, compute: Callable[[Any], Any], batches: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
     """Each batch with its outputs, as they arrive. Dask gives a lost worker's batches to another."""
-    client, parcel = connect(scheduler), pack(compute)
+    client, payload = connect(scheduler), pack(compute)
     waiting, running = list(reversed(batches)), dict[Any, Any]()
     try:
         while waiting or running:
             room = _BATCHES_A_WORKER * _workers(client, scheduler)
             while waiting and len(running) < room:
-                work = _Work(parcel.pickled, list(parcel.files), parcel.code, waiting.pop())
+                work = _Work(payload.pickled, list(payload.files), payload.code, waiting.pop())
                 running[client.submit(_compute, work, pure=False)] = work.batch
             with suppress(TimeoutError):
                 wait(list(running), timeout=5, return_when="FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
                 batch, outputs = running.pop(future), future.result()
                 if isinstance(outputs, _Lacking):
-                    _send(client, parcel, outputs)
+                    _send(client, payload, outputs)
                     waiting.append(batch)
                 else:
                     yield batch, outputs
     except KilledWorker:
         raise ClaimlineError("One batch ended several Dask workers. Give them more memory, and run again.") from None
     except (OSError, FutureCancelledError):
-        raise PassingError(f"The Dask scheduler at {scheduler} was lost. Start it, and run again to resume.") from None
+        raise TransientError(
+            f"The Dask scheduler at {scheduler} was lost. Start it, and run again to resume."
+        ) from None
 
 
 @cache
@@ -62,7 +64,7 @@ def connect(scheduler: str) -> Client:
     except ValueError:
         raise InputError(f"{scheduler} is not a Dask scheduler's address, such as tcp://127.0.0.1:8786.") from None
     except OSError:
-        raise PassingError(f"The Dask scheduler at {scheduler} does not answer. Start it, or correct that.") from None
+        raise TransientError(f"The Dask scheduler at {scheduler} does not answer. Start it, or correct that.") from None
 
 
 @dataclass(frozen=True)
@@ -81,18 +83,18 @@ def _workers(client: Client, scheduler: str) -> int:
     try:
         client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
     except TimeoutError:
-        raise PassingError(f"The Dask scheduler at {scheduler} has no worker. Start one, and run again.") from None
+        raise TransientError(f"The Dask scheduler at {scheduler} has no worker. Start one, and run again.") from None
     return 1
 
 
-def _send(client: Client, parcel: Parcel, lacking: _Lacking) -> None:
+def _send(client: Client, payload: Payload, lacking: _Lacking) -> None:
     def there(function: Callable[..., Any], *arguments: Any) -> Any:
         return client.run(function, *arguments, workers=[lacking.worker])[lacking.worker]
 
     try:
         for key in there(_missing, lacking.keys):
             partial = f"{key}.{uuid.uuid4().hex}"
-            for name, path in parcel.files[key].items():
+            for name, path in payload.files[key].items():
                 with path.open("rb") as file:
                     while chunk := file.read(_CHUNK_BYTES):
                         there(_append, f"{partial}/{name}", chunk)
@@ -126,7 +128,7 @@ def _finish(partial: str, key: str, dask_worker: Any) -> None:
 
 def _compute(work: _Work) -> Any:
     worker = get_worker()
-    if any(code_of(module) != own for module, own in work.code.items()):
+    if any(code_of(module) != expected for module, expected in work.code.items()):
         raise ClaimlineError(f"The Dask worker {worker.address} has another Claimline. Install this one there.")
     if keys := _missing(work.keys, worker):
         return _Lacking(worker.address, keys)

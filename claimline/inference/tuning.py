@@ -14,10 +14,10 @@ import torch
 from claimline.digests import digest
 from claimline.errors import ClaimlineError
 from claimline.fingerprints import fingerprint
-from claimline.inference.lanes import dealt, in_lanes, lane_count
 from claimline.inference.memory import Portions
 from claimline.inference.model import Model
 from claimline.inference.networks.integers import suits_integers
+from claimline.inference.parallel import in_parallel, partitioned, worker_count
 from claimline.inference.settings import TuningSettings
 from claimline.progress import progress_bar
 from claimline.writing import replacing
@@ -37,11 +37,11 @@ def tune(
     settings: TuningSettings,
     *,
     name: str,
-    lanes: bool = False,
+    parallel: bool = False,
 ) -> list[float]:
     """Tune the weights of `network` that require gradients. Returns the loss of each step.
 
-    With `lanes`, two threads of a CPU call `loss_of` at once, so it may draw no random numbers. It is also left to
+    With `parallel`, two threads of a CPU call `loss_of` at once, so it may draw no random numbers. It is also left to
     narrow its own products where `tunes_in_integers` says so.
     """
     runtime = base.runtime
@@ -53,7 +53,7 @@ def tune(
     checkpoint = _Checkpoint(runtime.store and runtime.store / "checkpoints" / f"{name}.pt", key, weights, optimizer)
     losses = checkpoint.restore()
     portions = Portions()
-    mixed = runtime.dtype is torch.bfloat16 and not (lanes and tunes_in_integers(base, network))
+    mixed = runtime.dtype is torch.bfloat16 and not (parallel and tunes_in_integers(base, network))
 
     def gradients(part: list[Example], of: int) -> float:
         with torch.autocast(runtime.device, torch.bfloat16, enabled=mixed):
@@ -64,8 +64,8 @@ def tune(
     def learn(parts: list[list[Example]]) -> float:
         optimizer.zero_grad()
         work = partial(gradients, of=sum(map(len, parts)))
-        # Two gradients add up to the same in either order, so lanes do not make a run differ from the last.
-        return sum(in_lanes(work, dealt(parts[0], "cpu"), "cpu") if lanes else map(work, parts))
+        # Two gradients add up to the same in either order, so two threads do not make a run differ from the last.
+        return sum(in_parallel(work, partitioned(parts[0], "cpu"), "cpu") if parallel else map(work, parts))
 
     network.train()
     with progress_bar(f"tuning the {name}", len(batches), done=len(losses), show=runtime.shows_progress) as bar:
@@ -86,8 +86,8 @@ def tune(
 
 
 def tunes_in_integers(base: Model, network: Any) -> bool:
-    """Such a product takes one core, so where a lane has more, PyTorch's own is faster."""
-    a_core_each = torch.get_num_threads() == lane_count(base.runtime.device)
+    """Such a product takes one core, so where a worker thread has more, PyTorch's own is faster."""
+    a_core_each = torch.get_num_threads() == worker_count(base.runtime.device)
     return base.runtime.narrows_tuning and a_core_each and suits_integers(next(network.parameters()))
 
 

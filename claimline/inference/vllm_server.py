@@ -38,7 +38,7 @@ def server_arguments(model: str, settings: LlmSettings) -> list[str]:
     return ["-m", "vllm.entrypoints.openai.api_server", *(f"--{key}={value}" for key, value in options.items())]
 
 
-def own_python() -> Path:
+def installed_python() -> Path:
     """Installs vLLM on first use."""
     folder = user_cache_path("claimline") / REQUIREMENT.replace("==", "-")
     python, installed = folder / "bin" / "python", folder / "installed"

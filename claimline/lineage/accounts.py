@@ -29,12 +29,18 @@ def account_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
     return lineage.model_dump(exclude={"format"}) | {
         "model": f"{CHAIN}/{version.version} ({version.tags['profile']})",
         "version": int(version.version),
-        "aliases": sorted(name for name, own in aliases_of(registry, CHAIN).items() if own == str(version.version)),
+        "aliases": sorted(
+            name for name, number in aliases_of(registry, CHAIN).items() if number == str(version.version)
+        ),
         "pruned": PRUNED in version.tags,
         "history": [{"time": time.isoformat(timespec="seconds"), "event": event} for time, event in events],
         "decision": decision and _decision(decision),
-        "batches": {name: dict(Counter(own.splits.values())) | own.set_aside for name, own in lineage.batches.items()},
-        "changed_parameters": {key: own for key, own in _flat(lineage.parameters).items() if defaults.get(key) != own},
+        "batches": {
+            name: dict(Counter(batch.splits.values())) | batch.set_aside for name, batch in lineage.batches.items()
+        },
+        "changed_parameters": {
+            key: value for key, value in _flat(lineage.parameters).items() if defaults.get(key) != value
+        },
         "metrics": {name: float(value) for name, value in tagged("metric.").items()},
         "components": {name: int(number) for name, number in tagged("component.").items()},
         "mlflow_runs": {"publish": version.run_id, **tagged("run.")},
@@ -57,12 +63,14 @@ def difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str,
 
 def _comparable(account: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     sources = account["sources"].values()
-    dropped = {stage: own["dropped"] for stage, own in account["gates"].items()}
+    dropped = {stage: record["dropped"] for stage, record in account["gates"].items()}
     return {
-        "source_files": {f"{own['path']}/{name}": md5 for own in sources for name, md5 in own["files"].items()},
+        "source_files": {
+            f"{source['path']}/{name}": md5 for source in sources for name, md5 in source["files"].items()
+        },
         "incoming_rows": _flat(account["batches"], ", "),
         "dropped_rows": _flat(dropped, ", "),
-        "parameters": {key: "null" if own is None else own for key, own in _flat(account["parameters"]).items()},
+        "parameters": {key: "null" if value is None else value for key, value in _flat(account["parameters"]).items()},
         "code": _flat(account["code"]),
         "base_models": account["base_models"],
         "components": account["components"],
@@ -75,9 +83,10 @@ def _decision(decision: Decision) -> dict[str, Any]:
         "promoted": decision.promoted,
         "reason": decision.reason,
         "comparisons": [
-            own.model_dump() | {"holds": own.holds, "can_fail": own.can_fail} for own in decision.comparisons
+            comparison.model_dump() | {"holds": comparison.holds, "can_fail": comparison.can_fail}
+            for comparison in decision.comparisons
         ],
-        "quarantined": [{"file": own.file, "rows": len(own.rows)} for own in decision.quarantined],
+        "quarantined": [{"file": held.file, "rows": len(held.rows)} for held in decision.quarantined],
         "drift": decision.drift and decision.drift.model_dump(exclude={"format", "digest"}),
     }
 
@@ -86,5 +95,5 @@ def _flat(values: Mapping[str, Any], separator: str = ".") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in values.items():
         inner = _flat(value, separator) if isinstance(value, dict) else {"": value}
-        flat |= {f"{key}{separator}{name}" if name else key: own for name, own in inner.items()}
+        flat |= {f"{key}{separator}{name}" if name else key: leaf for name, leaf in inner.items()}
     return flat

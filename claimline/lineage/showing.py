@@ -20,10 +20,12 @@ def account_lines(account: Mapping[str, Any]) -> Iterator[str]:
     yield from _section("History", (f"{event['time']}  {event['event']}" for event in account["history"]))
     if decision := account["decision"]:
         yield from _section("Comparisons", map(_comparison, decision["comparisons"]))
-        yield from _section("Quarantined", (f"{own['file']}: {own['rows']:,} rows" for own in decision["quarantined"]))
+        yield from _section(
+            "Quarantined", (f"{held['file']}: {held['rows']:,} rows" for held in decision["quarantined"])
+        )
         yield from _section("Drift", drift_lines(decision["drift"]) if decision["drift"] else ())
-    yield from _section("Sources (md5)", (line for own in account["sources"].values() for line in _source(own)))
-    yield from _section("Incoming rows", (f"{name}: {_counts(own)}" for name, own in account["batches"].items()))
+    yield from _section("Sources (md5)", (line for source in account["sources"].values() for line in _source(source)))
+    yield from _section("Incoming rows", (f"{name}: {_counts(fates)}" for name, fates in account["batches"].items()))
     code = account["code"]
     yield from _section("Code", [f"Claimline {code['version']}, commit {code['commit'] or 'unknown'}"])
     yield from _section("Base models", (f"{role}: {name}" for role, name in account["base_models"].items()))
@@ -32,7 +34,7 @@ def account_lines(account: Mapping[str, Any]) -> Iterator[str]:
         "Parameters",
         [f"as in the profile{', but for' * bool(changed)}", *(f"{key}: {value}" for key, value in changed)],
     )
-    yield from _section("Gates", (line for stage, own in account["gates"].items() for line in _gates(stage, own)))
+    yield from _section("Gates", (line for stage, record in account["gates"].items() for line in _gates(stage, record)))
     yield from _section("Test figures", (f"{name}: {value:g}" for name, value in account["metrics"].items()))
     yield from _section("Components", (f"{name}/{number}" for name, number in account["components"].items()))
     runs = (f"MLflow, {name}: {run}" for name, run in account["mlflow_runs"].items())
@@ -49,32 +51,34 @@ def difference_lines(difference: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _section(title: str, lines: Any) -> Iterator[str]:
-    if own := list(lines):
-        yield from ("", title, *(f"  {line}" for line in own))
+    if listed := list(lines):
+        yield from ("", title, *(f"  {line}" for line in listed))
 
 
 def _few(lines: list[str], most: int) -> list[str]:
     return [*lines[:most], f"… and {len(lines) - most:,} more, which --json lists"] if len(lines) > most else lines
 
 
-def _comparison(own: Mapping[str, Any]) -> str:
-    outcome = "too few" if not own["can_fail"] else "holds" if own["holds"] else "FAILS"
+def _comparison(comparison: Mapping[str, Any]) -> str:
+    outcome = "too few" if not comparison["can_fail"] else "holds" if comparison["holds"] else "FAILS"
     return (
-        f"{outcome:7}  {own['ours']:.3f} against {own['theirs']:.3f} "
-        f"(version {own['rival']}), margin {own['margin']:.3f}  "
-        f"{'frozen: ' * own['frozen']}{own['measure']} ({own['claims']:,})"
+        f"{outcome:7}  {comparison['ours']:.3f} against {comparison['theirs']:.3f} "
+        f"(version {comparison['rival']}), margin {comparison['margin']:.3f}  "
+        f"{'frozen: ' * comparison['frozen']}{comparison['measure']} ({comparison['claims']:,})"
     )
 
 
-def _source(own: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{own['md5']}  {own['path']}/"
-    shallow_first = sorted(own["files"], key=lambda name: name.count("/"))
-    yield from (f"  {line}" for line in _few([f"{own['files'][name]}  {name}" for name in shallow_first], _FILES_SHOWN))
+def _source(source: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{source['md5']}  {source['path']}/"
+    shallow_first = sorted(source["files"], key=lambda name: name.count("/"))
+    yield from (
+        f"  {line}" for line in _few([f"{source['files'][name]}  {name}" for name in shallow_first], _FILES_SHOWN)
+    )
 
 
-def _gates(stage: str, own: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{stage}: {sum(each['passed'] for each in own['expectations'])} of {len(own['expectations'])} passed"
-    yield from (f"  dropped {count:,}: {reason}" for reason, count in own["dropped"].items())
+def _gates(stage: str, record: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{stage}: {sum(each['passed'] for each in record['expectations'])} of {len(record['expectations'])} passed"
+    yield from (f"  dropped {count:,}: {reason}" for reason, count in record["dropped"].items())
 
 
 def _counts(counts: Mapping[str, int]) -> str:

@@ -30,15 +30,15 @@ class Tracer:
         """`asked` is a claim's id, the id that it has in an incoming file, or its text."""
         if not (self.workspace / "data/splits/claims.parquet").is_file():
             raise InputError(f"{self.workspace} holds no claims yet. Make them with `claimline run`.")
-        for own in (asked.strip(), f"new-{asked.strip()}"):
-            if any(self._ingested(own)):
-                return [own]
+        for candidate in (asked.strip(), f"new-{asked.strip()}"):
+            if any(self._ingested(candidate)):
+                return [candidate]
         tables = {"data/new/rows": "text", "data/liar/claims": "claim", "data/claims/claims": "claim"}
         key, texts = (
             claim_key(asked),
-            [(own["id"], own[name]) for table, name in tables.items() for own in self._rows(table)],
+            [(row["id"], row[name]) for table, name in tables.items() for row in self._rows(table)],
         )
-        return list(dict.fromkeys(own for own, text in texts if claim_key(text) == key))
+        return list(dict.fromkeys(claim_id for claim_id, text in texts if claim_key(text) == key))
 
     def nearest(self, text: str) -> list[dict[str, Any]]:
         """The claims most like a text, by their words, among those that the models learned from."""
@@ -77,29 +77,29 @@ class Tracer:
                 yield from self._dropped(stage, folder, claim_id)
 
     def _used(self, claim: Mapping[str, Any]) -> Iterator[Hop]:
-        own = claim["id"]
+        claim_id = claim["id"]
         serves = " and the ".join(part for part in ("checker", "detector") if claim[f"for_{part}"])
         topics = f"{', '.join(claim['topics']) or 'no topic'} (from the {claim['topics_from']})"
         yield "group_topics", f"{topics}, in {', '.join(claim['domains']) or 'no domain'}; serves the {serves}"
-        if self._rows("data/held_out/claims", id=own):
+        if self._rows("data/held_out/claims", id=claim_id):
             yield "hold_out", "versions are compared on it"
-        if self._rows("data/topics/reviews", id=own):
+        if self._rows("data/topics/reviews", id=claim_id):
             yield from self._learned("retriever", claim)
-        yield from self._sentences("retrieve", "data/evidence/sentences", own)
+        yield from self._sentences("retrieve", "data/evidence/sentences", claim_id)
         if claim["for_checker"]:
-            for row in self._rows("data/arguments/rounds", id=own, train_domain=ALL_DOMAINS, final=True):
+            for row in self._rows("data/arguments/rounds", id=claim_id, train_domain=ALL_DOMAINS, final=True):
                 state = "dropped" if row["dropped"] else "aligned" if row["aligned"] else "not aligned"
                 yield "argue", f"[{row['source']}, {state} in round {row['round']}] {row['text']}"
             yield from self._learned("checker", claim)
         if claim["for_detector"]:
-            yield from self._sentences("shorten", "data/shortened/sentences", own)
+            yield from self._sentences("shorten", "data/shortened/sentences", claim_id)
             yield from self._learned("detector", claim)
-        for row in self._rows("data/judged/edits", id=own, system="claimline"):
+        for row in self._rows("data/judged/edits", id=claim_id, system="claimline"):
             yield "edit", row["edited"] if pd.notna(row["edited"]) else f"no correction (found {row['detected']})"
             if pd.notna(row["edited"]):
                 yield "judge_edits", f"the judge finds it {'supported' if row['supported'] else 'unsupported'}"
         for part, more in {"checker": {"train_domain": ALL_DOMAINS}, "detector": {}}.items():
-            for row in self._rows(f"reports/predictions/{part}", id=own, system="claimline", **more):
+            for row in self._rows(f"reports/predictions/{part}", id=claim_id, system="claimline", **more):
                 yield "evaluate", f"the {part} says {row['predicted']}, and the source {row['gold']}"
 
     def _sentences(self, stage: str, table: str, claim_id: str) -> Iterator[Hop]:

@@ -41,11 +41,11 @@ class AllenNlp:
         return [
             Parse(
                 words,
-                own["tags"],
-                [(start, end) for start, end in own["constituents"]],
-                [list(as_roles(tags)) for tags in own["frames"]],
+                reply["tags"],
+                [(start, end) for start, end in reply["constituents"]],
+                [list(as_roles(tags)) for tags in reply["frames"]],
             )
-            for words, own in zip(sentences, found, strict=True)
+            for words, reply in zip(sentences, found, strict=True)
         ]
 
     @cached_property

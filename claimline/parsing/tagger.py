@@ -43,16 +43,16 @@ class Tagger:
         network, states = self._network, dict(zip(sentences, self._states.of(sentences), strict=True))
         found = {}
         for group in of_equal_length(sentences, len):
-            words = network.read(group, [states[own] for own in group])
+            words = network.read(group, [states[sentence] for sentence in group])
             tags, spans = network.tags(words).argmax(-1).tolist(), network.span_scores(words).cpu().numpy()
-            for row, own in enumerate(group):
-                found[own] = Parse(
-                    own, [self._labels["tags"][at] for at in tags[row]], best_constituents(spans[row]), []
+            for row, member in enumerate(group):
+                found[member] = Parse(
+                    member, [self._labels["tags"][at] for at in tags[row]], best_constituents(spans[row]), []
                 )
             if verbs := (network.verbs(words).squeeze(-1) > 0).nonzero().tolist():
                 for (row, verb), scores in zip(verbs, network.role_scores(words, verbs).cpu().numpy(), strict=True):
                     found[group[row]].frames.append(best_frame(scores, self._labels["roles"], verb))
-        return [found[own] for own in sentences]
+        return [found[asked] for asked in sentences]
 
     @cached_property
     def _labels(self) -> dict[str, list[str]]:

@@ -50,7 +50,7 @@ def train_tagger(encoder: WordStates, gold: Sequence[Parse], settings: TaggerSet
 
 def _loss(network: Network, words: torch.Tensor, group: list[Parse], tags: list[str], roles: list[str]) -> torch.Tensor:
     def chosen(scores: torch.Tensor, gold: list[list[str]], labels: list[str]) -> torch.Tensor:
-        wanted = torch.tensor([labels.index(label) for own in gold for label in own], device=words.device)
+        wanted = torch.tensor([labels.index(label) for parse in gold for label in parse], device=words.device)
         return cross_entropy(scores.flatten(0, 1), wanted, reduction="sum")
 
     def marked(scores: torch.Tensor, places: Sequence[tuple[int, ...]]) -> torch.Tensor:

@@ -22,34 +22,39 @@ def answers(parts: Parts, trial: pd.DataFrame, judge: Nli, label: str) -> pd.Dat
     """Each row with what was `predicted`, blank for nothing, and a `score` from 0 to 1."""
     # Ratings are the checker's by itself, so that a change in the detector neither hides nor fakes one in it.
     tables, checker = [], copy(parts)
-    checker.settings = {name: own for name, own in parts.settings.items() if name != "shorten"}
+    checker.settings = {name: values for name, values in parts.settings.items() if name != "shorten"}
     with progress_bar(f"scoring {label} ({len(trial):,})", len(trial)) as bar:
-        for kind, own in trial.groupby("kind", sort=False):
-            for start in range(0, len(own), _CLAIMS_AT_ONCE):
+        for kind, rows in trial.groupby("kind", sort=False):
+            for start in range(0, len(rows), _CLAIMS_AT_ONCE):
                 tables.append(
                     _answers(
-                        checker if kind == RATING else parts, own[start : start + _CLAIMS_AT_ONCE], str(kind), judge
+                        checker if kind == RATING else parts, rows[start : start + _CLAIMS_AT_ONCE], str(kind), judge
                     )
                 )
-                bar.update(min(_CLAIMS_AT_ONCE, len(own) - start))
+                bar.update(min(_CLAIMS_AT_ONCE, len(rows) - start))
     return pd.concat(tables, ignore_index=True).drop(columns=["claim", "documents"])
 
 
 def _answers(parts: Parts, rows: pd.DataFrame, kind: str, judge: Nli) -> pd.DataFrame:
-    documents = [[Document(f"document {at}", text) for at, text in enumerate(own, 1)] for own in rows["documents"]]
+    documents = [[Document(f"document {at}", text) for at, text in enumerate(texts, 1)] for texts in rows["documents"]]
     findings = Findings(parts, list(rows["claim"]), documents)
-    predicted = [own or "" for own in getattr(findings, _FIELD_OF[kind])]
-    scores: list[Any] = [own == gold for own, gold in zip(predicted, rows["gold"], strict=True)]
+    predicted = [answer or "" for answer in getattr(findings, _FIELD_OF[kind])]
+    scores: list[Any] = [answer == gold for answer, gold in zip(predicted, rows["gold"], strict=True)]
     if kind == REFERENCE:
-        scores = [sari(*own) / 100 if own[1] else 0 for own in zip(rows["claim"], predicted, rows["gold"], strict=True)]
+        scores = [
+            sari(*triple) / 100 if triple[1] else 0
+            for triple in zip(rows["claim"], predicted, rows["gold"], strict=True)
+        ]
     if kind == CORRECTION:
-        evidence = [" ".join(each["text"] for each in own) for own in findings.evidence]
+        evidence = [" ".join(each["text"] for each in cited) for cited in findings.evidence]
         found = iter(
-            judge.infer([(tidied(own), tidied(text)) for own, text in zip(evidence, predicted, strict=True) if text])
+            judge.infer(
+                [(tidied(premise), tidied(text)) for premise, text in zip(evidence, predicted, strict=True) if text]
+            )
         )
         scores = [bool(text) and next(found).stance is Stance.SUPPORTS for text in predicted]
     table = rows.assign(predicted=predicted, score=list(map(float, scores)))
     if kind != PROBE:
         return table
-    given = [own[gold] for own, gold in zip(findings.probabilities, rows["gold"], strict=True)]
+    given = [chances[gold] for chances, gold in zip(findings.probabilities, rows["gold"], strict=True)]
     return pd.concat([table, table.assign(kind=CONFIDENCE, score=given)])

@@ -57,8 +57,8 @@ def against_champion(
         rows = ours[ours["kind"] == kind]
         yield _compare(measure, rows, theirs, version, settings)
         if kind in (VERDICT, RATING):
-            for domain, own in rows.explode("domains").groupby("domains"):
-                yield _compare(f"{measure}, {domain}", own, theirs, version, settings)
+            for domain, in_domain in rows.explode("domains").groupby("domains"):
+                yield _compare(f"{measure}, {domain}", in_domain, theirs, version, settings)
 
 
 def against_best(
@@ -82,20 +82,20 @@ def _compare(
 ) -> Comparison:
     theirs = rival[(rival["kind"] == ours["kind"].iloc[0]) & rival["id"].isin(ours["id"])]
     bootstrap = Bootstrap(ours["id"], EvaluationSettings())
-    own, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
+    our_scores, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
     # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
     # handful of claims, where it may find no spread at all. Two measures count no answers.
     kind = ours["kind"].iloc[0]
     stated = settings.confidence_margin if kind == CONFIDENCE else settings.margin
     few = 0 if kind in (REFERENCE, CONFIDENCE) else settings.chance**2 / len(ours)
-    by_chance = max(settings.chance * np.nanstd((own - other)[1:]), few)
+    by_chance = max(settings.chance * np.nanstd((our_scores - other)[1:]), few)
     return Comparison(
         measure=measure,
         frozen=frozen,
         claims=len(ours),
         rival=version,
         theirs=round(other[0], 4),
-        ours=round(own[0], 4),
+        ours=round(our_scores[0], 4),
         margin=round(min(1, max(stated, by_chance)), 4),
     )
 

@@ -24,19 +24,19 @@ def claim_shifts(known: pd.DataFrame, new: pd.DataFrame) -> list[Shift]:
     """Both tables hold `claim`, `topics` and `rating`."""
     lengths = [rows["claim"].str.split().map(len) for rows in (known, new)]
     test = stats.ks_2samp(*lengths, method="asymp")
-    topics = [rows["topics"].map(lambda own: next(iter(own), _NO_TOPIC)) for rows in (known, new)]
+    topics = [rows["topics"].map(lambda listed: next(iter(listed), _NO_TOPIC)) for rows in (known, new)]
     return [
         _shares("topics", *topics),
         _shares("ratings", known["rating"], new["rating"]),
-        _shift("length", [f"median {own.median():g} words" for own in lengths], test.statistic, test.pvalue),
+        _shift("length", [f"median {words.median():g} words" for words in lengths], test.statistic, test.pvalue),
     ]
 
 
 def score_shift(known: Sequence[float], new: Sequence[float]) -> Shift:
     """Whether each verdict of the champion was right, on validation claims and on the new ones."""
-    counts = [(round(sum(own)), len(own) - round(sum(own))) for own in (known, new)]
-    before, now = (sum(own) / len(own) for own in (known, new))
-    said = [f"{share:.0%} of {len(own):,} right" for share, own in ((before, known), (now, new))]
+    counts = [(round(sum(scores)), len(scores) - round(sum(scores))) for scores in (known, new)]
+    before, now = (sum(scores) / len(scores) for scores in (known, new))
+    said = [f"{share:.0%} of {len(scores):,} right" for share, scores in ((before, known), (now, new))]
     return _shift("the champion's verdicts", said, abs(before - now), stats.fisher_exact(counts).pvalue)
 
 

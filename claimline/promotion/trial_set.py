@@ -21,21 +21,23 @@ def trial_set(
     wrong = detected[detected["verdict"] != "true"]
     wrong = wrong[wrong["id"].isin(subsample(wrong["id"], settings.corrections))]
     rows = [
-        (own["id"], kind, own["claim"], documents[own["id"]], own[gold], list(own["domains"]))
+        (row["id"], kind, row["claim"], documents[row["id"]], row[gold], list(row["domains"]))
         for kind, claims, gold in (
             (VERDICT, detected, "verdict"),
             (RATING, rated, "rating"),
             (CORRECTION, wrong, "verdict"),
         )
-        for own in claims.to_dict("records")
+        for row in claims.to_dict("records")
     ]
     lessons = enumerate(read_lessons(None)[1][: settings.references], 1)
-    rows += [(f"reference-{at}", REFERENCE, own.claim, [own.evidence], own.correction, []) for at, own in lessons]
-    probes = behaviour_probes()
-    chosen = set(subsample({own.id for own in probes}, settings.probes))
     rows += [
-        (f"{own.id}-{own.expected}", PROBE, own.claim, [own.evidence], own.expected, [])
-        for own in probes
-        if own.id in chosen
+        (f"reference-{at}", REFERENCE, lesson.claim, [lesson.evidence], lesson.correction, []) for at, lesson in lessons
+    ]
+    probes = behaviour_probes()
+    chosen = set(subsample({probe.id for probe in probes}, settings.probes))
+    rows += [
+        (f"{probe.id}-{probe.expected}", PROBE, probe.claim, [probe.evidence], probe.expected, [])
+        for probe in probes
+        if probe.id in chosen
     ]
     return pd.DataFrame(rows, columns=COLUMNS)

@@ -53,9 +53,9 @@ def export_sheet(workspace: Path, sheet: Path, of: str, claims: int, systems: li
     random.shuffle(groups)
     # An item's name follows from its place on the sheet, which is random, so it says nothing of its system.
     name, key, lines = secrets.token_hex(3), Key(of=of, items={}), []
-    for number, ((claim_id, *shown), own) in enumerate(groups, 1):
+    for number, ((claim_id, *shown), same_text) in enumerate(groups, 1):
         item = f"item-{name}-{number}"
-        key.items[item] = Item(claim_id=claim_id, claim=shown[0], systems=sorted(set(own["system"])))
+        key.items[item] = Item(claim_id=claim_id, claim=shown[0], systems=sorted(set(same_text["system"])))
         lines.append({"item": item, **dict(zip(_SHOWN[of], shown, strict=True)), **dict.fromkeys(QUESTIONS[of], "")})
     write_if_changed(workspace / KEYS / f"{name}.json", key.model_dump_json(indent=1) + "\n")
     write_rows(sheet, lines)

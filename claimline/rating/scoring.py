@@ -38,8 +38,8 @@ def score_sheets(workspace: Path, sheets: Sequence[Path]) -> dict[str, Any]:
         report[str(question)] = {
             "blank": len(asked[asked["value"].isna()].drop_duplicates(["item", "rater"])),
             "systems": {
-                system: {"items": len(own), "mean": figure(bootstrap.mean(own, own["value"]))}
-                for system, own in by_item.groupby("system")
+                system: {"items": len(system_rows), "mean": figure(bootstrap.mean(system_rows, system_rows["value"]))}
+                for system, system_rows in by_item.groupby("system")
             },
             "agreement": [_agreement(by_rater[list(pair)].dropna()) for pair in combinations(by_rater.columns, 2)],
         }

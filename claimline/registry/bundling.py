@@ -84,7 +84,7 @@ def write_manifests(
         extras = ["openai"] * ("llm" in servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
         # How patiently a server is asked shapes no result.
         shaping = {section: values for section, values in used.items() if section != "llm"}
-        own = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
+        lines = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
         manifest = Manifest(
             name=name,
             profile=profile,
@@ -92,7 +92,7 @@ def write_manifests(
             fields=fields,
             folders=list(weights),
             settings=used,
-            metrics={line.key: line.figure["value"] for line in own if line.figure},
+            metrics={line.key: line.figure["value"] for line in lines if line.figure},
             # Without a local suffix such as +cpu, which no public index serves.
             requirements=[f"{each}=={version(each).split('+')[0]}" for each in (*REQUIREMENTS, *extras)],
             servers=servers,

@@ -20,7 +20,8 @@ def champion_of(registry: Registry) -> ModelVersion | None:
 def earlier_champions(registry: Registry) -> list[ModelVersion]:
     """The first one first, the present one included."""
     return sorted(
-        (own for own in versions_of(registry, CHAIN) if CROWNED in own.tags), key=lambda own: own.tags[CROWNED]
+        (version for version in versions_of(registry, CHAIN) if CROWNED in version.tags),
+        key=lambda version: version.tags[CROWNED],
     )
 
 

@@ -17,14 +17,16 @@ from mlflow.store.artifact.artifact_repository_registry import get_artifact_repo
 from sqlalchemy.exc import SQLAlchemyError
 
 from claimline.digests import digest
-from claimline.errors import FULL_DISK, ClaimlineError, InputError, PassingError, is_full_disk
+from claimline.errors import FULL_DISK, ClaimlineError, InputError, TransientError, is_full_disk
 from claimline.writing import replacing
 
 EXPERIMENT = "claimline"
 OWNER = "workspace"
 
 _SQLITE = "sqlite:///"
-_PASSING = re.compile(r"Max retries|[Cc]onnection (?:refused|reset|aborted)|closed the connection|timed out|is locked")
+_TRANSIENT = re.compile(
+    r"Max retries|[Cc]onnection (?:refused|reset|aborted)|closed the connection|timed out|is locked"
+)
 _ARTIFACTS = "mlartifacts"
 _ARTIFACT_COLUMNS = {
     "experiments": "artifact_location",
@@ -104,7 +106,7 @@ class Registry:
             if is_full_disk(error):
                 raise ClaimlineError(FULL_DISK) from None
             cause = re.sub(r"(?<=://)\S*@", "", str(error)).strip().splitlines()[0]
-            kind = PassingError if _PASSING.search(cause) else ClaimlineError
+            kind = TransientError if _TRANSIENT.search(cause) else ClaimlineError
             cause = "it does not answer" if "Max retries" in cause else cause[:300]
             raise kind(
                 f"The registry at {self} cannot be used: {cause}\nCheck its address and that it is running."

@@ -38,7 +38,7 @@ class Contest:
         settle(self.registry)
         version = find_version(self.registry, number)
         # By digest, since a pruned version is registered again under a new number.
-        if any(own.tags["digest"] == version.tags["digest"] for own in earlier_champions(self.registry)):
+        if any(earlier.tags["digest"] == version.tags["digest"] for earlier in earlier_champions(self.registry)):
             return None
         decision = decision_on(self.registry, version)
         if decision and not decision.promoted and decision.trial == self._trial:
@@ -81,19 +81,19 @@ class Contest:
 
     def _compare(self, version: ModelVersion, champion: ModelVersion) -> list[Comparison]:
         """Answers on the frozen set are stored, so an earlier champion counts even after its files are pruned."""
-        earlier = [own for own in earlier_champions(self.registry) if _invented(own) == _invented(version)]
+        earlier = [former for former in earlier_champions(self.registry) if _invented(former) == _invented(version)]
         first = find_version(self.registry, self.settings.frozen_from) if self.settings.frozen_from else earlier[0]
         name = f"frozen-{first.version}.parquet"
         sets = [pd.read_parquet(self.held_out), pd.read_parquet(io.BytesIO(required(self.registry, first, HELD_OUT)))]
         current, frozen = {}, {}
-        for own in (champion, version):
-            current[own.version], frozen[own.version] = self.examine(own, sets)
-            store(self.registry, own.run_id, {name: frozen[own.version].to_parquet()})
+        for rival in (champion, version):
+            current[rival.version], frozen[rival.version] = self.examine(rival, sets)
+            store(self.registry, rival.run_id, {name: frozen[rival.version].to_parquet()})
             gc.collect()
         rivals = {int(champion.version): frozen[champion.version]}
-        for own in earlier:
-            if ROLLED_BACK not in own.tags and (content := stored(self.registry, own, name)):
-                rivals[int(own.version)] = pd.read_parquet(io.BytesIO(content))
+        for rival in earlier:
+            if ROLLED_BACK not in rival.tags and (content := stored(self.registry, rival, name)):
+                rivals[int(rival.version)] = pd.read_parquet(io.BytesIO(content))
         return [
             *against_champion(
                 current[version.version], current[champion.version], int(champion.version), self.settings

@@ -47,6 +47,6 @@ def remove_files(registry: Registry, location: str) -> None:
 def _divided(registry: Registry, name: str, needed: list[str]) -> tuple[list[ModelVersion], list[ModelVersion]]:
     versions = versions_of(registry, name)
     kept = {*needed, *aliases_of(registry, name).values(), *(str(newest.version) for newest in versions[:1])}
-    return [own for own in versions if str(own.version) in kept], [
-        own for own in versions if str(own.version) not in kept
+    return [version for version in versions if str(version.version) in kept], [
+        version for version in versions if str(version.version) not in kept
     ]

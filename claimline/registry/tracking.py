@@ -16,11 +16,13 @@ _LOSS_POINTS = 200
 def log_training(registry: Registry, stage: str, folder: Path, data: Mapping[str, str]) -> str:
     """Record the training that made `folder`, once, and return the run's id. `data` maps each input to its digest."""
     client, experiment = registry.client, registry.experiment()
-    own = digest(folder_digest(folder), data)
-    if found := client.search_runs([experiment], f"tags.digest = '{own}' and attributes.status = 'FINISHED'"):
+    training_digest = digest(folder_digest(folder), data)
+    if found := client.search_runs(
+        [experiment], f"tags.digest = '{training_digest}' and attributes.status = 'FINISHED'"
+    ):
         return found[0].info.run_id
     record = json.loads((folder / "training.json").read_bytes())
-    run_id = registry.start_run(stage, stage=stage, digest=own)
+    run_id = registry.start_run(stage, stage=stage, digest=training_digest)
     now = int(time.time() * 1000)
     figures = record["metrics"] | {"rows": record["rows"], "rows_available": record["rows_available"]}
     losses = list(enumerate(record["losses"]))[:: len(record["losses"]) // _LOSS_POINTS + 1]

@@ -44,12 +44,12 @@ def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
     if sheet.checked < sheet.claims:
         raise InputError(f"Only {sheet.checked:,} of {sheet.claims:,} claims are checked. Wait for the rest.")
     claims = list(store.claims(sheet.id))
-    own = _records(store.upload_of(sheet)) if sheet.uploaded else list(map(_own, claims))
-    if len(own) != len(claims):
+    records = _records(store.upload_of(sheet)) if sheet.uploaded else list(map(_as_record, claims))
+    if len(records) != len(claims):
         raise ClaimlineError(f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews.")
-    rows = [_with_results(record, checked) for record, checked in zip(own, claims, strict=True)]
+    rows = [_with_results(record, checked) for record, checked in zip(records, claims, strict=True)]
     with _scratch_file(f"reviewed{suffix}") as path:
-        write_rows(path, rows, first=list(dict.fromkeys(name for record in own for name in record)))
+        write_rows(path, rows, first=list(dict.fromkeys(name for record in records for name in record)))
         return path.read_bytes()
 
 
@@ -58,7 +58,7 @@ def _records(upload: Upload) -> list[Record]:
         return list(claims)
 
 
-def _own(checked: Checked) -> Record:
+def _as_record(checked: Checked) -> Record:
     evidence = [document.text for document in checked.documents]
     return {"id": checked.result["id"], "claim": checked.result["claim"], "evidence": evidence}
 

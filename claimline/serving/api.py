@@ -14,7 +14,7 @@ from claimline.checking.results import Result
 from claimline.reviews.claim_review import MEDIA_TYPE, json_ld
 from claimline.reviews.store import Store
 from claimline.serving.access import TOKEN_VARIABLE
-from claimline.serving.checker import Checker
+from claimline.serving.checker import CheckQueue
 from claimline.serving.refusals import AsciiJson
 from claimline.serving.schemas import Claim, Health, Refusal, described
 
@@ -26,20 +26,20 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def public_routes(checker: Checker, store: Store) -> APIRouter:
+def public_routes(queue: CheckQueue, store: Store) -> APIRouter:
     routes = APIRouter(generate_unique_id_function=lambda route: route.name)
     guarded: dict[str, Any] = {"dependencies": [Depends(_TOKEN)]}
 
     @routes.get("/health")
     async def health() -> Health:
         """Answers at once, however many checks are waiting, and names the model in use."""
-        return Health(status="ok", model=checker.model)
+        return Health(status="ok", model=queue.model)
 
     @routes.post("/v1/check", response_model=described(Result), responses=_REFUSALS, **guarded)
     async def check(body: Claim) -> Response:
         """Check a claim with the champion. With `keep`, the header `Location` is its place on the review page."""
         request = replace(single_request(body.claim, body.evidence), id=body.id)
-        request, result = await asyncio.wrap_future(checker.check(request))
+        request, result = await asyncio.wrap_future(queue.check(request))
         if not body.keep:
             return AsciiJson(result)
         kept = await run_in_threadpool(store.add_single, request, result)

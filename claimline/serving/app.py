@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from claimline.reviews.store import Store
 from claimline.serving.api import public_routes
-from claimline.serving.checker import Checker
+from claimline.serving.checker import CheckQueue
 from claimline.serving.guard import Guard
 from claimline.serving.page_routes import page_routes
 from claimline.serving.refusals import MAX_REQUEST_BYTES, explain_failures
@@ -19,7 +19,7 @@ _PAGE = Path(__file__).with_name("page")
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(checker: Checker, store: Store, token: str | None) -> ASGIApp:
+def create_app(queue: CheckQueue, store: Store, token: str | None) -> ASGIApp:
     app = FastAPI(
         title="Claimline",
         version="1",
@@ -32,8 +32,8 @@ def create_app(checker: Checker, store: Store, token: str | None) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     explain_failures(app)
-    app.include_router(public_routes(checker, store))
-    app.include_router(page_routes(checker, store))
+    app.include_router(public_routes(queue, store))
+    app.include_router(page_routes(queue, store))
     app.add_api_route("/", lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False)
     app.mount("/assets", StaticFiles(directory=_PAGE))
     return Guard(app, token)

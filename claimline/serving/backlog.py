@@ -1,14 +1,14 @@
 from claimline.reviews.store import Store
-from claimline.serving.checker import Checker
+from claimline.serving.checker import CheckQueue
 
 # Few, because a single claim waits behind them.
 _ROWS_AT_ONCE = 4
 
 
-def check_some_rows(store: Store, checker: Checker) -> bool:
+def check_some_rows(store: Store, queue: CheckQueue) -> bool:
     """Whether any uploaded row was unchecked. What is left to do is in the store, so a restart goes on from there."""
     requests = store.unchecked(_ROWS_AT_ONCE)
     if requests:
-        for claim, answer in zip(requests, checker.check_rows(list(requests.values())), strict=True):
+        for claim, answer in zip(requests, queue.check_rows(list(requests.values())), strict=True):
             store.record(claim, *answer)
     return bool(requests)

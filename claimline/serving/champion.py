@@ -11,7 +11,7 @@ from claimline.registry.versions import CHAMPION, aliases_of, load_chain
 
 if TYPE_CHECKING:
     from claimline.checking.chain import Chain
-    from claimline.serving.checker import Checker
+    from claimline.serving.checker import CheckQueue
 
 _log = logging.getLogger(__name__)
 
@@ -28,20 +28,20 @@ class Champion:
         self._version = self._registered()
         return load_chain(self._registry, self._version or CHAMPION)
 
-    def follow(self, checker: "Checker") -> bool:
+    def follow(self, queue: "CheckQueue") -> bool:
         """Whether there was a new one to take up."""
         version = self._registered()
         if version is None or version == self._version or time.monotonic() < self._retry_at.get(version, 0):
             return False
         try:
-            checker.take_up(load_chain(self._registry, version))
+            queue.take_up(load_chain(self._registry, version))
         except Exception as error:
             self._retry_at = {version: time.monotonic() + _RETRY_SECONDS}
             raise ClaimlineError(
-                f"The new champion {CHAIN}/{version} fails, so {checker.model} stays. {error}"
+                f"The new champion {CHAIN}/{version} fails, so {queue.model} stays. {error}"
             ) from error
         self._version = version
-        _log.info("Now checking with %s.", checker.model)
+        _log.info("Now checking with %s.", queue.model)
         return True
 
     def _registered(self) -> str | None:

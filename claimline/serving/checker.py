@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 _TRIAL = ("The ferry carries 900 passengers a day.", "The ferry carries 200 passengers a day.")
 
 
-class Checker:
+class CheckQueue:
     """Work is done in turn, since tokenizers are not thread-safe and one check uses every core."""
 
     def __init__(self, chain: Chain, finder: Finder | None) -> None:

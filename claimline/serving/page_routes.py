@@ -12,7 +12,7 @@ from claimline.errors import InputError
 from claimline.reviews.records import Upload
 from claimline.reviews.sheets import read_sheet, reviewed_sheet
 from claimline.reviews.store import Store
-from claimline.serving.checker import Checker
+from claimline.serving.checker import CheckQueue
 from claimline.serving.refusals import MAX_REQUEST_BYTES, AsciiJson
 from claimline.serving.views import detail, summary
 from claimline.text.tables import SUFFIXES
@@ -32,20 +32,20 @@ class UploadForm(BaseModel):
     worksheet: str = ""
 
 
-def page_routes(checker: Checker, store: Store) -> APIRouter:
+def page_routes(queue: CheckQueue, store: Store) -> APIRouter:
     routes = APIRouter(prefix="/page", include_in_schema=False)
 
     @routes.get("/state")
     def state() -> Response:
-        fixed = {"finds_evidence": checker.finds_evidence, "formats": SUFFIXES, "largest_file": MAX_REQUEST_BYTES}
-        return AsciiJson(fixed | {"model": checker.model, "sheets": list(map(asdict, store.sheets()))})
+        fixed = {"finds_evidence": queue.finds_evidence, "formats": SUFFIXES, "largest_file": MAX_REQUEST_BYTES}
+        return AsciiJson(fixed | {"model": queue.model, "sheets": list(map(asdict, store.sheets()))})
 
     @routes.post("/sheets")
     async def upload(request: Request, form: Annotated[UploadForm, Query()]) -> Response:
-        columns = {name: own for name in ("claim", "evidence", "id") if (own := getattr(form, name))}
+        columns = {name: column for name in ("claim", "evidence", "id") if (column := getattr(form, name))}
         given = Upload(form.name, await request.body(), columns, form.encoding or None, form.worksheet or None)
         requests = await run_in_threadpool(read_sheet, given)
-        if not checker.finds_evidence and not any(each.documents for each in requests):
+        if not queue.finds_evidence and not any(each.documents for each in requests):
             raise InputError(
                 f"{form.name} has no evidence, so every claim would be unverified. Name the column that holds it, or "
                 "start `claimline serve` with --corpus DIR to search your documents, or --live to search the news."

@@ -36,5 +36,5 @@ def described(shape: Any) -> Any:
         return list.__class_getitem__(described(*get_args(shape)))
     if not is_typeddict(shape):
         return shape
-    fields: dict[str, Any] = {name: (described(own), ...) for name, own in get_type_hints(shape).items()}
+    fields: dict[str, Any] = {name: (described(hint), ...) for name, hint in get_type_hints(shape).items()}
     return create_model(shape.__name__, **fields)

@@ -53,7 +53,7 @@ def marked_sources(documents: Sequence[Document], evidence: Sequence[Evidence]) 
             place[0].append((*place[1].span(), sentence["stance"]))
         else:
             unplaced.append((sentence["source"], [(sentence["text"], sentence["stance"])]))
-    return [(each.source, _cut(each.text, own)) for each, own in zip(documents, spans, strict=True)] + unplaced
+    return [(each.source, _cut(each.text, marked)) for each, marked in zip(documents, spans, strict=True)] + unplaced
 
 
 def _cut(text: str, spans: list[tuple[int, int, str]]) -> list[Piece]:

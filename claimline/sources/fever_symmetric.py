@@ -40,7 +40,7 @@ def read_corrections(folder: Path) -> list[Correction]:
     for pair in read_fever_symmetric(folder):
         twins[_MADE_FROM.sub("", str(pair.id)), pair.evidence][pair.label] = pair.claim
     return [
-        Correction(digest(key)[:10], key[1], own["REFUTES"], own["SUPPORTS"])
-        for key, own in twins.items()
-        if len(own) == 2
+        Correction(digest(key)[:10], key[1], claims["REFUTES"], claims["SUPPORTS"])
+        for key, claims in twins.items()
+        if len(claims) == 2
     ]

@@ -64,7 +64,7 @@ def read_incoming(
             continue
         wording, namesakes = _wording(row.text), by_id[row.id]
         # Files often number their rows from 1, so an id alone does not make a row a correction.
-        corrected = next((own for own in reversed(namesakes) if _is_correction(row, own)), None)
+        corrected = next((earlier_row for earlier_row in reversed(namesakes) if _is_correction(row, earlier_row)), None)
         if namesakes:
             row.id = row.claim.id = corrected.id if corrected else f"{row.id}-{wording[:8]}"
         for earlier in (corrected, by_wording.get(wording)):
@@ -73,7 +73,7 @@ def read_incoming(
                 if earlier.fate == TAKEN:
                     earlier.fate, earlier.reason = REPLACED, f"replaced by {row.file}, row {row.row}"
         by_wording[wording] = row
-        namesakes[:] = [*(own for own in namesakes if own.id != row.id), row]
+        namesakes[:] = [*(namesake for namesake in namesakes if namesake.id != row.id), row]
     return rows
 
 
@@ -84,7 +84,7 @@ def _wording(text: str) -> str:
 
 def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Mapping[str, BatchForm]) -> Iterator[Row]:
     for name in ledger.in_order(folder):
-        form = next((own for pattern, own in forms.items() if fnmatchcase(name, pattern)), BatchForm())
+        form = next((given for pattern, given in forms.items() if fnmatchcase(name, pattern)), BatchForm())
         source = Source(folder / name, _REQUIRED, _OPTIONAL, **form.model_dump(), options=_OPTIONS)
         for number, record, error in stream_table(source):
             row = _row(source.renamed(record), name, number, spellings)
@@ -95,8 +95,8 @@ def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -
     where, cells = f"{file}, row {number}", text_cells(record)
     request = row_request(record, 0, where)
     text = " ".join((request.claim or "").encode(errors="replace").decode().split())
-    own = request.id.strip() if cells.get("id") else _wording(text or where)
-    row = Row(f"new-{own}", file, number, text, cells.get("date", ""))
+    claim_id = request.id.strip() if cells.get("id") else _wording(text or where)
+    row = Row(f"new-{claim_id}", file, number, text, cells.get("date", ""))
     try:
         if request.error:
             raise InputError(request.error)

@@ -27,12 +27,12 @@ class ReviewWording:
     def __init__(self, review: str, claim: str) -> None:
         # A source that the review quotes, and a page that repeats the claim, are fair evidence.
         self._quoted = _phrases(claim).union(*map(_phrases, _QUOTATION.findall(review)))
-        self._own = _phrases(review) - self._quoted
+        self._original = _phrases(review) - self._quoted
 
     def share_of(self, document: str) -> float:
         """How much of the document is the review, or of the review is in the document, whichever is more."""
         phrases = _phrases(document)
-        return len(phrases & self._own) / max(_FEWEST_PHRASES, min(len(phrases), len(self._own)))
+        return len(phrases & self._original) / max(_FEWEST_PHRASES, min(len(phrases), len(self._own)))
 
 
 def leak_in(url: str, text: str, headings: str = "") -> str | None:

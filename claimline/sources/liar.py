@@ -100,11 +100,11 @@ def _read_tsv(path: Path) -> tuple[list[_Statement], list[str]]:
 
 def _unfold(row: int, cells: list[str]) -> Iterator[_Statement]:
     _, claim_id, label, statement, subjects = cells[:5]
-    own = statement.split("\n")[0].split("\t")
-    if len(own) < 12:
+    first_line = statement.split("\n")[0].split("\t")
+    if len(first_line) < 12:
         yield _Statement(row, claim_id, label, statement, subjects, cells[15])
         return
-    yield _Statement(row, claim_id, label, own[0].removesuffix("''"), own[1], cells[15])
+    yield _Statement(row, claim_id, label, first_line[0].removesuffix("''"), first_line[1], cells[15])
     for folded in _FOLDED_ROW.finditer(statement):
         # The last folded claim stops at its closing quote, and its other columns are the outer row's.
         yield _Statement(row, folded[1], folded[2], folded[3].removesuffix('"'), folded[4] or subjects)

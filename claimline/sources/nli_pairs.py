@@ -23,7 +23,8 @@ class _Row(BaseModel):
     sentence1: Text
     sentence2: Text
     gold_label: Annotated[
-        Literal["entailment", "neutral", "contradiction", "-"], BeforeValidator(lambda own: str(own).strip().lower())
+        Literal["entailment", "neutral", "contradiction", "-"],
+        BeforeValidator(lambda label: str(label).strip().lower()),
     ]
 
 
@@ -40,7 +41,7 @@ def read_nli_pairs(folder: Path, train: int, held_out: int) -> dict[str, list[Nl
     splits: dict[str, list[NliPair]] = {"test": [], "validation": [], "train": []}
     split_of: dict[str, str] = {}
     for pair in dict.fromkeys(pairs):
-        unfilled = next(name for name, own in splits.items() if name == "train" or len(own) < size)
+        unfilled = next(name for name, members in splits.items() if name == "train" or len(members) < size)
         splits[split_of.setdefault(pair.premise, unfilled)].append(pair)
     return splits
 

@@ -18,14 +18,18 @@ def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collectio
         edits: dict[str, str] = {}
         for row, record in read_table(path, ["id", "claim", "edited"]):
             cells = text_cells(record)
-            own = cells.get("id", "")
-            if own in edits:
-                raise InputError(f"{path}, row {row}: {own} has an earlier row. Keep one correction for each claim.")
-            if own in claims:
-                if claim_key(cells.get("claim", "")) != claim_key(claims[own]):
-                    raise InputError(f'{path}, row {row}: {own} is the claim "{claims[own]}". Correct the id.')
-                edits[own] = cells.get("edited", "")
+            claim_id = cells.get("id", "")
+            if claim_id in edits:
+                raise InputError(
+                    f"{path}, row {row}: {claim_id} has an earlier row. Keep one correction for each claim."
+                )
+            if claim_id in claims:
+                if claim_key(cells.get("claim", "")) != claim_key(claims[claim_id]):
+                    raise InputError(
+                        f'{path}, row {row}: {claim_id} is the claim "{claims[claim_id]}". Correct the id.'
+                    )
+                edits[claim_id] = cells.get("edited", "")
         if not edits:
             raise InputError(f"{path} holds none of the study's claims. Take the ids from its editor.parquet.")
-        systems[path.stem] = {own: text for own, text in edits.items() if text}
+        systems[path.stem] = {key: text for key, text in edits.items() if text}
     return systems

@@ -59,12 +59,12 @@ def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:
     is_liar = claims["corpus"] == "liar_plus"
     places = claims["corpus"] + "/" + claims["split"]
     pairs, places_of = list(zip(claims["key"].tolist(), places.tolist(), strict=True)), defaultdict(set)
-    for key, own in pairs:
-        places_of[key].add(own)
+    for key, place in pairs:
+        places_of[key].add(place)
     # An incoming claim never stands in an earlier split than one that it repeats, so it makes none seen.
     learned = (claims["split"] != "test") & (claims["corpus"] != CORPUS)
     return claims.assign(
-        shared_with=[sorted(places_of[key] - {own}) for key, own in pairs],
+        shared_with=[sorted(places_of[key] - {here}) for key, here in pairs],
         fit_own=stage == stage.groupby([claims["key"], is_liar]).transform("max"),
         fit_shared=stage == stage.groupby(claims["key"]).transform("max"),
         unseen=~(

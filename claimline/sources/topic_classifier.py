@@ -16,8 +16,8 @@ class TopicClassifier:
     def __init__(self, claims: Sequence[str], topics: Sequence[Sequence[str]]) -> None:
         self._words = TfidfVectorizer(sublinear_tf=True)
         rows = self._words.fit_transform(claims)
-        self._names = sorted({topic for own in topics for topic in own})
-        members = ([name in own for own in topics] for name in self._names)
+        self._names = sorted({topic for of_claim in topics for topic in of_claim})
+        members = ([name in of_claim for of_claim in topics] for name in self._names)
         # Threads that share such small products take three times as long.
         with threadpool_limits(1):
             self._models = [

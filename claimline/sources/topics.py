@@ -13,7 +13,10 @@ _RENAMED = {"candidates-biography": "candidate-biography", "gays-and-lesbians": 
 def vocabulary(domains: Mapping[str, list[str]]) -> dict[str, str]:
     """XClaimCheck's topics and the user's own, by their plain spelling."""
     return {
-        _slug(topic): topic for own in (domains, TopicSettings().domains) for each in own.values() for topic in each
+        _slug(topic): topic
+        for grouping in (domains, TopicSettings().domains)
+        for each in grouping.values()
+        for topic in each
     }
 
 
@@ -22,8 +25,8 @@ def topics_of(subjects: Iterable[str], known: Mapping[str, str]) -> list[str]:
 
 
 def domains_of(topics: Iterable[str], domains: Mapping[str, list[str]]) -> list[str]:
-    own = set(map(_slug, topics))
-    return [name for name, members in domains.items() if own.intersection(map(_slug, members))]
+    slugs = set(map(_slug, topics))
+    return [name for name, members in domains.items() if slugs.intersection(map(_slug, members))]
 
 
 def require_known_topics(subjects: Iterable[str], domains: Mapping[str, list[str]]) -> None:

@@ -23,12 +23,12 @@ def read_treebank(folder: Path) -> dict[str, list[Parse]]:
     """By split, which a file's name gives. Only verbs keep their frames, as in AllenNLP's labeller."""
     splits: dict[str, list[Parse]] = {split: [] for split in _SPLITS.values()}
     for path in SOURCES["ewt_propbank"].files_in(folder):
-        split = next((own for word, own in _SPLITS.items() if word in path.name.lower()), None)
+        split = next((split_name for word, split_name in _SPLITS.items() if word in path.name.lower()), None)
         if split is None:
             raise InputError(f"{path}: its name gives no split. Put train, dev or test in it.")
         lines = ((row, line.split()) for row, line in enumerate(read_text(path).split("\n"), 1) if line[:1] != "#")
         sentences = groupby(lines, key=lambda line: bool(line[1]))
-        splits[split] += [_parse(list(own), path) for filled, own in sentences if filled]
+        splits[split] += [_parse(list(rows), path) for filled, rows in sentences if filled]
     return splits
 
 

@@ -26,10 +26,16 @@ DETECTORS = {
 def detection_tables_of(metrics: Mapping[str, Any]) -> list[Table]:
     systems = metrics["detector"]["systems"]
     rows = [
-        [title, f"{own['claims']:,}", shown(own["macro_f1"]), f"{own['precision']:.3f}", f"{own['recall']:.3f}"]
-        for title, own in zip(DETECTORS.values(), map(systems.get, DETECTORS), strict=True)
+        [
+            title,
+            f"{figures['claims']:,}",
+            shown(figures["macro_f1"]),
+            f"{figures['precision']:.3f}",
+            f"{figures['recall']:.3f}",
+        ]
+        for title, figures in zip(DETECTORS.values(), map(systems.get, DETECTORS), strict=True)
     ]
-    gains = [[name, shown(own)] for name, own in metrics["detector"]["gains"].items()]
+    gains = [[name, shown(gain)] for name, gain in metrics["detector"]["gains"].items()]
     tables = [
         Table(
             "Half-truth detection on LIAR-PLUS's test split", ["", "claims", "macro-F1", "precision", "recall"], rows
@@ -44,16 +50,21 @@ def _confusion(counts: Mapping[str, Mapping[str, int]]) -> Table:
     def share(part: int, whole: int) -> str:
         return f"{part / whole:.3f}" if whole else "n/a"
 
-    rows = [[gold, *map(str, own.values()), share(own[gold], sum(own.values()))] for gold, own in counts.items()]
-    precision = [share(own[label], sum(row[label] for row in counts.values())) for label, own in counts.items()]
+    rows = [
+        [gold, *map(str, by_label.values()), share(by_label[gold], sum(by_label.values()))]
+        for gold, by_label in counts.items()
+    ]
+    precision = [
+        share(by_label[label], sum(row[label] for row in counts.values())) for label, by_label in counts.items()
+    ]
     header = ["gold", *(f"predicted {label}" for label in counts), "recall"]
     return Table("Transformer, shortened: confusion matrix", header, [*rows, ["precision", *precision, ""]])
 
 
 def _shortening(figures: Mapping[str, Any]) -> Table:
     rows = [
-        [rule, str(own["sentences"]), *(shown(own[name]) for name in ("precision", "chance", "recall"))]
-        for rule, own in figures["rules"].items()
+        [rule, str(scores["sentences"]), *(shown(scores[name]) for name in ("precision", "chance", "recall"))]
+        for rule, scores in figures["rules"].items()
     ]
     title = f"Shortening against PolitiHop's chosen sentences, in {figures['claims']:,} rulings"
     return Table(title, ["rule", "sentences kept", "precision", "precision by chance", "recall"], rows)

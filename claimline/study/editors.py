@@ -25,7 +25,7 @@ class Continuer(Model):
         )
 
     def _edit(self, pairs: list[tuple[str, str]]) -> list[str]:
-        starts = [" ".join((own := claim.split())[: max(1, int(_KEPT_SHARE * len(own)))]) for _, claim in pairs]
+        starts = [" ".join((words := claim.split())[: max(1, int(_KEPT_SHARE * len(words)))]) for _, claim in pairs]
         self.tokenizer.pad_token = self.tokenizer.eos_token
         self.tokenizer.padding_side = self.tokenizer.truncation_side = "left"
         texts = [self.plain(f"{evidence}\n{start}") for (evidence, _), start in zip(pairs, starts, strict=True)]

@@ -62,7 +62,8 @@ def recall_figures(rulings: pd.DataFrame, settings: EvaluationSettings) -> Figur
     }
     systems = {
         system: {
-            cut: {"recall": figure(own), "over_bm25": figure(own - scores["bm25"][cut])} for cut, own in cuts.items()
+            cut: {"recall": figure(score), "over_bm25": figure(score - scores["bm25"][cut])}
+            for cut, score in cuts.items()
         }
         for system, cuts in scores.items()
     }

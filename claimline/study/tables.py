@@ -36,10 +36,10 @@ def tables_of(metrics: Mapping[str, Any]) -> list[Table]:
     tables = [_overall(f"Macro-F1 on {checker['all_cells']['claims']:,} test claims", checker, list(SYSTEMS))]
     if "larger-zero-shot" in checker["matrix"]:
         tables.append(_overall("With a larger LLM", checker, ["encoder", *LARGER_SYSTEMS]))
-    gains = [[name, shown(own)] for name, own in metrics["gains"].items()]
+    gains = [[name, shown(gain)] for name, gain in metrics["gains"].items()]
     tables.append(Table("Paired gains, out of domain", ["of", "macro-F1"], gains))
     tables += [_by_rating(checker), _matrix(checker, "encoder"), _matrix(checker, "claimline")]
-    arguers = [[_TITLES[name], shown(own)] for name, own in metrics["arguers"]["macro_f1"].items()]
+    arguers = [[_TITLES[name], shown(score)] for name, score in metrics["arguers"]["macro_f1"].items()]
     tables.append(
         Table(f"The arguers on {metrics['arguers']['claims']:,} validation claims", ["", "macro-F1"], arguers)
     )
@@ -62,15 +62,15 @@ def _overall(title: str, checker: Mapping[str, Any], systems: list[str]) -> Tabl
 
 
 def _by_rating(checker: Mapping[str, Any]) -> Table:
-    def cell(own: Mapping[str, Any]) -> str:
+    def cell(figures: Mapping[str, Any]) -> str:
         return " / ".join(
-            f"{own[part]['value']:.0%}" if own[part] else "n/a" for part in ("in_domain", "out_of_domain")
+            f"{figures[part]['value']:.0%}" if figures[part] else "n/a" for part in ("in_domain", "out_of_domain")
         )
 
     wanted = ("encoder-on-evidence", "encoder", "seq2seq", "larger-seq2seq", "claimline")
     found = checker["by_rating"]
     rows = [[_TITLES[name], *map(cell, found[name].values())] for name in wanted if name in found]
-    header = [f"{rating} ({own['claims']:,})" for rating, own in found["claimline"].items()]
+    header = [f"{rating} ({figures['claims']:,})" for rating, figures in found["claimline"].items()]
     return Table("Claims rated right, by PolitiFact's rating: in domain / out of domain", ["", *header], rows)
 
 
@@ -89,11 +89,11 @@ def _alignment(figures: list[Mapping[str, Any]]) -> Table:
     shares = ("aligned", "supported_of_aligned", "supported_of_all", "copied_of_aligned")
     rows = [
         [
-            f"{own['judge'].upper()} judge, {'refined' if own['refined'] else 'unrefined'}",
-            f"{own['refinements']:.1f}",
-            *(shown(own[share]) for share in shares),
+            f"{judged['judge'].upper()} judge, {'refined' if judged['refined'] else 'unrefined'}",
+            f"{judged['refinements']:.1f}",
+            *(shown(judged[share]) for share in shares),
         ]
-        for own in figures
+        for judged in figures
     ]
     title = f"Alignment of {figures[0]['arguments']:,} arguments, and their support by an independent NLI model"
     return Table(
@@ -106,7 +106,7 @@ def _recall(figures: Mapping[str, Any]) -> Table:
     rows = [
         [
             name,
-            *(shown(own["recall"]) for own in cuts.values()),
+            *(shown(cut["recall"]) for cut in cuts.values()),
             "" if name == "bm25" else shown(cuts["5"]["over_bm25"]),
         ]
         for name, cuts in systems.items()

@@ -32,7 +32,7 @@ def from_encoder(encoder: Encoder) -> MeanVector:
 def word_model_predictions(
     mean: MeanVector, training: Sequence[Pair], verdicts: Sequence[str], test: Sequence[Pair]
 ) -> dict[str, list[str]]:
-    known, new = (np.array([np.concatenate(list(map(mean, pair))) for pair in own]) for own in (training, test))
+    known, new = (np.array([np.concatenate(list(map(mean, pair))) for pair in pairs]) for pairs in (training, test))
     models = {"svm": SVC(cache_size=600), "logistic": LogisticRegression(C=0.01, max_iter=1000)}
     return {
         name: make_pipeline(StandardScaler(), model).fit(known, verdicts).predict(new).tolist()

@@ -27,7 +27,7 @@ _BOUNDS = {
 _ROUNDING = 0.02
 _EXACT_BELOW = 1000
 
-_WORD, _SCALE, _PART = ("(?:{})".format("|".join(sorted(own, reverse=True))) for own in (_WORDS, _SCALES, _PARTS))
+_WORD, _SCALE, _PART = ("(?:{})".format("|".join(sorted(table, reverse=True))) for table in (_WORDS, _SCALES, _PARTS))
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:\.\d{1,9})?"
 _UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_SMALL.split()[1:10])})|{_WORD})\b"
 _COUNT = (

@@ -55,8 +55,8 @@ def stream_table(source: Source) -> Iterator[TableRow]:
         for number, record, error in read(source):
             if not error and all(map(is_blank, record.values())):
                 continue
-            own = [key for name in record if (key := column_name(name)) in wanted]
-            if not error and (twice := next((key for key in own if own.count(key) > 1), None)):
+            keys = [key for name in record if (key := column_name(name)) in wanted]
+            if not error and (twice := next((key for key in keys if keys.count(key) > 1), None)):
                 error = f"there are two columns named {twice}. Rename one of them."
             names |= dict.fromkeys(record)
             first_error, sound = first_error or (error and f"{path}, row {number}: {error}"), sound or not error

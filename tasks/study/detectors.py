@@ -46,11 +46,11 @@ def run(stage: Stage) -> None:
         known, new = _pairs(training, column), _pairs(test, column)
         if name != "context":
             models = word_model_predictions(mean, known, list(training["verdict"]), new)
-            found |= {f"{model}-{name}": own for model, own in models.items()}
+            found |= {f"{model}-{name}": predicted for model, predicted in models.items()}
         tests = [new, _shuffled(new, list(test["key"]))] if name == "whole" else [new]
         verdicts = _transformer(stage, name, training, column, tests)
         found |= zip((f"transformer-{name}", "shuffled-claims"), verdicts, strict=False)
-    tables = [_rows(test, system, own) for system, own in found.items()]
+    tables = [_rows(test, system, predicted) for system, predicted in found.items()]
 
     published, test = (rows[rows["published"].notna()] for rows in (training, test))
     (verdicts_as_published,) = _transformer(stage, "published", published, "published", [_pairs(test, "published")])
@@ -73,13 +73,15 @@ def _transformer(
 ) -> list[list[str]]:
     """As in the paper: three classes, and nothing but LIAR-PLUS."""
     base = PairClassifier(pretrained(stage, "study_detector"), runtime_for(stage, "train"))
-    examples = list(zip(_pairs(training, column), (certain(own, VERDICTS) for own in training["verdict"]), strict=True))
+    examples = list(
+        zip(_pairs(training, column), (certain(verdict, VERDICTS) for verdict in training["verdict"]), strict=True)
+    )
     with scratch_folder() as folder:
         tune_classifier(
             base, examples, NLI_LABEL_OF, stage.settings(DetectorStudySettings), folder, f"detector, {name}"
         )
         tuned = PairClassifier(folder, runtime_for(stage, "test"))
-        return [[max(row, key=row.__getitem__) for row in tuned.classify(own, "detecting")] for own in tests]
+        return [[max(row, key=row.__getitem__) for row in tuned.classify(pairs, "detecting")] for pairs in tests]
 
 
 def _pairs(claims: pd.DataFrame, column: str) -> list[Pair]:

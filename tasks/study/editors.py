@@ -43,9 +43,9 @@ def run(stage: Stage) -> None:
     texts = dict(zip(claims["id"], claims["claim"], strict=True))
     others = read_other_editors(stage.source("other_editors"), texts, [*_OWN, *control_edits(claims)["system"]])
     edits = _edits(stage, list(cases), list(claims.loc[cases.index, "evidence"]))
-    systems = {name: pd.Series(list(own), cases.index, "str") for name, own in edits}
-    systems |= {name: claims["id"].map(own).astype("str") for name, own in others.items()}
-    tables = [claims.assign(system=name, edited=own) for name, own in systems.items()]
+    systems = {name: pd.Series(list(texts), cases.index, "str") for name, texts in edits}
+    systems |= {name: claims["id"].map(texts).astype("str") for name, texts in others.items()}
+    tables = [claims.assign(system=name, edited=edited) for name, edited in systems.items()]
     table = judge(stage, pd.concat([*tables, control_edits(claims)], ignore_index=True))
     stage.write("data/study/editors/edits.parquet", table, gates.unique("id", "corpus", "system"))
 

@@ -40,9 +40,11 @@ def run(stage: Stage) -> None:
         refine([argument for _, argument in chosen], llm, judge, settings)
         for refined in (False, True):
             for claim_id, each in chosen:
-                own = each.rounds[number := (len(each.rounds) - 1) * refined]
+                shown = each.rounds[number := (len(each.rounds) - 1) * refined]
                 place = (claim_id, each.claim, each.nearest.document, each.evidence)
-                rows.append((*place, name, refined, number, own.text, own.feedback, own.aligned and not own.dropped))
+                rows.append(
+                    (*place, name, refined, number, shown.text, shown.feedback, shown.aligned and not shown.dropped)
+                )
     table = pd.DataFrame(rows, columns=_COLUMNS)
     pairs = list(zip(table["text"], table["evidence"], strict=True))
     found_support = zip(infer_support(independent, pairs), table["text"], strict=True)

@@ -24,15 +24,15 @@ def run(stage: Stage) -> None:
     claims, sentences = [each.claim for each in rulings], [each.sentences for each in rulings]
     scores = {}
     if rulings:
-        scores = {name: own.similarities(claims, sentences) for name, own in _retrievers(stage).items()}
+        scores = {name: retriever.similarities(claims, sentences) for name, retriever in _retrievers(stage).items()}
         scores |= {
             "bm25": bm25_scores(claims, sentences),
-            "chance": [np.zeros(len(own), np.float32) for own in sentences],
+            "chance": [np.zeros(len(of_claim), np.float32) for of_claim in sentences],
         }
     rows = [
-        (ruling.id, system, *(recall(own, ruling.chosen, cut) for cut in CUTS))
+        (ruling.id, system, *(recall(ranking, ruling.chosen, cut) for cut in CUTS))
         for system, found in scores.items()
-        for ruling, own in zip(rulings, found, strict=True)
+        for ruling, ranking in zip(rulings, found, strict=True)
     ]
     columns = [f"recall_at_{cut}" for cut in CUTS]
     table = pd.DataFrame(rows, columns=["id", "system", *columns])

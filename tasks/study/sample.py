@@ -29,7 +29,10 @@ def run(stage: Stage) -> None:
     views = with_own_cases(views, stage.read("data/evidence/by_domain.parquet"))
     with writing_sentences(stage, "data/study/sample/sentences.parquet", DOMAIN_SENTENCES) as write:
         for domain, view in views.groupby("train_domain"):
-            cases = {own: _first(case, settings.documents) for own, case in zip(view["id"], view["case"], strict=True)}
+            cases = {
+                claim_id: _first(case, settings.documents)
+                for claim_id, case in zip(view["id"], view["case"], strict=True)
+            }
             write(sentence_table(cases).assign(train_domain=domain))
 
 

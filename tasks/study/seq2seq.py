@@ -27,6 +27,6 @@ def run(stage: Stage) -> None:
     tables = [
         table
         for system, views in systems.items()
-        for table in train_and_score(kind, views, system, lambda *own: [scored(*own)])
+        for table in train_and_score(kind, views, system, lambda *arguments: [scored(*arguments)])
     ]
     write_ratings(stage, "data/study/seq2seq/ratings.parquet", tables)

@@ -50,8 +50,12 @@ def _shortened(
     encoder = Encoder(pretrained(stage, "encoder"), runtime)
     similarities = Retriever.load(stage.input(f"models/retriever/{ALL_DOMAINS}"), encoder).similarities(claims, texts)
     cases = [
-        Case(claim, [Sentence(0, at, "", *each) for at, each in enumerate(zip(own, row.tolist(), strict=True))], True)
-        for claim, own, row in zip(claims, texts, similarities, strict=True)
+        Case(
+            claim,
+            [Sentence(0, at, "", *each) for at, each in enumerate(zip(sentences, row.tolist(), strict=True))],
+            True,
+        )
+        for claim, sentences, row in zip(claims, texts, similarities, strict=True)
     ]
     nli, given = Nli(nli_folder(stage), runtime), stage.settings(ShorteningSettings, "shorten")
     return {rule: shorten(cases, nli, given.model_copy(update={"rule": rule})) for rule in ("paper", "context")}
@@ -61,7 +65,7 @@ def _score_on_politihop(stage: Stage) -> None:
     seen = set(stage.read("models/retriever/trained_on.parquet")["key"])
     unseen = {each.id: each for each in read_politihop(stage.source("politihop")) if claim_key(each.claim) not in seen}
     ids = subsample_of(pd.DataFrame({"id": list(unseen)}), stage.settings(ShorteningStudySettings).rulings)["id"]
-    rulings, rows = [unseen[own] for own in ids], []
+    rulings, rows = [unseen[claim_id] for claim_id in ids], []
     if rulings:
         claims, texts = [each.claim for each in rulings], [each.sentences for each in rulings]
         for rule, cases in _shortened(stage, runtime_for(stage, "test"), claims, texts).items():

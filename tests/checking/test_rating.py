@@ -42,7 +42,7 @@ def test_means_and_kappa_come_from_sheets_as_people_save_them(sheet, cli, tmp_pa
     (tmp_path / "reports/predictions/editor.parquet").unlink()
     report = json.loads(cli("rate", "score", "a.csv", "b.csv", "--json").out)
     right = report["edit_correctness"]
-    means = {system: (own["items"], own["mean"]["value"]) for system, own in right["systems"].items()}
+    means = {system: (scores["items"], scores["mean"]["value"]) for system, scores in right["systems"].items()}
     assert (means, right["blank"]) == ({"bold": (8, 23 / 8), "shy": (7, round(9 / 7, 4))}, 1)
     chance = (8 * 7 + 5 * 6) / 13**2
     kappa = round((12 / 13 - chance) / (1 - chance), 4)
@@ -81,4 +81,4 @@ def test_the_same_tool_asks_whether_a_shortened_justification_suffices(sheet, cl
     rows = pd.read_csv("short.tsv", sep="\t")
     rows.assign(suffices=rows["shortened"].map({"Short.": "No ", "Long.": "YES"})).to_csv("a.csv", index=False)
     systems = json.loads(cli("rate", "score", "a.csv", "--json").out)["suffices"]["systems"]
-    assert {name: own["mean"]["value"] for name, own in systems.items()} == {"paper": 0, "context": 1}
+    assert {name: scores["mean"]["value"] for name, scores in systems.items()} == {"paper": 0, "context": 1}

@@ -22,7 +22,7 @@ EXPECTED = [
     ("x", "Taxes rose.", ["null"]),
 ]
 TABLE = pd.DataFrame(
-    [(own, claim, evidence[0] if evidence else None) for own, claim, evidence in EXPECTED],
+    [(claim_id, claim, evidence[0] if evidence else None) for claim_id, claim, evidence in EXPECTED],
     columns=["id", "claim", "evidence"],
 )
 UNTIDY = TABLE.reindex([0, 9, 1, 2, 8]).rename(columns={"claim": "Claim ", "evidence": "EVIDENCE\u00a0"})
@@ -61,7 +61,7 @@ WAYS = {
     "tabs.tsv": lambda path: UNTIDY.to_csv(path, sep="\t", index=False),
     "plain.xlsx": lambda path: TABLE.to_excel(path, index=False, engine="openpyxl"),
     "titled.xlsx": titled_workbook,
-    **{f"{own}.json": saved(UNTIDY.to_json(orient=own)) for own in ("records", "columns", "split")},
+    **{f"{orient}.json": saved(UNTIDY.to_json(orient=orient)) for orient in ("records", "columns", "split")},
     "table.json": saved(UNTIDY.to_json(orient="table", index=False)),
     "nan.json": saved("\ufeff" + json.dumps(TABLE.to_dict("records"), indent=2)),
     "lists.json": saved(json.dumps(TABLE.to_dict("list"))),
@@ -75,7 +75,9 @@ WAYS = {
 def requests_in(path, **settings):
     with open_claims(Source(path, optional=("evidence", "id"), options=OPTIONS, **settings)) as claims:
         found = list(claims.requests())
-    return [(own.id, own.claim, own.error or [each.text for each in own.documents]) for own in found]
+    return [
+        (request.id, request.claim, request.error or [each.text for each in request.documents]) for request in found
+    ]
 
 
 @pytest.mark.parametrize("name", WAYS)

@@ -105,7 +105,7 @@ def test_an_output_that_cannot_be_written_is_refused_first(tmp_path, name, messa
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\r\ufffe\uffff") | st.sampled_from('",;\n<&'))
 
 
-@pytest.mark.parametrize("suffix", [own for own in SUFFIXES if own != ".tsv"])
+@pytest.mark.parametrize("suffix", [suffix for suffix in SUFFIXES if suffix != ".tsv"])
 @settings(max_examples=20)
 @given(st.lists(st.fixed_dictionaries({"claim": texts.map("a{}".format), "note": texts.map("b{}".format)}), min_size=1))
 def test_any_text_reads_back_as_written(tmp_path_factory, suffix, records):

@@ -5,7 +5,7 @@ from claimline.reviews.records import Upload
 from claimline.reviews.sheets import read_sheet
 from claimline.reviews.store import Store
 from claimline.serving.backlog import check_some_rows
-from claimline.serving.checker import Checker
+from claimline.serving.checker import CheckQueue
 
 
 class Search:
@@ -22,10 +22,10 @@ def test_rows_wait_out_an_outage_and_a_row_that_fails_alone_gets_its_error(train
     store, search = Store(tmp_path), Search()
     upload = Upload("claims.csv", b"claim\nTaxes rose.\nRents fell.\n")
     store.add_sheet(upload, read_sheet(upload))
-    checker = Checker(claimline.load(registry=trained.workspace), search)
+    queue = CheckQueue(claimline.load(registry=trained.workspace), search)
     with pytest.raises(claimline.ClaimlineError):
-        check_some_rows(store, checker)
+        check_some_rows(store, queue)
     assert len(store.unchecked(9)) == 2
     search.refuses = "Rents"
-    check_some_rows(store, checker)
-    assert [own.result["error"] for own in store.claims()] == [None, "The search failed."]
+    check_some_rows(store, queue)
+    assert [checked.result["error"] for checked in store.claims()] == [None, "The search failed."]

@@ -149,7 +149,7 @@ def test_a_users_evidence_is_never_filtered(model):
 
 
 CLAIM = "The mill hired more than 4,000 people."
-FILLER = [f"{own} is sold at the market on day {day}." for day in range(1, 30) for own in ("Bread", "Fresh fish")]
+FILLER = [f"{food} is sold at the market on day {day}." for day in range(1, 30) for food in ("Bread", "Fresh fish")]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tm
     rows[3]["Statement"] = "La fábrica contrató a tres personas el año pasado."
     write_rows(tmp_path / "in.xlsx", rows)
     checked, results = [], batch.results
-    monkeypatch.setattr(batch, "results", lambda chain, own: checked.extend(own) or results(chain, own))
+    monkeypatch.setattr(batch, "results", lambda chain, requests: checked.extend(requests) or results(chain, requests))
     done = cli(*arguments)
     assert "Resuming" in done.err
     assert [request.claim for request in checked] == [rows[number]["Statement"] for number in (3, 16, 17)]
@@ -210,7 +210,7 @@ def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tm
     assert "in.xlsx, row 5: The claim is not in English" in after[3]["error"]
     written = [record for _, record in read_table(tmp_path / "out.xlsx", ["statement"])]
     assert list(written[0])[:4] == ["Note", "Statement", "evidence", "claimline_verdict"]
-    assert [(own["Note"], own["claimline_verdict"]) for own in written] == [
+    assert [(record["Note"], record["claimline_verdict"]) for record in written] == [
         (row["Note"], result["verdict"]) for row, result in zip(rows, after, strict=True)
     ]
     assert {path.name for path in tmp_path.iterdir()} == {"in.xlsx", "out.xlsx"}
@@ -234,5 +234,5 @@ def test_a_users_text_reaches_no_model_as_a_control_token(model, monkeypatch):
     marks = "{braces} <extra_id_0> </s> [SEP] <|im_end|> <script>"
     result = model.check(f"{claim} {marks}", f"{evidence} {marks}")
     assert {"encoder", "nli", "detector"} <= set(counts)
-    assert all(own <= usual[name] for name, own in counts.items())
+    assert all(seen <= usual[name] for name, seen in counts.items())
     assert (result["claim"], result["evidence"][0]["text"]) == (f"{claim} {marks}", f"{evidence} {marks}")

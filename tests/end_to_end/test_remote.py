@@ -45,7 +45,7 @@ def postgres():
 def registry(postgres, tmp_path):
     service, port = YAML(typ="safe").load(CHECKOUT / "docker" / "compose.yaml")["services"]["mlflow"], free_port()
     here = {"0.0.0.0": "127.0.0.1", "5000": port, "/artifacts": tmp_path / "artifacts"}
-    variables = {name: own.replace("postgres:5432", postgres) for name, own in service["environment"].items()}
+    variables = {name: value.replace("postgres:5432", postgres) for name, value in service["environment"].items()}
     command, url = [here.get(word, word) for word in service["command"]], f"http://127.0.0.1:{port}"
     with running(*command, log=tmp_path / "mlflow.log", cwd=tmp_path, **variables):
         wait_for(lambda: answers(f"{url}/health"))

@@ -33,7 +33,7 @@ def month(trained, tmp_path_factory):
 
     def notified(count):
         wait_for(lambda: len(posts[SECRET]) >= count or schedule.poll() is not None, seconds=2400)
-        assert [own["status"] for own in posts[SECRET][:count]] == ["completed"] * count, log.read_text()
+        assert [post["status"] for post in posts[SECRET][:count]] == ["completed"] * count, log.read_text()
 
     with serving(Listener) as listener:
         command = ("claimline", "-C", workspace, "schedule", "--cron", "* * * * *", "--timezone", "Asia/Tokyo")
@@ -71,17 +71,21 @@ def test_a_scrambled_batch_is_quarantined_and_the_next_clean_one_is_promoted(mon
 def test_prefect_holds_one_deployment_and_each_runs_account_without_the_secret(month):
     (deployment,) = month.deployments
     assert deployment["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
-    kept = {own["key"]: own["data"] for own in month.artifacts if own["flow_run_id"] == month.runs[1]["prefect_run"]}
+    kept = {
+        artifact["key"]: artifact["data"]
+        for artifact in month.artifacts
+        if artifact["flow_run_id"] == month.runs[1]["prefect_run"]
+    }
     assert "claimline/3 became champion" in kept["claimline-summary"]
     assert "data/incoming/clean.csv" in kept["claimline-gates"]
     assert "s3cret" not in json.dumps([month.deployments, month.artifacts, month.log, month.events])
 
 
 def test_openlineage_events_join_one_stage_to_the_next(month):
-    done = {own["job"]["name"]: own for own in month.events if own["eventType"] == "COMPLETE"}
+    done = {event["job"]["name"]: event for event in month.events if event["eventType"] == "COMPLETE"}
     first, second = done["claimline.ingest_new"], done["claimline.assign_splits"]
     assert first["run"]["facets"]["parent"]["run"]["runId"] == month.runs[1]["prefect_run"]
-    shared = {own["name"] for own in first["outputs"]} & {own["name"] for own in second["inputs"]}
+    shared = {dataset["name"] for dataset in first["outputs"]} & {dataset["name"] for dataset in second["inputs"]}
     assert shared == {str(month.workspace / "data/new")}
 
 

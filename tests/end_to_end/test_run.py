@@ -94,7 +94,7 @@ def test_the_figures_can_be_recomputed_from_the_predictions(trained):
     cells = checker.query("train_domain != test_domain").groupby(["train_domain", "test_domain"]).apply(score)
     assert (len(cells), cells.mean()) == (20, reported(metrics["checker"]["out_of_domain"]))
     shares = editor["edited"].notna().groupby(editor["corpus"]).mean().to_dict()
-    assert {corpus: own["claimline"]["edited"]["value"] for corpus, own in metrics["editor"].items()} == shares
+    assert {corpus: figures["claimline"]["edited"]["value"] for corpus, figures in metrics["editor"].items()} == shares
     assert len(shares) == 3
     assert list(editor.columns[:5]) == ["id", "system", "claim", "evidence", "edited"]
     alone = pd.read_parquet(reports / "predictions" / "checker.parquet").query("system == 'claim-only'")

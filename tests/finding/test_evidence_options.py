@@ -17,7 +17,11 @@ def parsed(*arguments):
 
 
 def test_no_evidence_is_sought_unless_asked_for(tmp_path):
-    assert [wants_finder(parsed(*own)) for own in ([], ["--live"], ["--corpus", tmp_path])] == [False, True, True]
+    assert [wants_finder(parsed(*arguments)) for arguments in ([], ["--live"], ["--corpus", tmp_path])] == [
+        False,
+        True,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -64,5 +68,5 @@ def test_the_folder_comes_before_the_news_and_warnings_are_printable(tmp_path, e
     with serving(News) as url:
         live = "--live", "--search", "rss", "--search-url", url + "/feed/{query}", "--allow-private", "127.0.0.1"
         found = open_finder(parsed("--corpus", tmp_path, *live), encoder).find(["The ferry is full.", "Zebras."])
-    assert [[each.source for each in own] for own in found] == [["ferry.txt", f"{url}/story"], []]
+    assert [[each.source for each in documents] for documents in found] == [["ferry.txt", f"{url}/story"], []]
     assert f"Warning: {tmp_path}/\ufffd[2J.txt is left out: it holds no text.\n" in capsys.readouterr().err

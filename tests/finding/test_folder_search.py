@@ -59,7 +59,7 @@ def test_each_format_is_found_and_cited_by_file_and_page(opened, warned):
     found = opened().find(
         ["Ferries carry 900.", "Who hires teachers?", "A flood.", "A dear stadium.", "Zebras.", "the"]
     )
-    assert [[document.source for document in own] for own in found] == [
+    assert [[document.source for document in documents] for documents in found] == [
         *(["ferry.txt"], ["school.MD"], ["river.html"], ["reports/budget.pdf, page 3"], [], [])
     ]
     assert found[0] == [Document("ferry.txt", FERRY)]

@@ -209,7 +209,9 @@ def test_a_page_cannot_redirect_to_a_private_address(opened, news, new_site, war
     # One loopback server plays a public site, and the guard judges every other connection.
     public, guard = new_site(), web.guarded_socket
     networks = {URL(public.url).port: LiveSettings.parse("searxng", public.url, (), (), ["127.0.0.1"]).private_networks}
-    monkeypatch.setattr(web, "guarded_socket", lambda own, target: guard(networks.get(target[4][1], own), target))
+    monkeypatch.setattr(
+        web, "guarded_socket", lambda allowed, target: guard(networks.get(target[4][1], allowed), target)
+    )
     public.routes[path] = redirect(f"{news.url}/ferry")
     assert sources(opened(feed(f"{public.url}/moved"), private=())) == []
     assert public.asked[-1] == path and news.asked == []

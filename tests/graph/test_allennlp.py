@@ -29,7 +29,7 @@ def archives(tmp_path_factory):
         pytest.skip("`claimline allennlp` has not been run")
     folder = tmp_path_factory.mktemp("allennlp")
     gold = read_treebank(CHECKOUT / "data/sample/ewt_propbank")["train"]
-    rows = [own._replace(frames=[as_tags(frame, len(own.words)) for frame in own.frames]) for own in gold]
+    rows = [parse._replace(frames=[as_tags(frame, len(parse.words)) for frame in parse.frames]) for parse in gold]
     (folder / "parses.json").write_text(json.dumps(rows))
     run(python, CHECKOUT / "tests/allennlp_archives.py", "parses.json", folder, 8, cwd=folder)
     return {
@@ -48,7 +48,7 @@ def test_the_stages_run_through_the_real_predictors(archives, workspace, run_sta
     plain, *odd = parse_texts(parser := AllenNlp(workspace / "models/tagger", Runtime(), 120), texts)
     assert with_roles(texts[0], plain) == "[ARG0: The mayor] [V: raised] [ARG1: 12 taxes]."
     assert {(0, 2), (3, 5)} <= set(plain.constituents)
-    assert [len(own.tags) for own in odd] == [len(own.words) for own in odd]
+    assert [len(parse.tags) for parse in odd] == [len(parse.words) for parse in odd]
     wrong = Case("The mayor raised 40 taxes.", [Sentence(0, 0, "a", texts[0], 1)], True)
     assert masked_claims([wrong], parser, nli, encoder) == [(with_roles(texts[0], plain), ("The mayor ", "."))]
 

@@ -21,7 +21,7 @@ def changed_by(workspace, tmp_path):
         before = read()
         replace_in(package / file, old, new)
         run(sys.executable, "-c", PROGRAM, cwd=workspace, PYTHONPATH=str(package.parent))
-        return {name for name, own in read().items() if own != before[name]}
+        return {name for name, digest in read().items() if digest != before[name]}
 
     return edit
 

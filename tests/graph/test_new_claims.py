@@ -58,7 +58,7 @@ def test_trace_says_where_and_why_a_claim_was_dropped(ingested, run_stages, cli)
     run_stages(*CLAIM_STAGES)
 
     def events(asked):
-        return [(own["stage"], own["event"]) for own in json.loads(cli("trace", asked, "--json").out)["stages"]]
+        return [(hop["stage"], hop["event"]) for hop in json.loads(cli("trace", asked, "--json").out)["stages"]]
 
     ((stage, event),) = events(rows[0]["claim"])
     assert (stage, event[:62]) == ("ingest_new", 'data/incoming/week.csv, row 2 is set aside: rating "ture" is n')

@@ -88,10 +88,10 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     overall, larger, *_ = tables = tables_of(metrics)
     assert larger.rows[0][:2] == ["MAGIC, encoder checker", f"{scores.mean():.3f} ± {scores.std(ddof=0):.3f}"]
     assert (len(overall.rows), len(tables)) == (len(SYSTEMS), 16)
-    assert [(own["judge"], own["refined"], own["arguments"]) for own in metrics["alignment"]] == [
+    assert [(figures["judge"], figures["refined"], figures["arguments"]) for figures in metrics["alignment"]] == [
         (judge, refined, 2) for judge in ("nli", "llm") for refined in (False, True)
     ]
-    recalls = {name: own["3"]["recall"]["value"] for name, own in metrics["retrieval"]["systems"].items()}
+    recalls = {name: cuts["3"]["recall"]["value"] for name, cuts in metrics["retrieval"]["systems"].items()}
     assert min(recalls["claimline"], recalls["bm25"]) > recalls["chance"]
     assert "Zero-shot larger LLM" in (paper / "reports/study/index.html").read_text()
     verdicts = pd.read_parquet("reports/study/predictions/detector.parquet").query("system == 'transformer-shortened'")

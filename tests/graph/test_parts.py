@@ -30,7 +30,9 @@ TABLES = ("evidence/sentences", "evidence/by_domain", "arguments/rounds", "short
 
 def by_claim(name):
     table = pd.read_parquet(f"data/{name}.parquet")
-    return table.sort_values([own for own in ("train_domain", "id") if own in table], kind="stable", ignore_index=True)
+    return table.sort_values(
+        [name for name in ("train_domain", "id") if name in table], kind="stable", ignore_index=True
+    )
 
 
 def test_the_tables_do_not_depend_on_the_size_of_the_parts(workspace, run_stages, monkeypatch):

@@ -50,8 +50,8 @@ def test_each_round_is_one_batch_of_the_arguments_still_open():
 def test_an_argument_that_never_aligns_is_rewritten_ten_times_and_keeps_every_round(form):
     (argument,), llm = unwritten(1), Script(*[[f"wrong {number}."] for number in range(12)])
     refine([argument], llm, judge, ArgumentSettings(form=form))
-    assert [own.text.split()[-1] for own in argument.rounds] == [f"{number}." for number in range(11)]
-    assert {(own.feedback, own.aligned) for own in argument.rounds} == {("Too bold.", False)}
+    assert [step.text.split()[-1] for step in argument.rounds] == [f"{number}." for number in range(11)]
+    assert {(step.feedback, step.aligned) for step in argument.rounds} == {("Too bold.", False)}
     assert all(part in llm.asked[-1][0].request for part in ("Claim.", "Evidence 0.", "Too bold."))
     assert len({asked for (asked,) in llm.asked}) == 11
 

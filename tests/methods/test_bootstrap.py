@@ -17,8 +17,8 @@ def test_macro_f1_is_scikit_learns_on_the_claims_and_on_a_resample(pairs):
     rows = pd.DataFrame(pairs, columns=["gold", "predicted"]).assign(id=[f"{n:02}" for n in range(len(pairs))])
     bootstrap = Bootstrap(rows["id"], EvaluationSettings(resamples=100))
     scores = bootstrap.macro_f1(rows)
-    for at, own in enumerate([rows, rows.loc[rows.index.repeat(bootstrap.counts[1].astype(int))]]):
-        assert scores[at] == pytest.approx(f1_score(own["gold"], own["predicted"], average="macro"))
+    for at, table in enumerate([rows, rows.loc[rows.index.repeat(bootstrap.counts[1].astype(int))]]):
+        assert scores[at] == pytest.approx(f1_score(table["gold"], table["predicted"], average="macro"))
 
 
 def test_the_interval_of_a_share_is_the_binomial_one():
@@ -36,4 +36,4 @@ def test_shuffling_gives_every_row_another_rows_claim(count):
     ids = list(map(str, range(count)))
     cases = with_shuffled_claims(pd.DataFrame({"id": ids, "claim": ids, "case": [Case(n, [n], True) for n in ids]}))
     assert sorted(case.claim for case in cases) == sorted(ids)
-    assert all(case.sentences == [own] != [case.claim] for own, case in zip(ids, cases, strict=True))
+    assert all(case.sentences == [claim_id] != [case.claim] for claim_id, case in zip(ids, cases, strict=True))

@@ -35,5 +35,5 @@ def test_a_trend_runs_from_the_oldest_version_that_has_the_figure():
         {"version": 1, "metrics": {key: 0.5}},
     ]
     (chart,) = trends([Headline(key, "detector", "macro-F1", 9, None, "0.541 tfidf")], versions)
-    assert [(own["version"], value) for own, value in chart["points"]] == [(1, 0.5), (3, 0.6)]
+    assert [(version["version"], value) for version, value in chart["points"]] == [(1, 0.5), (3, 0.6)]
     assert (chart["control"], chart["paper"]) == (0.541, 0.82)

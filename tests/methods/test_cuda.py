@@ -15,7 +15,7 @@ from claimline.detection.training import Rated, calibrate, fit_lexical, tune_net
 from claimline.editing.settings import EditorSettings
 from claimline.editing.training import train_editor
 from claimline.evidence.retrieval import Retriever
-from claimline.evidence.reviews import Review
+from claimline.evidence.reviews import ReviewArticle
 from claimline.evidence.settings import RetrieverSettings
 from claimline.evidence.training import train_projection, train_towers
 from claimline.inference.classifier import PairClassifier
@@ -106,14 +106,14 @@ def test_the_editor_learns(tiny, fast, tmp_path):
     gaps, words = [Masked(text, ("fares ", "")) for text in SAID.values()], [text.split()[1] for text in SAID.values()]
     restorations = [(gap, [word]) for gap, word in zip(gaps, words, strict=True)]
     train_editor(Infiller(tiny / "t5", fast), restorations, [], EditorSettings(**TUNING), tmp_path)
-    gpu, cpu = on_both(lambda runtime: [own[0] for own in Infiller(tmp_path, runtime).fill(gaps, beams=2)])
+    gpu, cpu = on_both(lambda runtime: [filled[0] for filled in Infiller(tmp_path, runtime).fill(gaps, beams=2)])
     assert gpu == cpu == [f"fares {word}" for word in words]
 
 
 @pytest.mark.parametrize("towers", [False, True])
 def test_the_retriever_learns(tiny, fast, tmp_path, towers):
     texts = list(SAID.values())
-    reviews = [Review(claim, ["Fares"], text) for claim, text in zip("ABC", texts, strict=True)]
+    reviews = [ReviewArticle(claim, ["Fares"], text) for claim, text in zip("ABC", texts, strict=True)]
     settings = RetrieverSettings(**TUNING, sentences=1)
     if towers:
         train_towers([Tower(tiny / "bert", fast)] * 2, reviews, reviews, settings, tmp_path)

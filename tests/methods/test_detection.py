@@ -56,7 +56,7 @@ def test_the_context_rule_keeps_the_nearest_sentence_its_sequel_and_a_refutation
         "The bridge was costly for the county to build.": 0.7,
         "The bridge is closed.": 0.6,
     }
-    long = Case("The bridge is open.", [Sentence(0, at, "s", *own) for at, own in enumerate(texts.items())], True)
+    long = Case("The bridge is open.", [Sentence(0, at, "s", *item) for at, item in enumerate(texts.items())], True)
     short = case_of("It is open.", "It is made of steel.")
     shortened, same = shorten([long, short], nli, ShorteningSettings(words=26))
     assert [each.position for each in shortened.sentences] == [1, 2, 3, 5]
@@ -82,7 +82,7 @@ texts = st.lists(st.sampled_from(["Fares", "rose.", "by", "4,000", "four thousan
 def test_case_spacing_and_order_leave_no_trace_in_what_the_detector_reads(claim, documents, dice):
     def case(spell, order):
         return Case(
-            spell(claim), [Sentence(at, 0, "s", spell(documents[own]), 0.5) for at, own in enumerate(order)], True
+            spell(claim), [Sentence(at, 0, "s", spell(documents[number]), 0.5) for at, number in enumerate(order)], True
         )
 
     order = list(range(len(documents)))
@@ -96,14 +96,14 @@ def test_the_detector_reads_a_number_that_agrees_in_the_claims_own_words():
 
 
 def test_a_changed_number_never_still_bears_the_claim_out():
-    found = {with_another_number("More than 4,000 came.", "So 4,200 came.", random.Random(own)) for own in range(40)}
+    found = {with_another_number("More than 4,000 came.", "So 4,200 came.", random.Random(seed)) for seed in range(40)}
     assert found == {None, *(f"So {number} came." for number in ("210", "840", "1,500", "2,100"))}
 
 
 def test_copies_of_one_sentence_do_not_crowd_out_a_refutation(nli):
     texts = [*["The mill hired forty people last year."] * 12, "The mill hired nobody."]
     case = Case(
-        "The mill hired people.", [Sentence(at, 0, "s", own, 1 - at / 99) for at, own in enumerate(texts)], True
+        "The mill hired people.", [Sentence(at, 0, "s", text, 1 - at / 99) for at, text in enumerate(texts)], True
     )
     (short,) = shorten([case], nli, ShorteningSettings(words=20))
     assert [each.text for each in short.sentences] == texts[-2:]
@@ -116,14 +116,14 @@ def test_the_lessons_teach_every_verdict_and_hold_no_behaviour_test():
     taught, probes = lesson_pairs(None, 0), behaviour_probes()
     assert {each.verdict for each in taught} == {*VERDICTS, UNVERIFIED}
     assert (len({each.claim for each in probes}), len(probes)) == (80, 240)
-    lessons, tests = ({words(each.claim) for each in own} for own in (taught, probes))
+    lessons, tests = ({words(each.claim) for each in items} for items in (taught, probes))
     assert max(len(first & second) / len(first | second) for first in lessons for second in tests) < 0.3
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xy"))))
 def test_a_partner_is_another_claim_of_the_same_group(rows):
     found = partners([key for key, _ in rows], [group for _, group in rows])
-    assert all(rows[own][0] != rows[other][0] and rows[own][1] == rows[other][1] for own, other in found.items())
+    assert all(rows[row][0] != rows[other][0] and rows[row][1] == rows[other][1] for row, other in found.items())
     assert set(found) == {at for at, (key, group) in enumerate(rows) if any(k != key and g == group for k, g in rows)}
 
 
@@ -137,14 +137,14 @@ def test_calibration_undoes_overconfidence_and_ignores_a_useless_model():
 
 def test_the_test_of_relevance_refuses_no_more_own_evidence_than_allowed():
     dice = np.random.default_rng(0)
-    own, others = dice.normal(1, size=(500, 2)), dice.normal(-1, size=(500, 2))
-    weights, threshold = fit_relevance(own, others, 20)
-    assert ((own @ weights < threshold).sum(), (others @ weights < threshold).mean() > 0.8) == (20, True)
+    matched, others = dice.normal(1, size=(500, 2)), dice.normal(-1, size=(500, 2))
+    weights, threshold = fit_relevance(matched, others, 20)
+    assert ((matched @ weights < threshold).sum(), (others @ weights < threshold).mean() > 0.8) == (20, True)
 
 
 @given(st.lists(st.tuples(st.sampled_from([0.4, 0.5, 0.7, 0.9]), st.booleans())))
 def test_the_review_threshold_is_the_lowest_that_reaches_the_accuracy(rows):
-    confidence, right = np.array([own for own, _ in rows]), np.array([own for _, own in rows])
+    confidence, right = np.array([confidence for confidence, _ in rows]), np.array([is_right for _, is_right in rows])
     reaching = [each for each in confidence if right[confidence >= each].mean() >= 0.75]
     assert sure_threshold(confidence, right, 0.75) == min(reaching, default=1)
 
@@ -178,7 +178,7 @@ def test_unverified_unsure_and_disputed_claims_need_review():
 
 def test_a_detector_overfits_three_claims_and_keeps_them_when_reloaded(pretrained, tmp_path):
     claims = Rated(
-        [case_of(f"{own} rose.", "It was in the news.") for own in ("Taxes", "Bread", "The river")], VERDICTS
+        [case_of(f"{subject} rose.", "It was in the news.") for subject in ("Taxes", "Bread", "The river")], VERDICTS
     )
     settings = DetectorSettings(epochs=25, learning_rate=1e-3, frozen_layers=3, lessons=0)
     tune_network(PairClassifier(pretrained("encoder"), Runtime()), claims, [], settings, tmp_path)

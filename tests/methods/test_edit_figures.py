@@ -34,8 +34,8 @@ def test_a_missing_correction_is_a_miss():
 
 def test_each_refuted_claim_takes_its_twin_as_the_reference(sample):
     corrections = read_corrections(sample / "fever_symmetric")
-    assert len({own.id for own in corrections}) == 4
-    assert [(own.wrong[-9:], own.reference[-9:]) for own in corrections if "granite tower" in own.evidence] == [
+    assert len({pair.id for pair in corrections}) == 4
+    assert [(pair.wrong[-9:], pair.reference[-9:]) for pair in corrections if "granite tower" in pair.evidence] == [
         (" timber .", "granite .")
     ]
 

@@ -156,7 +156,7 @@ def test_the_papers_filter_prefers_what_is_judged_true_and_then_overlap():
         return [SimpleNamespace(likeliest="true" if "fell" in each.claim else "false") for each in cases]
 
     candidates = [["Taxes rose in June.", "Taxes fell sharply.", "Taxes fell in June."], ["No.", "Taxes rose."], []]
-    scored = [[(text, 0) for text in own] for own in candidates]
+    scored = [[(text, 0) for text in texts] for texts in candidates]
     chosen = paper_choice([case("Taxes rose in May.", "")] * 3, scored, SimpleNamespace(detect=detect))
     assert chosen == ["Taxes fell in June.", "Taxes rose.", None]
 
@@ -215,17 +215,20 @@ def neutral(entailed=()):
 
     def infer(pairs):
         chances = [0.9 if statement in entailed else 0.05 for _, statement in pairs]
-        return [Inference(dict(zip(STANCE_OF.values(), (own, 0.95 - own, 0.05), strict=True))) for own in chances]
+        return [Inference(dict(zip(STANCE_OF.values(), (row, 0.95 - row, 0.05), strict=True))) for row in chances]
 
     return SimpleNamespace(infer=infer)
 
 
 @given(st.lists(st.tuples(st.floats(-9, 0), st.floats(0.01, 0.99), st.booleans()), max_size=7))
 def test_the_choice_is_the_best_of_all_candidates_whether_a_claim_comes_alone_or_not(drawn):
-    known = {CLAIM.replace("900", f"{number}00"): own for number, own in enumerate(drawn, 1)}
-    cases, candidates = [case(CLAIM, " ".join([CLAIM, *known]))], [[(text, own[0]) for text, own in known.items()]]
-    detector = judging({text: own[1] for text, own in known.items()} | {"": 0.3})
-    models = detector, neutral([text for text, own in known.items() if own[2]]), EditSettings()
+    known = {CLAIM.replace("900", f"{number}00"): candidate for number, candidate in enumerate(drawn, 1)}
+    cases, candidates = (
+        [case(CLAIM, " ".join([CLAIM, *known]))],
+        [[(text, scores[0]) for text, scores in known.items()]],
+    )
+    detector = judging({text: scores[1] for text, scores in known.items()} | {"": 0.3})
+    models = detector, neutral([text for text, scores in known.items() if scores[2]]), EditSettings()
     merits = {
         text: score + 2 * log(truth) + log(0.9 if entailed else 0.05)
         for text, (score, truth, entailed) in known.items()
@@ -274,6 +277,6 @@ def test_the_editor_learns_to_insert_a_qualifier_and_leaves_true_and_unverified_
 
 def test_lessons_hold_neither_the_papers_examples_nor_a_behaviour_test_nor_a_validation_claim():
     training, validation = read_lessons(None)
-    claims = {own.claim for own in training}
-    assert not claims & {own.claim for own in (*validation, *behaviour_probes())}
+    claims = {lesson.claim for lesson in training}
+    assert not claims & {item.claim for item in (*validation, *behaviour_probes())}
     assert not [claim for claim in claims if re.search("stadium renovation|number of illegal immigrants", claim)]

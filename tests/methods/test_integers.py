@@ -91,7 +91,7 @@ def test_a_product_for_tuning_takes_either_factor_transposed(rows, inputs, outpu
 @pytest.mark.parametrize("size", [1.0, 1e-7])
 def test_a_layer_in_int16_gets_the_gradients_of_float32(size, tuned):
     layer, rows = layer_and_rows(301, 70, 131)
-    weights = [own for own in layer.requires_grad_(tuned).parameters() if tuned]
+    weights = [weight for weight in layer.requires_grad_(tuned).parameters() if tuned]
     pull, found = size * torch.randn(301, 131), []
     with torch.enable_grad():
         for compute in (layer, trainable_in_int16("", [layer])):

@@ -13,7 +13,9 @@ from claimline.records import Stance
 
 def test_nli_labels_follow_the_models_own_order(nli):
     premise = "The bridge closed in May."
-    found = nli.infer([(premise, own) for own in ("The bridge closed.", "The bridge never closed.", "It was old.")])
+    found = nli.infer(
+        [(premise, hypothesis) for hypothesis in ("The bridge closed.", "The bridge never closed.", "It was old.")]
+    )
     assert [each.stance for each in found] == [Stance.SUPPORTS, Stance.REFUTES, Stance.NEUTRAL]
 
 

@@ -45,7 +45,7 @@ def texts_of(lengths):
 def gradients(network, loss):
     network.zero_grad()
     loss.backward()
-    return torch.cat([own.grad.flatten() for own in network.parameters()])
+    return torch.cat([weight.grad.flatten() for weight in network.parameters()])
 
 
 @pytest.mark.parametrize("kind", CONFIGS)
@@ -85,19 +85,19 @@ def processor(request, monkeypatch):
 def test_the_encoders_vectors_are_those_of_transformers_whatever_the_batch(pretrained, processor):
     tolerance = 5e-3 if processor == "with bfloat16" else 1e-3
     encoder = Encoder(pretrained("encoder"), Runtime())
-    texts = [own.evidence for own in behaviour_probes()[:40]] + ["", "word " * 300]
+    texts = [probe.evidence for probe in behaviour_probes()[:40]] + ["", "word " * 300]
     found = encoder.embed(texts)
     with torch.inference_mode():
         assert found == pytest.approx(encoder.vectors(encoder.network, texts).numpy(), abs=tolerance)
-    assert [encoder.embed([text])[0] for text in texts[:8]] == [pytest.approx(own, abs=1e-5) for own in found[:8]]
+    assert [encoder.embed([text])[0] for text in texts[:8]] == [pytest.approx(row, abs=1e-5) for row in found[:8]]
 
 
 @pytest.mark.usefixtures("processor")
 @pytest.mark.parametrize("role", ["nli", "detector"])
 def test_a_classifier_keeps_the_labels_of_transformers_whatever_the_batch(pretrained, role):
     model = Nli(pretrained(role), Runtime())
-    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:90]]
-    found = torch.tensor([list(own.values()) for own in model.classify(pairs)])
+    pairs = [(probe.evidence, probe.claim) for probe in behaviour_probes()[:90]]
+    found = torch.tensor([list(row.values()) for row in model.classify(pairs)])
     with torch.inference_mode():
         theirs = model.network(**model.inputs(pairs)).logits.softmax(-1)
     assert found.argmax(1).tolist() == theirs.argmax(1).tolist()
@@ -121,8 +121,11 @@ def test_an_architecture_that_is_not_written_out_keeps_its_probabilities(nli, tm
     plain = transformers.BartForSequenceClassification(config).eval()
     plain.save_pretrained(tmp_path)
     nli.tokenizer.save_pretrained(tmp_path)
-    model, pairs = PairClassifier(tmp_path, Runtime()), [(own.evidence, own.claim) for own in behaviour_probes()[:20]]
-    found = torch.tensor([list(own.values()) for own in model.classify(pairs)])
+    model, pairs = (
+        PairClassifier(tmp_path, Runtime()),
+        [(probe.evidence, probe.claim) for probe in behaviour_probes()[:20]],
+    )
+    found = torch.tensor([list(row.values()) for row in model.classify(pairs)])
     with torch.inference_mode():
         theirs = plain(**model.inputs(pairs)).logits.softmax(-1)
     assert theirs.std(0).min() > 0.01
@@ -131,8 +134,10 @@ def test_an_architecture_that_is_not_written_out_keeps_its_probabilities(nli, tm
 
 @pytest.mark.usefixtures("processor")
 def test_the_wording_encoder_gives_rows_to_train_on_the_vectors_of_check_and_of_transformers(pretrained):
-    wide, narrow = (WordingEncoder(pretrained("llm"), Runtime(dtype=own), 2) for own in (torch.float32, torch.bfloat16))
-    texts = [own.claim for own in behaviour_probes()[:20]]
+    wide, narrow = (
+        WordingEncoder(pretrained("llm"), Runtime(dtype=dtype), 2) for dtype in (torch.float32, torch.bfloat16)
+    )
+    texts = [probe.claim for probe in behaviour_probes()[:20]]
     with torch.inference_mode():
         theirs = wide.vectors(wide.network, texts).numpy()
     assert wide.embed(texts).tolist() == narrow.embed(texts).tolist()
@@ -140,7 +145,7 @@ def test_the_wording_encoder_gives_rows_to_train_on_the_vectors_of_check_and_of_
 
 
 def test_rows_to_train_on_are_read_as_check_reads_them(nli):
-    pairs = [(own.evidence, own.claim) for own in behaviour_probes()[:4]]
+    pairs = [(probe.evidence, probe.claim) for probe in behaviour_probes()[:4]]
     assert Nli(nli.folder, Runtime(dtype=torch.bfloat16)).classify(pairs) == nli.classify(pairs)
 
 
@@ -176,7 +181,7 @@ def test_beam_search_finds_what_transformers_finds(pretrained):
                 output_scores=True,
                 return_dict_in_generate=True,
             )
-            assert [own for own, _ in found] == [row[1 : row.index(1)] for row in theirs.sequences.tolist()]
+            assert [tokens for tokens, _ in found] == [row[1 : row.index(1)] for row in theirs.sequences.tolist()]
             assert [score for _, score in found] == pytest.approx(theirs.sequences_scores.tolist(), abs=1e-3)
         short, cut = beam_search(t5, sources[:2], [40, 3], 4)
     assert (len(short), cut) == (4, [])

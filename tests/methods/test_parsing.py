@@ -39,11 +39,11 @@ def test_the_frame_with_the_most_roles_is_written_into_the_text():
 def test_a_frame_is_the_best_of_all_well_formed_ones(seed, verb):
     scores = np.random.default_rng(seed).normal(size=(4, len(TAGS)))
     allowed = (
-        own
-        for own in map(list, product(TAGS, repeat=4))
-        if as_tags(list(as_roles(own)), 4) == own and [at for at in range(4) if own[at] == "B-V"] == [verb]
+        tags
+        for tags in map(list, product(TAGS, repeat=4))
+        if as_tags(list(as_roles(tags)), 4) == tags and [at for at in range(4) if tags[at] == "B-V"] == [verb]
     )
-    best = max(allowed, key=lambda own: sum(scores[at, TAGS.index(tag)] for at, tag in enumerate(own)))
+    best = max(allowed, key=lambda tags: sum(scores[at, TAGS.index(tag)] for at, tag in enumerate(tags)))
     assert best_frame(scores, TAGS, verb) == list(as_roles(best))
 
 
@@ -67,5 +67,5 @@ def test_the_reloaded_tagger_has_learned_its_sentences_and_takes_any_text(encode
     learned = gold["train"][:3]
     train_tagger(states, learned, TaggerSettings(epochs=150, batch_size=3), tmp_path)
     tagger = Tagger(tmp_path, states)
-    assert tagger.parse([own.words for own in learned]) == learned
-    assert [len(own.tags) for own in parse_texts(tagger, ["\u200b [SEP]", "word " * 600])] == [4, 600]
+    assert tagger.parse([parse.words for parse in learned]) == learned
+    assert [len(parse.tags) for parse in parse_texts(tagger, ["\u200b [SEP]", "word " * 600])] == [4, 600]

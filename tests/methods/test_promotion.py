@@ -12,7 +12,11 @@ from trials import answers_with
 
 
 def failures(ours, theirs, **margins):
-    return [own.measure for own in against_champion(ours, theirs, 1, PromotionSettings(**margins)) if not own.holds]
+    return [
+        comparison.measure
+        for comparison in against_champion(ours, theirs, 1, PromotionSettings(**margins))
+        if not comparison.holds
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from claimline.evidence.recall import bm25_scores, recall
 from claimline.evidence.retrieval import Retriever, select
-from claimline.evidence.reviews import Review
+from claimline.evidence.reviews import ReviewArticle
 from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
 from claimline.evidence.training import train_projection, train_towers
 from claimline.inference.files import model_digest
@@ -24,15 +24,15 @@ similarities = st.lists(st.lists(st.floats(-1, 1), min_size=1, max_size=6), min_
 def test_selection_keeps_the_best_sentence_within_its_limits(documents, most_documents, most_sentences):
     sentences = [
         Sentence(number, at, "source", f"{number}.{at}", value)
-        for number, own in enumerate(documents)
-        for at, value in enumerate(own)
+        for number, scores in enumerate(documents)
+        for at, value in enumerate(scores)
     ]
     case = select("claim", sentences, 0.5, RetrievalSettings(documents=most_documents, sentences=most_sentences))
     best, kept = max(map(max, documents)), passages(case.sentences)
     assert case.bears == (best >= 0.5)
     assert max(each.similarity for each in case.sentences) == best
-    assert len(kept) == max(1, min(most_documents, sum(max(own) >= 0.5 for own in documents)))
-    assert all(len(own) == min(most_sentences, len(documents[own[0].document])) for own in kept)
+    assert len(kept) == max(1, min(most_documents, sum(max(scores) >= 0.5 for scores in documents)))
+    assert all(len(sentences) == min(most_sentences, len(documents[sentences[0].document])) for sentences in kept)
     assert case.sentences == in_reading_order(case.sentences)
 
 
@@ -49,7 +49,9 @@ def test_a_document_on_the_subject_is_kept_whole_and_another_is_not(encoder):
 
 @pytest.fixture
 def reviews(sample):
-    return [Review(claim.claim, ["any"], claim.review) for claim in read_multifc(sample / "multifc", {}, 10).claims]
+    return [
+        ReviewArticle(claim.claim, ["any"], claim.review) for claim in read_multifc(sample / "multifc", {}, 10).claims
+    ]
 
 
 def test_training_sets_a_threshold_that_finds_a_claims_own_review(encoder, reviews, tmp_path):
@@ -79,7 +81,7 @@ def dpr(encoder, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("rate", "kept"), [(3e-3, True), (1e-12, False)])
 def test_tuned_towers_are_kept_only_if_they_beat_the_untuned_ones(dpr, encoder, reviews, tmp_path, rate, kept):
-    short = [Review(own.claim, own.topics, own.claim) for own in reviews[:8]]
+    short = [ReviewArticle(review.claim, review.topics, review.claim) for review in reviews[:8]]
     settings = RetrieverSettings(epochs=40, learning_rate=rate, batch_size=8, sentences=1)
     metrics = train_towers(dpr, short, short, settings, tmp_path / "out")
     loaded = Retriever.load(tmp_path / "out", encoder)

@@ -77,7 +77,7 @@ def test_a_classifier_tuned_in_int16_follows_one_tuned_in_float32(pretrained, tm
         pytest.skip("This processor does not tune in integers.")
     examples = [((f"The ferry has {count} cabins. " * 12, "It has 3 cabins."), (0.9, 0.1)) for count in range(12)]
     labels, settings = {"yes": "entailment", "no": "neutral"}, DetectorSettings(batch_size=4)
-    bases = (PairClassifier(pretrained("detector"), Runtime(narrows_tuning=own)) for own in (False, True))
+    bases = (PairClassifier(pretrained("detector"), Runtime(narrows_tuning=narrows)) for narrows in (False, True))
     exact, ours = (tune_classifier(base, examples, labels, settings, tmp_path, "trial") for base in bases)
     assert ours != exact
     assert ours == pytest.approx(exact, abs=0.01)

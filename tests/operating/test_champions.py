@@ -81,7 +81,7 @@ def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_new_rows(tea
         60, old={"a": "train", "b": "train"}, bad={"c": "validation", "d": "test"}, idle={"e": "test"}
     )
     assert (decision.promoted, team.champions, aliases_of(team.registry, CHAIN)["challenger"]) == (False, {1}, "2")
-    assert {own.file: own.rows for own in decision.quarantined} == {"old.csv": ["b"], "bad.csv": ["c", "d"]}
+    assert {held.file: held.rows for held in decision.quarantined} == {"old.csv": ["b"], "bad.csv": ["c", "d"]}
     assert "probes, share right: 0.900 against version 1's 1.000" in cli("models").out
     assert "FAILS    0.900 against 1.000 (version 1)" in cli("lineage", "challenger").out
     assert team.decide(2, margin=0.2).promoted
@@ -92,7 +92,9 @@ def test_small_losses_cannot_add_up_even_after_pruning(team, cli):
     assert [team.offer(wrong).promoted for wrong in (20, 0, 8, 11)] == [True] * 4
     assert cli("prune").code == 0
     decision = team.offer(16)
-    assert [(own.frozen, own.rival) for own in decision.comparisons if not own.holds] == [(True, 2)]
+    assert [(comparison.frozen, comparison.rival) for comparison in decision.comparisons if not comparison.holds] == [
+        (True, 2)
+    ]
     assert team.decide(5, frozen_from=4).promoted
 
 
@@ -107,7 +109,7 @@ def test_a_run_with_nothing_new_undoes_neither_promote_nor_rollback(team, cli):
     team.register(500)
     cli("promote", "5")
     assert (team.decide(4).promoted, team.decide(1), team.champions) == (False, None, {5})
-    events = [own["event"] for own in json.loads(cli("lineage", "2", "--json").out)["history"]]
+    events = [entry["event"] for entry in json.loads(cli("lineage", "2", "--json").out)["history"]]
     assert events[2:] == ["became champion by a rollback from version 3", "rolled back"]
 
 
@@ -124,7 +126,7 @@ def test_an_old_decision_never_quarantines_what_the_champion_learned_from(team, 
     team.offer(0, sound={"a": "train"})
     monkeypatch.setattr("claimline.flows.promoting.HELD_OUT_TABLE", team.held_out)
     Promoter(SimpleNamespace(workspace=team.workspace, params=Params()), team.registry).decide(2, None)
-    assert [own.file for own in Ledger.read(team.workspace).quarantined] == ["harmful.csv"]
+    assert [held.file for held in Ledger.read(team.workspace).quarantined] == ["harmful.csv"]
 
 
 def test_promote_and_release_end_a_quarantine(team, cli):
@@ -139,7 +141,7 @@ def test_promote_and_release_end_a_quarantine(team, cli):
 
 
 def test_a_model_of_invented_data_never_displaces_a_real_one_and_never_bars_one(team):
-    assert [team.offer(*own).promoted for own in ((0, "sample"), (99, "cpu"), (0, "sample"), (99, "cpu"))] == [
+    assert [team.offer(*offer).promoted for offer in ((0, "sample"), (99, "cpu"), (0, "sample"), (99, "cpu"))] == [
         True,
         True,
         False,
@@ -160,7 +162,7 @@ def test_prune_spares_the_champion_its_predecessor_and_every_account(team, cli):
     def weights():
         return sorted({int(path.parent.name[-1]) for path in team.workspace.glob("weights/*/*")})
 
-    assert sum(own["bytes"] for own in json.loads(cli("prune", "--dry", "--json").out)["freed"]) == 32
+    assert sum(item["bytes"] for item in json.loads(cli("prune", "--dry", "--json").out)["freed"]) == 32
     assert weights() == [1, 2, 3, 4, 5]
     cli("prune")
     assert weights() == [2, 3, 5]

@@ -134,7 +134,7 @@ def test_a_wrong_schedule_is_refused_before_any_server_starts(workspace, cli, op
     assert (done.code, message in done.err, (workspace / ".claimline/prefect").exists()) == (2, True, False)
 
 
-def test_only_a_passing_fault_is_tried_again(workspace):
+def test_only_a_transient_fault_is_tried_again(workspace):
     script = """
 from pathlib import Path
 from claimline.flows.server import configure_prefect
@@ -145,7 +145,7 @@ from claimline.flows.pipeline import as_task
 
 @flow
 def each_fault():
-    for faults in ([PassingError] * 2, [PassingError] * 9, [InputError] * 9, [ClaimlineError] * 9):
+    for faults in ([TransientError] * 2, [TransientError] * 9, [InputError] * 9, [ClaimlineError] * 9):
         tries = []
         def work():
             tries.append(1)
@@ -159,7 +159,7 @@ def each_fault():
 each_fault()
 """
     said = run(sys.executable, "-c", script, cwd=workspace).stdout.splitlines()
-    assert said == ["Completed 3", "PassingError 4", "InputError 1", "ClaimlineError 1"]
+    assert said == ["Completed 3", "TransientError 4", "InputError 1", "ClaimlineError 1"]
 
 
 def test_dvc_passes_over_an_unfinished_copy_too(workspace):

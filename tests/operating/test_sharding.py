@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from batches import rated_rows
-from claimline.errors import PassingError
+from claimline.errors import TransientError
 from claimline.inference import classifier, sharding
 from claimline.inference.encoder import Encoder
 from claimline.inference.nli import Nli
@@ -32,20 +32,22 @@ def cluster(tmp_path_factory):
             return process
 
         start("scheduler", "--port", str(port))
-        workers = [start("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", own) for own in "ab"]
+        workers = [
+            start("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", name) for name in "ab"
+        ]
         running.callback((client := sharding.connect(address)).close)
         client.wait_for_workers(2, timeout=120)
         yield SimpleNamespace(address=address, workers=workers, folder=folder)
 
 
-def test_a_parcel_names_no_local_path_and_holds_no_weights(encoder, tmp_path):
+def test_a_payload_names_no_local_path_and_holds_no_weights(encoder, tmp_path):
     vectors = encoder.embed(["A claim."])
-    parcel = pack(encoder._embed)
-    assert (len(parcel.pickled) < 2000, str(encoder.folder).encode() in parcel.pickled) == (True, False)
-    ((key, _),) = parcel.files.items()
+    payload = pack(encoder._embed)
+    assert (len(payload.pickled) < 2000, str(encoder.folder).encode() in payload.pickled) == (True, False)
+    ((key, _),) = payload.files.items()
     shutil.copytree(encoder.folder, tmp_path / key)
     with torch.inference_mode():
-        found = unpack(parcel.pickled, tmp_path, lambda dtype: Runtime("cpu", dtype))(["A claim."])
+        found = unpack(payload.pickled, tmp_path, lambda dtype: Runtime("cpu", dtype))(["A claim."])
     np.testing.assert_array_equal(found, vectors)
 
 
@@ -64,7 +66,7 @@ def test_workers_give_the_local_results_even_if_one_is_killed(cluster, nli, enco
     monkeypatch.setattr(classifier, "_BATCH_CHARACTERS", 2000)
     remote = Nli(nli.folder, runtime)
     found = remote.classify(pairs)
-    assert found == [pytest.approx(own, abs=1e-4) for own in nli.classify(pairs)]
+    assert found == [pytest.approx(row, abs=1e-4) for row in nli.classify(pairs)]
     assert (len(arrived) > 5, sum(arrived), "network" in vars(remote)) == (True, 80, False)
     assert list(cluster.folder.glob("b/**/claimline/*/*.safetensors"))
 
@@ -73,5 +75,5 @@ def test_workers_give_the_local_results_even_if_one_is_killed(cluster, nli, enco
     cluster.workers[1].kill()
     assert Nli(nli.folder, runtime).classify(pairs) == found
     monkeypatch.setattr(sharding, "PATIENCE_SECONDS", 1)
-    with pytest.raises(PassingError, match="has no worker"):
+    with pytest.raises(TransientError, match="has no worker"):
         Nli(nli.folder, runtime).classify([("New.", "Newer.")])

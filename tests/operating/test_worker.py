@@ -20,8 +20,8 @@ def processes():
 
 @pytest.fixture
 def worker(workspace):
-    with workers.Worker(make_plan(workspace, STAGES)) as own:
-        yield own
+    with workers.Worker(make_plan(workspace, STAGES)) as started:
+        yield started
     assert processes() == []
 
 

@@ -124,7 +124,7 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(store):
 def test_the_last_review_of_a_claim_comes_last_whatever_its_evidence(tmp_path):
     store = Store(tmp_path)
     _, (first, second, third) = add_rows(
-        store, *(("The ferry sank.", own) for own in ("It did.", "Partly.", "It did."))
+        store, *(("The ferry sank.", evidence) for evidence in ("It did.", "Partly.", "It did."))
     )
     for claim, rating in ((first, "true"), (second, "half-true"), (third, "false")):
         store.review(claim, rating)

@@ -39,10 +39,12 @@ def test_the_download_keeps_the_users_columns_and_order_beside_the_reviews(tmp_p
 
 def test_the_users_cells_keep_their_types(tmp_path):
     store, file = Store(tmp_path), io.BytesIO()
-    own = {"claim": "Taxes rose.", "evidence": ["They fell."], "said": date(2024, 3, 1), "shares": 12}
-    pq.write_table(pa.Table.from_pylist([own]), file)
+    record = {"claim": "Taxes rose.", "evidence": ["They fell."], "said": date(2024, 3, 1), "shares": 12}
+    pq.write_table(pa.Table.from_pylist([record]), file)
     sheet, _ = add_checked(store, Upload("a.parquet", file.getvalue()))
-    assert pq.read_table(io.BytesIO(reviewed_sheet(store, sheet, ".parquet")), columns=list(own)).to_pylist() == [own]
+    assert pq.read_table(io.BytesIO(reviewed_sheet(store, sheet, ".parquet")), columns=list(record)).to_pylist() == [
+        record
+    ]
 
 
 def test_formulas_and_markup_stay_text_in_the_download(tmp_path):

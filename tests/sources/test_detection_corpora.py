@@ -13,16 +13,16 @@ from programs import replace_in
 def test_as_published_the_rows_after_a_fold_carry_another_claims_justification(sample):
     published = published_justifications(sample / "liar_plus")
     claims = [claim for claim in read_liar(sample / "liar_plus", {}).claims if claim.split == "train"]
-    own = [
+    pairs = [
         [each.text for each in claim.documents] == [published[claim.id]] for claim in claims if claim.id in published
     ]
-    assert (len(claims) - len(own), own) == (2, [True] * 41 + [False] * (len(own) - 41))
+    assert (len(claims) - len(pairs), pairs) == (2, [True] * 41 + [False] * (len(pairs) - 41))
 
 
 def test_nli_pairs_of_one_premise_share_a_split_and_undecided_ones_are_left_out(sample):
     splits = read_nli_pairs(sample / "nli", 1000, 5000)
-    premises = [{pair.premise for pair in own} for own in splits.values()]
-    assert {name: len(own) for name, own in splits.items()} == {"test": 6, "validation": 6, "train": 48}
+    premises = [{pair.premise for pair in pairs} for pairs in splits.values()]
+    assert {name: len(pairs) for name, pairs in splits.items()} == {"test": 6, "validation": 6, "train": 48}
     assert sum(map(len, premises)) == len(set().union(*premises))
     assert list(map(len, read_nli_pairs(sample / "nli", 12, 3).values())) == [3, 3, 12]
 

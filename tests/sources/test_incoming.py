@@ -99,7 +99,7 @@ def test_the_later_file_corrects_the_earlier_whatever_their_names(tmp_path):
 def test_an_id_corrects_its_claim_but_a_reused_one_loses_nothing(tmp_path):
     typo = ROW | {"id": "007", "claim": "The brigde cost $4 million to build.", "evidence": "Not known."}
     again = OTHER | {"claim": "Nobody ever swims in Lake Orla.", "rating": "true"}
-    drop(tmp_path, "a.csv", [own | {"id": "007"} for own in (typo, ROW, OTHER, again)])
+    drop(tmp_path, "a.csv", [row | {"id": "007"} for row in (typo, ROW, OTHER, again)])
     first, second, third, fourth = read(tmp_path)
     assert [row.fate for row in (first, second, third, fourth)] == ["replaced", "taken", "replaced", "taken"]
     assert first.id == second.id == "new-007" != third.id == fourth.id
@@ -116,7 +116,7 @@ def test_claims_that_differ_in_a_point_or_a_sign_are_two(tmp_path):
     drop(
         tmp_path,
         "a.csv",
-        [ROW | {"claim": f"Prices moved by {own}%."} for own in ("1.5", "15", "-15", "1,500", "1500")],
+        [ROW | {"claim": f"Prices moved by {number}%."} for number in ("1.5", "15", "-15", "1,500", "1500")],
     )
     assert [fate for *_, fate in fates(tmp_path)] == ["taken", "taken", "taken", "replaced", "taken"]
 
@@ -164,10 +164,10 @@ def test_a_repeat_takes_the_latest_split_of_the_known_claim():
 )
 def test_ids_and_claims_stay_unique_and_the_last_rating_stands(tmp_path_factory, choices):
     workspace, lessons = tmp_path_factory.mktemp("incoming"), rated_rows(0, 4)
-    rows = [lessons[at] | {"id": own, "rating": rating} for own, at, rating in choices]
+    rows = [lessons[at] | {"id": claim_id, "rating": rating} for claim_id, at, rating in choices]
     drop(workspace, "a.csv", rows)
     taken = [row.claim for row in read(workspace) if row.fate == "taken"]
     assert len({claim.id for claim in taken}) == len(taken)
-    assert sorted((own.claim, own.source_rating) for own in taken) == sorted(
+    assert sorted((claim.claim, claim.source_rating) for claim in taken) == sorted(
         {row["claim"]: row["rating"] for row in rows}.items()
     )

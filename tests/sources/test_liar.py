@@ -62,7 +62,7 @@ def test_a_file_saved_by_a_spreadsheet_reads_the_same(sample, separator, ending,
     expected = summary(read_liar(folder, {}))
     for path in folder.glob("*.tsv"):
         rows = list(csv.reader(io.StringIO(path.read_text()), delimiter="\t"))
-        rows = [[number, own, label.upper().replace("-", " "), *rest] for number, own, label, *rest in rows]
+        rows = [[number, claim_id, label.upper().replace("-", " "), *rest] for number, claim_id, label, *rest in rows]
         with path.open("w", encoding=encoding, newline="") as file:
             csv.writer(file, delimiter=separator, lineterminator=ending).writerows(
                 [["LIAR-PLUS"], [], *rows, [""] * 16]

@@ -88,4 +88,4 @@ def test_the_json_lines_release_gives_the_same_claims(real_data, tmp_path):
 
 def test_the_treebank_and_the_reference_corrections_are_whole(real_data):
     assert sum(map(len, read_treebank(real_data / "ewt_propbank").values())) == 16_566
-    assert len({own[1:] for own in read_corrections(real_data / "fever_symmetric")}) == 354
+    assert len({pair[1:] for pair in read_corrections(real_data / "fever_symmetric")}) == 354

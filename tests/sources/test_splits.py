@@ -24,9 +24,9 @@ def test_nothing_that_a_part_may_learn_from_is_a_claim_that_it_is_scored_on(give
         return set(claims.loc[chosen, "key"])
 
     assert not keys(claims["fit_shared"] & ~test) & keys(test)
-    for own in (liar, ~liar):
-        assert not keys(own & claims["fit_own"] & ~test) & keys(own & test)
-        assert not keys(own & ~test) & keys(~own & test & claims["unseen"])
+    for of_corpus in (liar, ~liar):
+        assert not keys(of_corpus & claims["fit_own"] & ~test) & keys(of_corpus & test)
+        assert not keys(of_corpus & ~test) & keys(~of_corpus & test & claims["unseen"])
 
 
 def test_only_a_repeated_claim_is_kept_from_training():

@@ -16,7 +16,7 @@ from layouts import dumped, ingested_both_ways, whole, write_as_watclaimcheck
 from programs import replace_in
 
 words = st.lists(st.sampled_from(["the", "mill", "Orvane", "hired", "4,000", "well-paid", "people,"]), min_size=3)
-sentences = st.lists(words.map(lambda own: f"Then {' '.join(own)} left."), min_size=1, max_size=5)
+sentences = st.lists(words.map(lambda drawn: f"Then {' '.join(drawn)} left."), min_size=1, max_size=5)
 
 
 @given(st.lists(sentences, min_size=1, max_size=4), st.integers(62, 100), st.booleans())
@@ -69,10 +69,12 @@ def test_a_ruling_in_a_heading_drops_the_page_and_blank_files_are_counted(sample
 
 def test_a_source_that_the_review_quotes_is_not_taken_for_the_review():
     claim, quoted = "The mill hired forty people in the spring of last year.", "We took on nine " + "new hands and " * 5
-    own = "Our own count of the payroll records shows that far fewer people were hired than the mayor told the council."
-    review = ReviewWording(f'{claim} The owner wrote: "{quoted}" {own}', claim)
-    assert (review.share_of(f"{claim} {quoted}") < 0.5, review.share_of(own)) == (True, 1)
-    assert review.share_of(f"{'Some long preamble of other words. ' * 50}{claim} {own}") > 0.5
+    wording = (
+        "Our own count of the payroll records shows that far fewer people were hired than the mayor told the council."
+    )
+    review = ReviewWording(f'{claim} The owner wrote: "{quoted}" {wording}', claim)
+    assert (review.share_of(f"{claim} {quoted}") < 0.5, review.share_of(wording)) == (True, 1)
+    assert review.share_of(f"{'Some long preamble of other words. ' * 50}{claim} {wording}") > 0.5
 
 
 def test_politihops_chosen_sentences_may_share_an_entry(sample):

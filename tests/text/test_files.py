@@ -25,7 +25,7 @@ def test_a_table_reads_back_whatever_its_separator_and_title(rows, separator, ti
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*title, ["Claim ", "note"], *rows])
     header, found = headed_rows(text.getvalue(), "table", required=["claim"])
     assert header == ["Claim ", "note"]
-    assert [tuple(own) for _, own in found] == rows
+    assert [tuple(cells) for _, cells in found] == rows
 
 
 def test_rows_keep_their_numbers_past_a_title_and_empty_rows():

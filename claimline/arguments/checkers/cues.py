@@ -60,7 +60,7 @@ def overlap(claim: str, evidence: str) -> list[float]:
     words = re.findall(r"\w+", claim.lower())
     found = " {} ".format(" ".join(re.findall(r"\w+", evidence.lower())))
     phrases = ({" ".join(words[at : at + size]) for at in range(len(words) - size + 1)} for size in (1, 2, 4))
-    shares = [sum(f" {phrase} " in found for phrase in own) / max(1, len(own)) for own in phrases]
+    shares = [sum(f" {phrase} " in found for phrase in group) / max(1, len(group)) for group in phrases]
     numbers = set(_NUMBER.findall(claim))
     lacking = numbers - set(_NUMBER.findall(evidence))
     return [*shares, (len(numbers) - len(lacking)) / max(1, len(numbers)), bool(lacking), np.log1p(len(words))]

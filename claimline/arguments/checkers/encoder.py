@@ -55,7 +55,7 @@ def train_encoder(
 
     def loss_of(batch: list[tuple[Pair, int, float]]) -> torch.Tensor:
         pairs, *targets = zip(*batch, strict=True)
-        gold, weights = (torch.tensor(own, device=network.device) for own in targets)
+        gold, weights = (torch.tensor(column, device=network.device) for column in targets)
         return (
             torch.nn.functional.cross_entropy(network(**base.inputs(pairs)).logits, gold, reduction="none") * weights
         ).mean()

@@ -34,16 +34,19 @@ def describe(briefs: Sequence[Brief], encoder: Encoder, wording: Encoder | None)
     claim_tokens = list(map(tokens_of, claims))
     said_tokens = [Counter(tokens_of(text)) for text in said]
     measures: dict[str, Sequence[Sequence[float] | NDArray[np.floating]] | Vectors] = {
-        "claim cues": [np.sqrt(cue_counts(text, Counter(own))) for text, own in zip(claims, claim_tokens, strict=True)],
+        "claim cues": [
+            np.sqrt(cue_counts(text, Counter(tokens))) for text, tokens in zip(claims, claim_tokens, strict=True)
+        ],
         "argument cues": [
-            np.sqrt(cue_counts(text, own) / (own.total() + 20)) for text, own in zip(said, said_tokens, strict=True)
+            np.sqrt(cue_counts(text, tokens) / (tokens.total() + 20))
+            for text, tokens in zip(said, said_tokens, strict=True)
         ],
         "overlap": list(map(overlap, claims, said)),
         "stances": list(map(_stances, briefs)),
     }
     if wording is not None:
         measures["claim wording"] = wording.embed(claims, "reading the claims")
-    phrases = (Counter([*own, *map(" ".join, pairwise(own))]) for own in claim_tokens)
+    phrases = (Counter([*tokens, *map(" ".join, pairwise(tokens))]) for tokens in claim_tokens)
     return Features(
         {name: np.array(rows, dtype=np.float32) for name, rows in measures.items()},
         {"claim subject": (subjects := encoder.embed(claims)), "argument subject": _means(said, encoder, subjects)},
@@ -60,8 +63,8 @@ def _stances(brief: Brief) -> list[float]:
 def _means(texts: Sequence[str], encoder: Encoder, like: Vectors) -> Vectors:
     sums = np.zeros_like(like)
     for start in range(0, len(texts), _BRIEFS_AT_ONCE):
-        own = enumerate(texts[start : start + _BRIEFS_AT_ONCE], start)
-        if lines := [(row, line) for row, text in own for line in text.splitlines()]:
+        numbered = enumerate(texts[start : start + _BRIEFS_AT_ONCE], start)
+        if lines := [(row, line) for row, text in numbered for line in text.splitlines()]:
             np.add.at(sums, [row for row, _ in lines], encoder.embed([line for _, line in lines]))
     return normalised(sums)
 

@@ -44,7 +44,7 @@ def train_seq2seq(base: Chooser, training: Examples, settings: CheckerSettings, 
 
     def loss_of(batch: list[tuple[Prompt, int, float]]) -> torch.Tensor:
         prompts, *targets = zip(*batch, strict=True)
-        gold, weights = (torch.tensor(own, device=base.runtime.device) for own in targets)
+        gold, weights = (torch.tensor(column, device=base.runtime.device) for column in targets)
         logits = base.option_logits(network, prompts, _LETTERS)
         return (torch.nn.functional.cross_entropy(logits, gold, reduction="none") * weights).mean()
 

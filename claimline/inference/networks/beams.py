@@ -27,7 +27,7 @@ def beam_search(t5: T5, sources: Tokens, limits: Sequence[int], beams: int) -> l
         ends = tokens == t5.config.eos_token_id
         for at, rank in (ends & scores.isfinite())[:, :beams].nonzero().tolist():
             ended = (written[at, parents[at, rank]].tolist(), float(scores[at, rank]))
-            found[rows[at]] = sorted([*found[rows[at]], ended], key=lambda own: -own[1])[:beams]
+            found[rows[at]] = sorted([*found[rows[at]], ended], key=lambda hypothesis: -hypothesis[1])[:beams]
         scores, ranks = scores.masked_fill(ends, -torch.inf).topk(beams)
         parents, tokens = parents.gather(1, ranks), tokens.gather(1, ranks)
         written = torch.cat([written.take_along_dim(parents[..., None], 1), tokens[..., None]], 2)
@@ -70,18 +70,18 @@ class _Tree:
         self._present = (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None, None, None]).to(t5.device)
         shape = (len(sources), t5.heads, longest * beams, like.shape[3])
         self._written = [[like.new_empty(shape) for _ in layer] for layer in self._sources]
-        self._bias, self._own = t5.writing_bias(longest), torch.eye(beams, dtype=torch.bool, device=t5.device)
-        self._paths = self._own.new_zeros(len(sources), beams, 0)
+        self._bias, self._diagonal = t5.writing_bias(longest), torch.eye(beams, dtype=torch.bool, device=t5.device)
+        self._paths = self._diagonal.new_zeros(len(sources), beams, 0)
 
     def logits(self, tokens: Tensor) -> Tensor:
         """Adds a token to each beam. By text, beam and next token."""
-        self._paths = torch.cat([self._paths, self._own.expand(len(tokens), -1, -1)], 2)
+        self._paths = torch.cat([self._paths, self._diagonal.expand(len(tokens), -1, -1)], 2)
         length = self._paths.shape[2] // self._beams
         bias = self._bias[:, length - 1, None, :length].repeat_interleave(self._beams, 2)
         bias = torch.where(self._paths[:, None], bias, -torch.inf)
-        own = [partial(self._attend, layer, bias) for layer in self._written]
+        self_attention = [partial(self._attend, layer, bias) for layer in self._written]
         cross = [partial(self._recall, *layer) for layer in self._sources]
-        return self._t5.write(tokens.flatten(), own, cross).unflatten(0, tokens.shape)
+        return self._t5.write(tokens.flatten(), self_attention, cross).unflatten(0, tokens.shape)
 
     def branch(self, parents: Tensor) -> None:
         self._paths = self._paths.take_along_dim(parents[..., None], 1)

@@ -64,9 +64,11 @@ class Bert:
 
 class _Layer:
     def __init__(self, layer: Any, heads: int, kernel: Kernel, name: str, *, first_only: bool) -> None:
-        own = layer.attention.self
-        relative = hasattr(own, "query_proj")
-        query, key, value = (getattr(own, f"{part}_proj" if relative else part) for part in ("query", "key", "value"))
+        attention = layer.attention.self
+        relative = hasattr(attention, "query_proj")
+        query, key, value = (
+            getattr(attention, f"{part}_proj" if relative else part) for part in ("query", "key", "value")
+        )
         self._heads = heads
         self._query = kernel(f"{name}.query", [query]) if first_only else None
         self._entry = kernel(f"{name}.entry", [key, value] if first_only else [key, value, query])

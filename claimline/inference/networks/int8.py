@@ -55,7 +55,7 @@ class Calibration:
         # Without VNNI the processor adds two products in 16 bits, which weights of 8 bits would overflow.
         scales = weight.abs().amax(1).clamp_min(1e-12) / (_LARGEST if tile_for(1).vnni else _LARGEST // 2)
         whole = weight.div_(scales[:, None]).round_().to(torch.int8)
-        factors, shifts = (own.float().numpy() for own in (1 / size, -mean / size))
+        factors, shifts = (part.float().numpy() for part in (1 / size, -mean / size))
         return Product(whole, scales, bias, _write_integers, factors, shifts, zero=_ZERO)
 
 
@@ -69,23 +69,23 @@ def _mixed(rows: Tensor) -> Tensor:
 @compiled
 def _write_integers(rows: Array, whole: Array, steps: Array, factors: Array, shifts: Array) -> None:
     width = rows.shape[1]
-    own, quarter = np.empty(width, np.float32), np.uintp(width // _QUARTERS)
+    scratch, quarter = np.empty(width, np.float32), np.uintp(width // _QUARTERS)
     for row in range(len(rows)):
         for at in range(width):
-            own[at] = rows[row, at] * factors[at] + shifts[at]
+            scratch[at] = rows[row, at] * factors[at] + shifts[at]
         # Unsigned, or Numba tests each index for counting from the end.
         for first in range(quarter):
             second = first + quarter
             third = second + quarter
             fourth = third + quarter
-            a, b = own[first] + own[second], own[first] - own[second]
-            c, d = own[third] + own[fourth], own[third] - own[fourth]
-            own[first], own[second], own[third], own[fourth] = a + c, b + d, a - c, b - d
+            a, b = scratch[first] + scratch[second], scratch[first] - scratch[second]
+            c, d = scratch[third] + scratch[fourth], scratch[third] - scratch[fourth]
+            scratch[first], scratch[second], scratch[third], scratch[fourth] = a + c, b + d, a - c, b - d
         # Positive floats are in the order of their bits, and only a maximum of integers is vectorised.
         bits = np.float32(1e-9).view(np.int32)
         for at in range(width):
-            bits = max(bits, np.float32(abs(own[at])).view(np.int32))
+            bits = max(bits, np.float32(abs(scratch[at])).view(np.int32))
         steps[row] = np.int32(bits).view(np.float32) / _LARGEST
         factor = np.float32(1) / steps[row]
         for at in range(width):
-            whole[row, at] = np.int32(own[at] * factor + np.float32(_ZERO + 0.5))
+            whole[row, at] = np.int32(scratch[at] * factor + np.float32(_ZERO + 0.5))

@@ -40,7 +40,7 @@ class Product:
         self._multipliers = {gelu: multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
         self._width, missing = len(whole), -len(whole) % tile.columns
         starts = (-zero * whole.sum(1)).int() if zero else torch.zeros(len(whole), dtype=torch.int32)
-        self._columns = [pad(own, (0, missing)).numpy() for own in (starts, scales.float(), bias.float())]
+        self._columns = [pad(part, (0, missing)).numpy() for part in (starts, scales.float(), bias.float())]
         words = pad(whole, (0, -whole.shape[1] % tile.depth, 0, missing)).view(torch.int32)
         self._panels = words.unflatten(0, (-1, tile.columns)).transpose(1, 2).contiguous().numpy()
 

@@ -64,12 +64,14 @@ class KeyValues:
         store, sizes = self._store[layer], [len(span.tokens) for span in spans]
         asked = queries.split(1 if len(queries) == len(spans) else sizes)
         found: list[torch.Tensor] = []
-        for (row, shared, _), own, *new in zip(spans, asked, keys.split(sizes), values.split(sizes), strict=True):
+        for (row, shared, _), row_queries, *new in zip(
+            spans, asked, keys.split(sizes), values.split(sizes), strict=True
+        ):
             kept = store[:, row, :, self._starts[row] : self._end]
             if shared:
                 kept[:, :, :shared] = store[:, row - 1].narrow(2, self._starts[row - 1], shared)
             kept[0, :, shared:], kept[1, :, shared:] = (each.transpose(0, 1) for each in new)
-            found += self._causal(own, kept)
+            found += self._causal(row_queries, kept)
         return torch.cat(found).flatten(1)
 
     def advance(self) -> torch.Tensor:

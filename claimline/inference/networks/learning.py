@@ -110,9 +110,11 @@ def _write_panels(matrix: Array, panels: Array, steps: Array) -> None:
     for word in range(panels.shape[1]):
         upper, lower = matrix[2 * word], matrix[2 * word + 1] if 2 * word + 1 < depth else zeros
         for first in range(0, width, columns):
-            low, high, by, own = upper[first:], lower[first:], factors[first:], panels[first // columns, word]
+            low, high, by, panel_row = upper[first:], lower[first:], factors[first:], panels[first // columns, word]
             for at in range(min(columns, width - first)):
-                own[at] = np.int32(np.rint(low[at] * by[at])) & 0xFFFF | np.int32(np.rint(high[at] * by[at])) << 16
+                panel_row[at] = (
+                    np.int32(np.rint(low[at] * by[at])) & 0xFFFF | np.int32(np.rint(high[at] * by[at])) << 16
+                )
 
 
 @compiled
@@ -122,6 +124,6 @@ def _turn(panels: Array, turned: Array) -> None:
         for first in range(0, panels.shape[1], _BLOCK):
             block = panels[panel, first : first + _BLOCK]
             for column in range(panels.shape[2]):
-                own = turned[panel, column, first:]
+                turned_row = turned[panel, column, first:]
                 for row in range(len(block)):
-                    own[row] = block[row, column]
+                    turned_row[row] = block[row, column]

@@ -40,20 +40,22 @@ class RelativeAttention:
 
     def _projected(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
         as_keys, as_queries = self._key(vectors.flip(0)), self._query(vectors)
-        return tuple(own.unflatten(1, (self._heads, -1)).transpose(0, 1).contiguous() for own in (as_keys, as_queries))
+        return tuple(
+            part.unflatten(1, (self._heads, -1)).transpose(0, 1).contiguous() for part in (as_keys, as_queries)
+        )
 
 
 def _attend(as_keys: Tensor, as_queries: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    queries, keys, values = (own.to(as_keys.dtype) for own in (queries, keys, values))
+    queries, keys, values = (part.to(as_keys.dtype) for part in (queries, keys, values))
     asked, length = queries.shape[2], keys.shape[2]
     scores = queries @ keys.mT + _by_distance(queries, as_keys, length) + _by_distance(keys, as_queries, asked).mT
     return (scores * (3 * keys.shape[3]) ** -0.5).softmax(-1) @ values
 
 
-def _by_distance(own: Tensor, table: Tensor, others: int) -> Tensor:
+def _by_distance(states: Tensor, table: Tensor, others: int) -> Tensor:
     """Each of `own` against its distance to each other token. A row's scores are a window that slides by one."""
-    texts, heads, length, _ = own.shape
+    texts, heads, length, _ = states.shape
     middle, width = table.shape[1] // 2, length + others - 1
-    scores = own.transpose(0, 1).flatten(1, 2) @ table[:, middle - length + 1 : middle + others].mT
+    scores = states.transpose(0, 1).flatten(1, 2) @ table[:, middle - length + 1 : middle + others].mT
     strides = (length * width, texts * length * width, width - 1, 1)
     return scores.as_strided((texts, heads, length, others), strides, length - 1)

@@ -34,10 +34,12 @@ class T5:
         rows = _norm(self._encoder.final_layer_norm, rows)
         return [block.memory(rows).chunk(2, dim=1) for block in self._writing]
 
-    def write(self, tokens: Tensor, own: Sequence[Attend], cross: Sequence[Callable[[Tensor], Tensor]]) -> Tensor:
+    def write(
+        self, tokens: Tensor, self_attention: Sequence[Attend], cross: Sequence[Callable[[Tensor], Tensor]]
+    ) -> Tensor:
         """The scores of what follows each token. A layer sees earlier tokens by `own`, and the source by `cross`."""
         rows = self._decoder.embed_tokens(tokens)
-        for block, attend, recall in zip(self._writing, own, cross, strict=True):
+        for block, attend, recall in zip(self._writing, self_attention, cross, strict=True):
             rows = block.feed(block.recall(block.attend(rows, attend), recall))
         rows = _norm(self._decoder.final_layer_norm, rows)
         return self._head(rows * self.config.d_model**-0.5 if self.config.scale_decoder_outputs else rows).float()
@@ -52,13 +54,13 @@ class T5:
 
         def recall(keys: Tensor, values: Tensor, queries: Tensor) -> Tensor:
             texts = zip(queries.split(written), keys.split(read), values.split(read), strict=True)
-            by_head = ([own.unflatten(1, (self.heads, -1)).transpose(0, 1)[None] for own in text] for text in texts)
+            by_head = ([part.unflatten(1, (self.heads, -1)).transpose(0, 1)[None] for part in text] for text in texts)
             return joined_heads([attention(*text) for text in by_head])
 
         cross = [partial(recall, *memory) for memory in self.read(sources)]
-        own = [self._within(Packing(written), self.writing_bias(max(written)))] * len(cross)
+        self_attention = [self._within(Packing(written), self.writing_bias(max(written)))] * len(cross)
         given = flat([[self.config.decoder_start_token_id, *target[:-1]] for target in targets])
-        return cross_entropy(self.write(given.to(self.device), own, cross), flat(targets).to(self.device))
+        return cross_entropy(self.write(given.to(self.device), self_attention, cross), flat(targets).to(self.device))
 
     def _within(self, packing: Packing, bias: Tensor) -> Attend:
         biases = [bias[None, :, :length, :length] for _, length in packing.runs]
@@ -73,8 +75,11 @@ class T5:
 class _Block:
     def __init__(self, block: Any, kernel: Kernel, name: str) -> None:
         self._norms = [layer.layer_norm for layer in block.layer]
-        own, feed = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
-        self._entry, self._exit = kernel(f"{name}.entry", [own.q, own.k, own.v]), kernel(f"{name}.exit", [own.o])
+        attention, feed = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
+        self._entry, self._exit = (
+            kernel(f"{name}.entry", [attention.q, attention.k, attention.v]),
+            kernel(f"{name}.exit", [attention.o]),
+        )
         self._gated, self._activation = not hasattr(feed, "wi"), feed.act
         self._up = kernel(f"{name}.up", [feed.wi_0, feed.wi_1] if self._gated else [feed.wi])
         self._down = kernel(f"{name}.down", [feed.wo])

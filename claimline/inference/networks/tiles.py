@@ -68,8 +68,8 @@ class Tile:
 
     def _write(self, context: Any, code: Any, signature: Any, arguments: Any) -> None:
         out, row, column, inputs, steps, panel, starts, scales, biases = (
-            context.make_array(kind)(context, code, own) if isinstance(kind, types.Array) else own
-            for kind, own in zip(signature.args, arguments, strict=True)
+            context.make_array(kind)(context, code, argument) if isinstance(kind, types.Array) else argument
+            for kind, argument in zip(signature.args, arguments, strict=True)
         )
         words, floats = ir.VectorType(_WORD, self.lanes), ir.VectorType(_FLOAT, self.lanes)
         offsets = range(0, self.columns, self.lanes)
@@ -89,29 +89,29 @@ class Tile:
             first = code.insert_element(kind(None), code.load(place(array, *indices)), _WORD(0))
             return code.shuffle_vector(first, first, words(None))
 
-        for own_row, own in product(rows, columns):
-            _prefetch(code, place(out, own_row, own))
+        for at_row, at_column in product(rows, columns):
+            _prefetch(code, place(out, at_row, at_column))
         next_rows = place(inputs, code.add(row, row.type(ROWS)), row.type(0))
-        sums = [[cgutils.alloca_once_value(code, load(words, starts, own)) for own in columns] for _ in rows]
+        sums = [[cgutils.alloca_once_value(code, load(words, starts, offset)) for offset in columns] for _ in rows]
         with cgutils.for_range(code, code.extract_value(panel.shape, 0)) as loop:
             _prefetch(code, code.gep(next_rows, [code.mul(loop.index, row.type(ROWS))]))
             weights = [load(words, panel, loop.index, row.type(at)) for at in offsets]
-            for own_row, own_sums in zip(rows, sums, strict=True):
-                factor = in_every_lane(words, inputs, own_row, loop.index)
-                for total, weight in zip(own_sums, weights, strict=True):
+            for at_row, row_sums in zip(rows, sums, strict=True):
+                factor = in_every_lane(words, inputs, at_row, loop.index)
+                for total, weight in zip(row_sums, weights, strict=True):
                     code.store(self._added(code, code.load(total), factor, weight), total)
-        for (down, own_row), (across, own) in product(enumerate(rows), enumerate(columns)):
+        for (down, at_row), (across, at_column) in product(enumerate(rows), enumerate(columns)):
             total = code.sitofp(code.load(sums[down][across]), floats)
-            scale = code.fmul(in_every_lane(floats, steps, own_row), load(floats, scales, own))
-            value = _fused(code, total, scale, load(floats, biases, own))
-            target = code.bitcast(place(out, own_row, own), floats.as_pointer())
+            scale = code.fmul(in_every_lane(floats, steps, at_row), load(floats, scales, at_column))
+            value = _fused(code, total, scale, load(floats, biases, at_column))
+            target = code.bitcast(place(out, at_row, at_column), floats.as_pointer())
             code.store(_gelu(code, value) if self.gelu else value, target, align=4)
 
     def _added(self, code: Any, total: Any, factor: Any, weight: Any) -> Any:
         def call(name: str, result: Any, kind: Any, *operands: Any) -> Any:
             shape = ir.FunctionType(result, [kind] * len(operands))
             function = cgutils.get_or_insert_function(code.module, shape, f"llvm.x86.{name}")
-            return code.call(function, [code.bitcast(own, kind) for own in operands])
+            return code.call(function, [code.bitcast(operand, kind) for operand in operands])
 
         if self.vnni:
             return call(f"{_VNNI[self.bytes_each]}.{32 * self.lanes}", total.type, total.type, total, factor, weight)

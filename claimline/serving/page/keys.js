@@ -9,7 +9,7 @@ export function setUpKeys() {
     const typing = event.target.closest("dialog, select, textarea");
     if (typing || event.ctrlKey || event.metaKey || event.altKey || !(arrow || $("#keys input").checked)) return;
     const key = arrow || event.key.toLowerCase();
-    const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((own) => own.ariaKeyShortcuts === key);
+    const button = [...document.querySelectorAll("[aria-keyshortcuts]")].find((candidate) => candidate.ariaKeyShortcuts === key);
     // A key held down may move through claims, but must not rate ones that nobody has read.
     if (!button?.offsetParent || (event.repeat && !"jk".includes(key))) return;
     event.preventDefault();

@@ -49,10 +49,10 @@ export class Queue {
       ...(end < shown.length ? [entry(shown[end].id, `${(shown.length - end).toLocaleString("en")} more`)] : []),
     );
     const buttons = [...list.querySelectorAll("button")];
-    const own = buttons.find((button) => Number(button.value) === current);
-    own?.setAttribute("aria-current", "true");
+    const selected = buttons.find((button) => Number(button.value) === current);
+    selected?.setAttribute("aria-current", "true");
     // One stop for the Tab key; the arrow keys move within the list.
-    (own ?? buttons[0])?.setAttribute("tabindex", "0");
+    (selected ?? buttons[0])?.setAttribute("tabindex", "0");
     buttons.find((button) => button.value === focused)?.focus({ preventScroll: true });
     $("#waiting").textContent = this.claims.filter((claim) => claim.needs_review && !claim.review).length;
     $("#all").textContent = this.claims.length;
@@ -60,10 +60,10 @@ export class Queue {
 
   /** Scrolls the list alone, where scrollIntoView would move the page too. */
   reveal() {
-    const [list, own] = [$("#claims"), $("#claims [aria-current]")];
-    if (!own) return;
-    const lowest = own.offsetTop + own.offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(own.offsetTop, Math.max(list.scrollTop, lowest));
+    const [list, selected] = [$("#claims"), $("#claims [aria-current]")];
+    if (!selected) return;
+    const lowest = selected.offsetTop + selected.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(selected.offsetTop, Math.max(list.scrollTop, lowest));
   }
 }
 

@@ -55,7 +55,11 @@ def _find_table(workbook: Any, source: Source) -> tuple[Any, int, list[str]]:
     option = source.options.sheet
     if source.sheet is None:
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    elif not (sheets := [own for own in workbook.worksheets if column_name(own.title) == column_name(source.sheet)]):
+    elif not (
+        sheets := [
+            worksheet for worksheet in workbook.worksheets if column_name(worksheet.title) == column_name(source.sheet)
+        ]
+    ):
         names = ", ".join(workbook.sheetnames)
         raise InputError(f"{source.path} has no sheet named {source.sheet}, only {names}. Name one of those.")
     heads = {sheet: [(row, list(map(as_text, cells))) for row, cells in _head(sheet)] for sheet in sheets}
@@ -68,7 +72,7 @@ def _find_table(workbook: Any, source: Source) -> tuple[Any, int, list[str]]:
         raise source.lacks(likeliest_header(rows, source))
     if len(found) > 1:
         raise InputError(
-            f"{source.path} has such a table on several sheets: {', '.join(own[0].title for own in found)}. "
+            f"{source.path} has such a table on several sheets: {', '.join(entry[0].title for entry in found)}. "
             + (f"Choose one with {option}." if option else "Save each as a file of its own.")
         )
     return found[0]
@@ -91,10 +95,12 @@ def _values(sheet: Any, source: Source) -> Iterator[tuple[int, list[Any]]]:
         for number, cells in _rows(sheet):
             if any(cell.data_type == "f" for cell in cells):
                 results = results or _rows(stack.enter_context(_workbook(source, calculated=True))[sheet.title])
-                stored = next(own for row, own in results if row == number)
+                stored = next(result for row, result in results if row == number)
                 # A formula that a script wrote has no result, and is most often a text that begins with "=".
                 pairs = zip(cells, stored, strict=True)
-                cells = tuple(cell if own.value is None and own.data_type == "n" else own for cell, own in pairs)
+                cells = tuple(
+                    cell if result.value is None and result.data_type == "n" else result for cell, result in pairs
+                )
             yield number, list(map(_value, cells))
 
 

@@ -29,7 +29,7 @@ def write_excel(path: Path, rows: Iterable[Record], columns: Sequence[str]) -> N
         workbook = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
         days = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss"}
-        formats = {kind: workbook.add_format({"num_format": own}) for kind, own in days.items()}
+        formats = {kind: workbook.add_format({"num_format": pattern}) for kind, pattern in days.items()}
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(columns):
             sheet.set_column(column, column, min(max(widths[name] + 2, _WIDTHS[0]), _WIDTHS[1]))

@@ -23,7 +23,7 @@ def read_parquet(source: Source) -> Iterator[TableRow]:
             require_within_limit(sum(sizes), f"{source.path}, unpacked,")
             header = Header(file.schema_arrow.names, source)
             parts = file.iter_batches(_ROWS_AT_ONCE, use_threads=False)
-            rows = (row for part in parts for row in zip(*(own.to_pylist() for own in part.columns), strict=True))
+            rows = (row for part in parts for row in zip(*(column.to_pylist() for column in part.columns), strict=True))
             for number, cells in enumerate(rows, 1):
                 yield TableRow(number, header.record(cells, None))
         except (pa.ArrowException, OSError, UnicodeError):
@@ -51,14 +51,14 @@ def _types(rows: Iterable[Record], columns: Sequence[str]) -> dict[str, pa.DataT
                     types[name] = fit(types[name], [row.get(name) for row in batch])
                 except _UNFIT:
                     del types[name]
-    return {name: own for name, own in types.items() if own != pa.null()}
+    return {name: kind for name, kind in types.items() if kind != pa.null()}
 
 
 def _widened(known: pa.DataType, values: list[Any]) -> pa.DataType:
     # Arrow would split a text that follows a list into its characters, and cut a time that follows a date.
     if len({float if type(value) is int else type(value) for value in values if value is not None}) > 1:
         raise TypeError
-    schemas = [pa.schema([("column", own)]) for own in (known, pa.array(values).type)]
+    schemas = [pa.schema([("column", kind)]) for kind in (known, pa.array(values).type)]
     return pa.unify_schemas(schemas, promote_options="permissive").field(0).type
 
 

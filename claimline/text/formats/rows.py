@@ -56,7 +56,7 @@ class Source:
         if not self.columns:
             return record
         cells = {column_name(name): cell for name, cell in record.items()}
-        ours = {name: cells.get(column_name(own)) for name, own in self.columns.items()}
+        ours = {name: cells.get(column_name(theirs)) for name, theirs in self.columns.items()}
         replaced = {*ours, *map(column_name, self.columns.values())}
         return {name: cell for name, cell in record.items() if column_name(name) not in replaced} | ours
 
@@ -64,7 +64,9 @@ class Source:
         """The error for a table in which a needed column is not among those `found`."""
         names = [name.strip() for name in found if name.strip()]
         present = set(map(column_name, names))
-        ours = next((name for own, name in self.needed.items() if own not in present), next(iter(self.needed.values())))
+        ours = next(
+            (name for theirs, name in self.needed.items() if theirs not in present), next(iter(self.needed.values()))
+        )
         listed = ", ".join(name if name.isprintable() else ascii(name) for name in names)
         listed = listed if len(listed) <= 200 else f"{listed[:200]}…"
         option = f", or name yours with {self.options.column.format(ours)}" if self.options.column else ""
