@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+AFFECTS_RESULTS = False
 _YOUNG_OBJECTS = 20_000
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+AFFECTS_RESULTS = False
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "DVC_NO_ANALYTICS": "1",

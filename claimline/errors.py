@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+AFFECTS_RESULTS = False
 # SQLite, safetensors and PyTorch each report a full disk by an error of their own.
 _FULL_DISK = re.compile(r"No space left on device|disk is full|Disk quota exceeded|PytorchStreamWriter failed writing")
 FULL_DISK = "The disk is full. Free some space, for instance with `claimline prune`, and run again to resume."

@@ -2,6 +2,8 @@ import sys
 
 from tqdm import tqdm
 
+AFFECTS_RESULTS = False
+
 
 def progress_bar(label: str, total: int, *, done: int = 0, show: bool = True) -> tqdm:
     """Progress and time left on standard error: live in a terminal, and twice a minute in a log."""

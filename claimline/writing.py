@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+AFFECTS_RESULTS = False
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

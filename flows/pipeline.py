@@ -83,7 +83,7 @@ def as_task(name: str, work: Callable[[], bool], delays: Sequence[float], parent
     def is_transient(_: Any, __: Any, state: Any) -> bool:
         if transient := isinstance(fault := state.result(raise_on_failure=False), TransientError):
             print(f"Warning: {fault}", file=sys.stderr)
-        return passing
+        return transient
 
     retries = {"retries": len(delays), "retry_delay_seconds": list(delays), "retry_condition_fn": is_transient}
     prefect_task = task(attempt, name=name, cache_policy=NO_CACHE, **(retries if delays else {}))

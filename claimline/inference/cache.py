@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from diskcache import Cache
 
+AFFECTS_RESULTS = False
 Found = TypeVar("Found")
 
 _BYTES = 8 << 30

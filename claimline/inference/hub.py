@@ -11,6 +11,8 @@ from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.inference.conversion import OLD_WEIGHTS, as_safetensors
 from claimline.inference.files import PATTERNS, holds_model
 
+AFFECTS_RESULTS = False
+
 
 def fetch(name: str, parameter: str, workspace: Path) -> Path:
     """`name` is a folder, or `owner/model@revision` on the Hugging Face hub, which is asked only once."""

@@ -11,6 +11,8 @@ from typing import Any
 from claimline.digests import digest, file_digest
 from claimline.fingerprints import fingerprint
 
+AFFECTS_RESULTS = False
+
 
 @dataclass(frozen=True)
 class Payload:

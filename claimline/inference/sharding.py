@@ -17,6 +17,7 @@ from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.inference.memory import Portions
 from claimline.inference.parcels import Payload, code_of, pack, unpack
 
+AFFECTS_RESULTS = False
 PATIENCE_SECONDS = 60
 _BATCHES_A_WORKER = 2
 _CHUNK_BYTES = 32 << 20

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from claimline.errors import ClaimlineError, InputError
 
+AFFECTS_RESULTS = False
 PYTHON_VARIABLE = "CLAIMLINE_ALLENNLP_PYTHON"
 
 _VERSION = "2.10.1"

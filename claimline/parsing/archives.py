@@ -9,6 +9,8 @@ from platformdirs import user_cache_path
 from claimline.errors import ClaimlineError, InputError
 from claimline.parsing.settings import TaggerSettings
 
+AFFECTS_RESULTS = False
+
 
 def fetch_archives(settings: TaggerSettings, workspace: Path) -> list[Path]:
     """The role labeller's, then the constituency parser's."""

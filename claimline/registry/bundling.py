@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import claimline
 from claimline.checking.manifest import CHAIN, COMPONENTS, FORMAT, Manifest
 from claimline.digests import digest, folder_digest
 from claimline.evaluation.headlines import headlines
-from claimline.fingerprints import PACKAGE, fingerprint, modules_used
+from claimline.fingerprints import PACKAGE, files_used, fingerprint, installed_version
 from claimline.registry import pyfunc
 from claimline.registry.cards import model_card
 
@@ -93,8 +92,7 @@ def write_manifests(
             folders=list(weights),
             settings=used,
             metrics={line.key: line.figure["value"] for line in lines if line.figure},
-            # Without a local suffix such as +cpu, which no public index serves.
-            requirements=[f"{each}=={version(each).split('+')[0]}" for each in (*REQUIREMENTS, *extras)],
+            requirements=[f"{each}=={installed_version(each)}" for each in (*REQUIREMENTS, *extras)],
             servers=servers,
         )
         (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
@@ -113,10 +111,7 @@ def copy_code(folder: Path) -> None:
 
     MLflow puts them first on the import path, so the public API goes along, and still works in that process.
     """
-    files = set((modules_used(pyfunc.__name__) | modules_used(claimline.__name__)).values())
-    source = "".join(file.read_text("utf-8") for file in files)
-    named = {file for file in PACKAGE.glob("*/*.jsonl") if f'"{file.relative_to(PACKAGE).as_posix()}"' in source}
-    for file in files | named | {file.with_name("__init__.py") for file in files}:
+    for file in files_used(pyfunc.__name__, claimline.__name__):
         target = folder / "claimline" / file.relative_to(PACKAGE)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, target)
