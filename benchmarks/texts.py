@@ -4,11 +4,11 @@ import os
 import random
 from pathlib import Path
 
-from claimline.arguments.prompts import generation
-from claimline.arguments.settings import ArgumentSettings
+from claimline.corpora.liar_plus import read_liar
 from claimline.errors import InputError
-from claimline.inference.llm import Prompt
-from claimline.sources.liar import read_liar
+from claimline.inference.llm.interface import Prompt
+from claimline.methods.rating.prompts import generation
+from claimline.methods.rating.settings import ArgumentSettings
 from claimline.text.sentences import split_sentences
 
 Justified = dict[str, list[str]]

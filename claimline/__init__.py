@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from claimline import environment
 from claimline.checking.results import Result
 from claimline.errors import ClaimlineError, InputError
+from claimline.system import environment
 
 if TYPE_CHECKING:
     from claimline.checking.chain import Chain

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from claimline.lineage.showing import drift_lines
+from claimline.registry.lineage.showing import drift_lines
 
 
 def outcome_lines(summary: Mapping[str, Any]) -> Iterator[str]:

@@ -17,16 +17,16 @@ from prefect.runtime import flow_run
 from prefect.states import Completed, Crashed
 
 from claimline.errors import TransientError, explained
-from claimline.flows.accounting import accounted
-from claimline.flows.events import Events
+from claimline.flows.lineage_events import Events
+from claimline.flows.notifications import accounted
 from claimline.flows.planning import Plan
-from claimline.flows.server import making_database
+from claimline.flows.process.servers import making_database
+from claimline.flows.process.worker import Worker
 from claimline.flows.steps import Run
-from claimline.flows.worker import Worker
 from claimline.registry.connection import Registry
 from claimline.registry.publishing import finish_interrupted
-from claimline.tasks.code import STORE
-from claimline.writing import write_if_changed
+from claimline.system.atomic_files import write_if_changed
+from claimline.tasks.support.code import STORE
 
 
 def run_pipeline(plan: Plan, registry: Registry, worker: Worker) -> Run:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from claimline.config.params import Params
+from claimline.corpora.support.presence import require_sources
 from claimline.errors import InputError
-from claimline.flows.graph import NEVER_RAN, Node, read_graph, reasons_to_run
-from claimline.flows.workspace import refresh, source_folders
-from claimline.inference.hub import fetch
-from claimline.inference.llm_settings import LlmSettings, key_variable_of
-from claimline.params import Params
-from claimline.parsing.allennlp_environment import worker_python
-from claimline.sources.presence import require_sources
-from claimline.tasks.code import DASK_VARIABLE, in_study
+from claimline.flows.dvc.graph import NEVER_RAN, Node, read_graph, reasons_to_run
+from claimline.flows.workspace.files import refresh, source_folders
+from claimline.inference.llm.settings import LlmSettings, key_variable_of
+from claimline.inference.models.hub import fetch
+from claimline.methods.editing.parsing.allennlp_environment import worker_python
+from claimline.tasks.support.code import DASK_VARIABLE, in_study
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Plan:
     params_file: bytes
     """As it was at the start, since it may be edited while the run lasts."""
 
+    @property
+    def may_run(self) -> list[str]:
+        return [step.node.name for step in self.steps if step.may_run]
+
 
 def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
     params = refresh(workspace)
@@ -67,15 +71,15 @@ def fetch_models(plan: Plan) -> None:
     for role in roles_used(params, [step for step in plan.steps if step.may_run]):
         name = getattr(params.models, role)
         if is_served(params, role):
+            from claimline.inference.llm.served import ServedLlm
             from claimline.inference.runtime import Runtime
-            from claimline.inference.served_llm import ServedLlm
 
             ServedLlm(name, getattr(params, role), Runtime(), key_variable_of(role)).require_server()
         else:
             fetch(name, f"models.{role}", plan.workspace)
     if params.train_tagger.backend == "allennlp":
         _require_allennlp(plan)
-    if (scheduler := os.environ.get(DASK_VARIABLE)) and any(step.may_run for step in plan.steps):
+    if (scheduler := os.environ.get(DASK_VARIABLE)) and plan.may_run:
         from claimline.inference.sharding import connect
 
         connect(scheduler)
@@ -93,9 +97,9 @@ def is_served(params: Params, role: str) -> bool:
 
 
 def _require_allennlp(plan: Plan) -> None:
-    from claimline.parsing.archives import fetch_archives
+    from claimline.methods.editing.parsing.archives import fetch_archives
 
-    stages = {step.node.name for step in plan.steps if step.may_run}
+    stages = set(plan.may_run)
     parsing = {"train_tagger", "tag_roles", "study_editors"}
     if stages & (parsing | ({"edit", "bundle"} if plan.params.edit.masker == "paper" else set())):
         worker_python()

@@ -9,21 +9,21 @@ import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import Manifest
-from claimline.digests import digest, subsample
+from claimline.corpora.incoming.ledger import Ledger, without_rows
+from claimline.evaluation.comparison.drift import claim_shifts, score_shift
+from claimline.evaluation.comparison.validation_set import VERDICT
 from claimline.flows.planning import Plan
 from claimline.flows.recording import HELD_OUT_TABLE, incoming_rows
-from claimline.inference.hub import fetch
-from claimline.promotion.drift import claim_shifts, score_shift
-from claimline.promotion.trial_set import VERDICT
+from claimline.inference.models.hub import fetch
 from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
-from claimline.registry.contest import Contest
+from claimline.registry.promotion import Contest
 from claimline.registry.provenance import Decision, Drift
 from claimline.registry.records import lineage_of
 from claimline.registry.versions import manifest_of
-from claimline.sources.batches import Ledger, without_rows
-from claimline.tasks.code import DASK_VARIABLE, STORE
-from claimline.writing import write_if_changed
+from claimline.system.atomic_files import write_if_changed
+from claimline.system.digests import digest, subsample
+from claimline.tasks.support.code import DASK_VARIABLE, STORE
 
 DRIFT_FILE = Path("reports/drift.json")
 
@@ -76,10 +76,10 @@ class Promoter:
 
     def examine(self, version: ModelVersion, sets: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
         """Through the stages' cache, so a champion is asked only about claims that it has not been asked about."""
-        from claimline.checking.findings import Parts
-        from claimline.inference.nli import Nli
+        from claimline.checking.pipeline import Parts
+        from claimline.evaluation.comparison.answers import answers
+        from claimline.inference.models.nli import Nli
         from claimline.inference.runtime import Runtime
-        from claimline.promotion.answers import answers
 
         workspace, params = self.plan.workspace, self.plan.params
         scheduler = os.environ.get(DASK_VARIABLE)

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from claimline.fingerprints import PACKAGE
-from claimline.flows.graph import locked_stages
-from claimline.flows.objects import Objects, sources_in
+from claimline.corpora.incoming.ledger import INCOMING, LEDGER
+from claimline.corpora.incoming.rows import TAKEN
+from claimline.corpora.support.claims import INCOMING_CORPUS
+from claimline.flows.dvc.graph import locked_stages
+from claimline.flows.dvc.objects import Objects, sources_in
 from claimline.flows.planning import Plan, is_served, roles_used
-from claimline.inference.files import model_digest
-from claimline.inference.hub import fetch
+from claimline.inference.models.files import model_digest
+from claimline.inference.models.hub import fetch
 from claimline.registry.provenance import Batch, Code, Lineage, Source
 from claimline.registry.records import HELD_OUT, LINEAGE
-from claimline.sources.batches import CORPUS, INCOMING, LEDGER
-from claimline.sources.incoming import TAKEN
-from claimline.tasks.code import STORE, gate_record
+from claimline.system.fingerprints import PACKAGE
+from claimline.tasks.support.code import STORE, gate_record
 
 HELD_OUT_TABLE = Path("data/held_out/claims.parquet")
 
@@ -64,7 +65,10 @@ def _batches(workspace: Path) -> dict[str, Batch]:
 
 
 def _sources(plan: Plan) -> dict[str, Source]:
-    names = {(plan.workspace / folder).resolve(): name for name, folder in (*plan.params.sources, (CORPUS, INCOMING))}
+    names = {
+        (plan.workspace / folder).resolve(): name
+        for name, folder in (*plan.params.sources, (INCOMING_CORPUS, INCOMING))
+    }
     sources = {}
     with Objects.of(plan.workspace) as objects:
         for entry in sources_in(locked_stages(plan.workspace)):

@@ -16,16 +16,16 @@ from prefect.runtime import deployment
 from prefect.schedules import Cron
 from prefect.states import Cancelled, Failed
 
-from claimline.digests import digest
 from claimline.errors import ClaimlineError
-from claimline.flows.accounting import accounted
-from claimline.flows.locking import exclusive
+from claimline.flows.notifications import accounted
 from claimline.flows.outcome import outcome_lines
 from claimline.flows.pipeline import as_task, carry_out, open_registry
 from claimline.flows.planning import fetch_models, make_plan
+from claimline.flows.process.orphans import tether
+from claimline.flows.process.worker import Worker
 from claimline.flows.steps import Run
-from claimline.flows.strays import tether
-from claimline.flows.worker import Worker
+from claimline.flows.workspace.locking import exclusive
+from claimline.system.digests import digest
 
 RETRY_SECONDS = (30, 300, 1800)
 
@@ -67,7 +67,7 @@ def retrain() -> Any:
                 return True
 
             as_task("prepare", prepare, RETRY_SECONDS)
-            carry_out(runs[0], held.enter_context(Worker(runs[0].plan)), RETRY_SECONDS)
+            carry_out(runs[0], held.enter_context(Worker(workspace, runs[0].plan.may_run)), RETRY_SECONDS)
         _say("\n".join(outcome_lines(runs[0].summary)))
     except ClaimlineError as error:
         _say(f"The run failed: {error}")

@@ -10,25 +10,26 @@ from typing import Any
 import pandas as pd
 
 from claimline.checking.manifest import CHAIN
+from claimline.config.protocol import departures
+from claimline.corpora.incoming.ledger import INCOMING
+from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.errors import ClaimlineError, TransientError
 from claimline.evaluation.report import render_report
-from claimline.flows.events import Events
-from claimline.flows.graph import input_digests, locked_stage, locked_stages, reasons_to_run
-from claimline.flows.objects import Objects, outputs_in, sources_in
+from claimline.flows.dvc.graph import input_digests, locked_stage, locked_stages, reasons_to_run
+from claimline.flows.dvc.objects import Objects, outputs_in, sources_in
+from claimline.flows.dvc.repro import reproduce
+from claimline.flows.lineage_events import Events
 from claimline.flows.planning import Plan, Step
+from claimline.flows.process.worker import Worker
 from claimline.flows.promoting import Promoter
 from claimline.flows.recording import record_files
-from claimline.flows.repro import reproduce
-from claimline.flows.worker import Worker
-from claimline.protocol import departures
 from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
 from claimline.registry.provenance import Decision, Drift
 from claimline.registry.publishing import Publication, publish
 from claimline.registry.tracking import log_training
 from claimline.registry.versions import list_versions
-from claimline.sources.batches import CORPUS, INCOMING
-from claimline.writing import write_if_changed
+from claimline.system.atomic_files import write_if_changed
 
 
 @dataclass
@@ -98,7 +99,7 @@ class Run:
             read |= input_digests(self.workspace, stage)
         data = {
             corpus: md5
-            for corpus, folder in (*self.plan.params.sources, (CORPUS, INCOMING))
+            for corpus, folder in (*self.plan.params.sources, (INCOMING_CORPUS, INCOMING))
             for path, md5 in read.items()
             if (self.workspace / path).resolve() == (self.workspace / folder).resolve()
         }

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from claimline.collector import collect_seldom, lasting, release_freed_memory
-from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
-from claimline.fingerprints import fingerprint
-from claimline.tasks.code import WORKER_FLAG, module_of, write_fingerprints
+from claimline.system.environment import quieten_libraries
+from claimline.system.fingerprints import fingerprint
+from claimline.system.memory import collect_seldom, lasting, release_freed_memory
+from claimline.tasks.support.code import WORKER_FLAG, module_of, write_fingerprints
 
 
 def main(name: str, *expected: str) -> int:
@@ -33,7 +33,7 @@ def main(name: str, *expected: str) -> int:
 def _run(name: str) -> None:
     with explained():
         with lasting():
-            from claimline.tasks.stage import Stage
+            from claimline.tasks.support.stage import Stage
 
             write_fingerprints(Path(), [name])
             module = import_module(module_of(name))

@@ -3,15 +3,15 @@ from functools import partial
 
 import pandas as pd
 
-from claimline.arguments.settings import ArgumentSettings
-from claimline.fingerprints import fingerprint
-from claimline.inference.nli import Nli
+from claimline.inference.models.nli import Nli
 from claimline.inference.runtime import Runtime
-from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.parts import PartCache
-from claimline.tasks.rounds import arguing, write_rounds
-from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
-from claimline.tasks.stage import Stage
+from claimline.methods.rating.settings import ArgumentSettings
+from claimline.system.fingerprints import fingerprint
+from claimline.tasks.support.models import by_runtime, nli_folder
+from claimline.tasks.support.part_cache import PartCache
+from claimline.tasks.support.rounds import arguing, write_rounds
+from claimline.tasks.support.rows import cases_by_view, read_sentence_parts, read_serving
+from claimline.tasks.support.stage import Stage
 
 _EVIDENCE = ("data/evidence/sentences.parquet", "data/evidence/by_domain.parquet")
 

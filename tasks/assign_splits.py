@@ -1,11 +1,11 @@
 import pandas as pd
 
-from claimline import gates
+from claimline.corpora.support.claims import Dropped
+from claimline.corpora.support.settings import SplitSettings
+from claimline.corpora.support.splits import join_listing, join_new, mark_shared
 from claimline.records import SPLITS
-from claimline.sources.corpus import Dropped
-from claimline.sources.settings import SplitSettings
-from claimline.sources.splits import join_listing, join_new, mark_shared
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:

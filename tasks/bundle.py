@@ -4,27 +4,27 @@ import warnings
 
 import pandas as pd
 
-from claimline import gates
-from claimline.arguments.checkers.kinds import keeps_base
-from claimline.arguments.checkers.settings import CheckerSettings
-from claimline.arguments.settings import ArgumentSettings
 from claimline.checking.chain import Chain
 from claimline.checking.manifest import CHAIN
-from claimline.detection.settings import ShorteningSettings
-from claimline.domains import ALL_DOMAINS
-from claimline.editing.settings import EditSettings
+from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.evaluation.controls import OURS
-from claimline.evidence.settings import RetrievalSettings
-from claimline.inference.files import copy_model
-from claimline.inference.llm_settings import LlmSettings
-from claimline.parsing.settings import TaggerSettings
-from claimline.ratings import RATINGS, VERDICTS
+from claimline.inference.llm.settings import LlmSettings
+from claimline.inference.models.files import copy_model
+from claimline.labels import RATINGS, VERDICTS
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.editing.parsing.settings import TaggerSettings
+from claimline.methods.editing.settings import EditSettings
+from claimline.methods.rating.checkers.kinds import keeps_base
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.methods.rating.settings import ArgumentSettings
+from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.registry.bundling import copy_code, write_cards, write_manifests
 from claimline.registry.example import EXAMPLE
 from claimline.settings import Settings
-from claimline.tasks.checkers import checker_folder
-from claimline.tasks.models import nli_folder, pretrained
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.checkers import checker_folder
+from claimline.tasks.support.models import nli_folder, pretrained
+from claimline.tasks.support.stage import Stage
 
 _SECTIONS: dict[str, type[Settings]] = {
     "retrieve": RetrievalSettings,

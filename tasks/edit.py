@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.detector import Detector
-from claimline.editing.correcting import CORRECTED_VERDICTS
-from claimline.editing.guards import objection
-from claimline.editing.settings import EditSettings
-from claimline.tasks.corrections import corrector_of, fever_claims, liar_claims
-from claimline.tasks.models import runtime_for
-from claimline.tasks.stage import Stage
+from claimline.methods.detection.detector import Detector
+from claimline.methods.editing.correcting import CORRECTED_VERDICTS
+from claimline.methods.editing.guards import objection
+from claimline.methods.editing.settings import EditSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.corrections import corrector_of, fever_claims, liar_claims
+from claimline.tasks.support.models import runtime_for
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:

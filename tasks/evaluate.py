@@ -2,10 +2,8 @@ import json
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.detector import Detector
-from claimline.detection.settings import ShorteningSettings
-from claimline.domains import ALL_DOMAINS
+from claimline.corpora.support.completeness import liar_shortfalls
+from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.evaluation.caveats import caveats
 from claimline.evaluation.controls import CLAIM_ONLY, OURS
 from claimline.evaluation.edits import editor_figures
@@ -19,15 +17,17 @@ from claimline.evaluation.figures import (
 from claimline.evaluation.predictions import checker_predictions, detector_predictions
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import probe_figures, trust_figures
-from claimline.ratings import RATINGS, VERDICTS
-from claimline.sources.completeness import liar_shortfalls
-from claimline.tasks.checkers import checker_folder, checker_kind
-from claimline.tasks.models import runtime_for
-from claimline.tasks.rounds import with_briefs
-from claimline.tasks.rows import read_cases, to_learn_from, with_cases
-from claimline.tasks.stage import Stage
-from claimline.tasks.unseen import gate_unseen
-from claimline.tasks.views import read_views
+from claimline.labels import RATINGS, VERDICTS
+from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.checkers import checker_folder, checker_kind
+from claimline.tasks.support.models import runtime_for
+from claimline.tasks.support.rounds import with_briefs
+from claimline.tasks.support.rows import read_cases, to_learn_from, with_cases
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.unseen import gate_unseen
+from claimline.tasks.support.views import read_views
 
 _FORMAT = 1
 _PARTS = ("retriever", "checker", "detector", "editor")

@@ -5,16 +5,15 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 
-from claimline import gates
-from claimline.fingerprints import fingerprint
+from claimline.corpora.support.claims import INCOMING_CORPUS, Dropped
+from claimline.corpora.support.settings import TopicSettings
+from claimline.corpora.support.topic_classifier import TopicClassifier
+from claimline.corpora.support.topics import domains_of, require_known_topics, topics_of, vocabulary
 from claimline.records import SPLITS
-from claimline.sources.batches import CORPUS
-from claimline.sources.corpus import Dropped
-from claimline.sources.settings import TopicSettings
-from claimline.sources.topic_classifier import TopicClassifier
-from claimline.sources.topics import domains_of, require_known_topics, topics_of, vocabulary
-from claimline.tasks.parts import PartCache
-from claimline.tasks.stage import Stage
+from claimline.system.fingerprints import fingerprint
+from claimline.tasks.support import gates
+from claimline.tasks.support.part_cache import PartCache
+from claimline.tasks.support.stage import Stage
 
 _ORIGINS = ("xclaimcheck", "source", "classifier")
 
@@ -25,7 +24,7 @@ def run(stage: Stage) -> None:
     require_known_topics({subject for subjects in claims["subjects"] for subject in subjects}, domains)
     known = vocabulary(domains)
     claims["topics"] = [topics_of(subjects, known) for subjects in claims["subjects"]]
-    is_liar, is_new = claims["corpus"] == "liar_plus", claims["corpus"] == CORPUS
+    is_liar, is_new = claims["corpus"] == "liar_plus", claims["corpus"] == INCOMING_CORPUS
     tagged = claims["topics"].where(is_new, claims["subjects"]).map(len) > 0
     claims["topics_from"] = np.select([claims["listed"], tagged], _ORIGINS[:2], _ORIGINS[2])
     guessed = claims["topics_from"] == "classifier"
@@ -56,7 +55,7 @@ def run(stage: Stage) -> None:
 
 def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:
     """It does not learn from incoming claims, which would move older claims between domains."""
-    tagged = claims[claims["topics"].map(bool) & claims["fit_shared"] & (claims["corpus"] != CORPUS)]
+    tagged = claims[claims["topics"].map(bool) & claims["fit_shared"] & (claims["corpus"] != INCOMING_CORPUS)]
     training, validation = (tagged[tagged["split"] == split] for split in ("train", "validation"))
     for name, rows in {"training": training, "validation": validation}.items():
         stage.gate(f"the tagged {name} claims", rows, gates.rows_at_least(1, f"some {name} claim has a known topic"))

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from claimline import gates
-from claimline.promotion.settings import HoldOutSettings
-from claimline.promotion.trial_set import KINDS, trial_set
-from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
-from claimline.tasks.rows import subsample_of, to_learn_from
-from claimline.tasks.stage import Stage
+from claimline.evaluation.comparison.settings import HoldOutSettings
+from claimline.evaluation.comparison.validation_set import KINDS, trial_set
+from claimline.tasks.support import gates
+from claimline.tasks.support.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
+from claimline.tasks.support.rows import subsample_of, to_learn_from
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:

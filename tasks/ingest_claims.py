@@ -5,18 +5,18 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from claimline import gates
+from claimline.corpora.multifc import read_multifc
+from claimline.corpora.support.catalogue import DOCUMENT_CORPORA, SOURCES
+from claimline.corpora.support.claims import Corpus
+from claimline.corpora.support.leaks import ReviewWording
+from claimline.corpora.support.settings import DocumentSettings, IngestSettings
+from claimline.corpora.watclaimcheck import read_watclaimcheck
+from claimline.corpora.xclaimcheck import read_xclaimcheck
 from claimline.records import SPLITS
-from claimline.sources.catalogue import DOCUMENT_CORPORA, SOURCES
-from claimline.sources.corpus import Corpus
-from claimline.sources.leaks import ReviewWording
-from claimline.sources.multifc import read_multifc
-from claimline.sources.settings import DocumentSettings, IngestSettings
-from claimline.sources.watclaimcheck import read_watclaimcheck
-from claimline.sources.xclaimcheck import read_xclaimcheck
-from claimline.tasks.corpora import gate_alignment, write_corpus
-from claimline.tasks.leak_gates import no_fact_checker, no_review
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.corpora import gate_alignment, write_corpus
+from claimline.tasks.support.leak_gates import no_fact_checker, no_review
+from claimline.tasks.support.stage import Stage
 
 _REVIEW = {"id": "string", "text": "string"}
 

@@ -1,10 +1,10 @@
 import sys
 
-from claimline.sources.completeness import liar_shortfalls
-from claimline.sources.liar import read_liar
-from claimline.sources.settings import IngestSettings
-from claimline.tasks.corpora import write_corpus
-from claimline.tasks.stage import Stage
+from claimline.corpora.liar_plus import read_liar
+from claimline.corpora.support.completeness import liar_shortfalls
+from claimline.corpora.support.settings import IngestSettings
+from claimline.tasks.support.corpora import write_corpus
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from claimline import gates
-from claimline.sources.batches import INCOMING, LEDGER, Ledger
-from claimline.sources.corpus import Corpus, Dropped
-from claimline.sources.incoming import BAD, TAKEN, read_incoming
-from claimline.sources.settings import IncomingSettings, IngestSettings
-from claimline.tasks.corpora import write_corpus
-from claimline.tasks.leak_gates import no_fact_checker
-from claimline.tasks.stage import Stage
+from claimline.corpora.incoming.ledger import INCOMING, LEDGER, Ledger
+from claimline.corpora.incoming.rows import BAD, TAKEN, read_incoming
+from claimline.corpora.support.claims import Corpus, Dropped
+from claimline.corpora.support.settings import IncomingSettings, IngestSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.corpora import write_corpus
+from claimline.tasks.support.leak_gates import no_fact_checker
+from claimline.tasks.support.stage import Stage
 
 _COLUMNS = ["id", "file", "row", "text", "date", "content", "fate", "reason"]
 

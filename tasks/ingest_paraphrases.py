@@ -2,9 +2,9 @@ from dataclasses import asdict, fields
 
 import pandas as pd
 
-from claimline import gates
-from claimline.sources.paraphrases import Pair, read_paraphrases
-from claimline.tasks.stage import Stage
+from claimline.corpora.paraphrases import Pair, read_paraphrases
+from claimline.tasks.support import gates
+from claimline.tasks.support.stage import Stage
 from claimline.text.identity import claim_key
 
 

@@ -2,18 +2,18 @@ import json
 
 import pandas as pd
 
-from claimline import gates
-from claimline.fingerprints import PACKAGE
+from claimline.corpora.ewt_propbank import read_treebank
+from claimline.corpora.support.catalogue import SOURCES
 from claimline.records import SPLITS
-from claimline.sources.catalogue import SOURCES
-from claimline.sources.treebank import read_treebank
-from claimline.tasks.stage import Stage
+from claimline.system.fingerprints import PACKAGE
+from claimline.tasks.support import gates
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:
     folder = stage.source("ewt_propbank")
     stand_in = not SOURCES["ewt_propbank"].is_in(folder)
-    splits = read_treebank(PACKAGE / "template" / "sample" / "ewt_propbank" if stand_in else folder)
+    splits = read_treebank(PACKAGE / "resources/workspace/sample/ewt_propbank" if stand_in else folder)
     rows = [
         (f"{split}-{number}", split, " ".join(parse.words), json.dumps(parse))
         for split, parses in splits.items()

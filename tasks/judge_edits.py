@@ -1,12 +1,12 @@
 import pandas as pd
 
-from claimline import gates
-from claimline.editing.settings import JudgeSettings
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.edits import control_edits
-from claimline.tasks.judging import judge
-from claimline.tasks.rows import subsample_of
-from claimline.tasks.stage import Stage
+from claimline.methods.editing.settings import JudgeSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.judging import judge
+from claimline.tasks.support.rows import subsample_of
+from claimline.tasks.support.stage import Stage
 
 
 def run(stage: Stage) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.detector import Detector
-from claimline.detection.probes import Probe, behaviour_probes
-from claimline.ratings import UNVERIFIED, VERDICTS
+from claimline.corpora.fever_symmetric import read_fever_symmetric
+from claimline.labels import UNVERIFIED, VERDICTS
+from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.probes import Probe, behaviour_probes
 from claimline.records import Case
-from claimline.sources.fever_symmetric import read_fever_symmetric
-from claimline.tasks.models import runtime_for
-from claimline.tasks.new_evidence import cases_of, with_others_justification
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import runtime_for
+from claimline.tasks.support.new_evidence import cases_of, with_others_justification
+from claimline.tasks.support.stage import Stage
 from claimline.text.sentences import split_sentences
 
 

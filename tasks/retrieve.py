@@ -6,25 +6,25 @@ from functools import cache, partial
 
 import pandas as pd
 
-from claimline import gates
-from claimline.digests import folder_digest
-from claimline.domains import ALL_DOMAINS, domains_in, folder_of, in_view
-from claimline.evidence.readings import SentenceCache
-from claimline.evidence.retrieval import Retriever
-from claimline.evidence.settings import RetrievalSettings
-from claimline.fingerprints import fingerprint
-from claimline.inference.encoder import Encoder
-from claimline.inference.files import model_digest
+from claimline.corpora.support.domains import ALL_DOMAINS, domains_in, folder_of, in_view
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.files import model_digest
 from claimline.inference.runtime import Runtime
-from claimline.progress import progress_bar
+from claimline.methods.retrieval.retrieval import Retriever
+from claimline.methods.retrieval.sentence_cache import SentenceCache
+from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.records import Document
-from claimline.tasks.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
-from claimline.tasks.leak_gates import no_fact_checker
-from claimline.tasks.models import by_runtime, pretrained
-from claimline.tasks.parts import PartCache
-from claimline.tasks.rows import gathered
-from claimline.tasks.sentences import DOMAIN_SENTENCES, SENTENCES, sentence_table, writing_sentences
-from claimline.tasks.stage import Stage
+from claimline.system.digests import folder_digest
+from claimline.system.fingerprints import fingerprint
+from claimline.system.progress import progress_bar
+from claimline.tasks.support import gates
+from claimline.tasks.support.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
+from claimline.tasks.support.leak_gates import no_fact_checker
+from claimline.tasks.support.models import by_runtime, pretrained
+from claimline.tasks.support.part_cache import PartCache
+from claimline.tasks.support.rows import gathered
+from claimline.tasks.support.sentences import DOMAIN_SENTENCES, SENTENCES, sentence_table, writing_sentences
+from claimline.tasks.support.stage import Stage
 
 _CLAIM = ["id", "corpus", "claim", "split", "domains", "topics_from", "for_checker"]
 

@@ -2,16 +2,16 @@ from functools import partial
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.settings import ShorteningSettings
-from claimline.detection.shortening import shorten, words_in
-from claimline.fingerprints import fingerprint
-from claimline.inference.nli import Nli
-from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.parts import PartCache
-from claimline.tasks.rows import cases_by_view, read_sentence_parts, read_serving
-from claimline.tasks.sentences import SENTENCES, sentence_table, writing_sentences
-from claimline.tasks.stage import Stage
+from claimline.inference.models.nli import Nli
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.detection.shortening import shorten, words_in
+from claimline.system.fingerprints import fingerprint
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import by_runtime, nli_folder
+from claimline.tasks.support.part_cache import PartCache
+from claimline.tasks.support.rows import cases_by_view, read_sentence_parts, read_serving
+from claimline.tasks.support.sentences import SENTENCES, sentence_table, writing_sentences
+from claimline.tasks.support.stage import Stage
 from claimline.text.sentences import MAX_WORDS
 
 _SHORTENED = SENTENCES | {"words": "int64"}

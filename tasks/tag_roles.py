@@ -1,12 +1,12 @@
 import pandas as pd
 
-from claimline import gates
-from claimline.editing.masking import cut_out, training_masks
-from claimline.editing.settings import RoleSettings
-from claimline.parsing.parse import parse_texts, with_roles
-from claimline.tasks.parser import parser_of
-from claimline.tasks.rows import subsample_of
-from claimline.tasks.stage import Stage
+from claimline.methods.editing.masking import cut_out, training_masks
+from claimline.methods.editing.settings import RoleSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.parser import parser_of
+from claimline.tasks.support.rows import subsample_of
+from claimline.tasks.support.stage import Stage
+from claimline.text.parses import parse_texts, with_roles
 
 
 def run(stage: Stage) -> None:

@@ -2,17 +2,17 @@
 
 from sklearn.metrics import f1_score
 
-from claimline import gates
-from claimline.arguments.checkers.briefs import Brief
-from claimline.domains import ALL_DOMAINS, folder_of
+from claimline.corpora.support.domains import ALL_DOMAINS, folder_of
 from claimline.evaluation.controls import CLAIM_ONLY, OURS
-from claimline.progress import progress_bar
-from claimline.tasks.checkers import checker_folder, checker_kind, examples_of, gate_learnable
-from claimline.tasks.rounds import with_briefs
-from claimline.tasks.rows import keys_of, to_learn_from
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
-from claimline.tasks.views import views_of
+from claimline.methods.rating.checkers.briefs import Brief
+from claimline.system.progress import progress_bar
+from claimline.tasks.support import gates
+from claimline.tasks.support.checkers import checker_folder, checker_kind, examples_of, gate_learnable
+from claimline.tasks.support.rounds import with_briefs
+from claimline.tasks.support.rows import keys_of, to_learn_from
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
+from claimline.tasks.support.views import views_of
 
 
 def run(stage: Stage) -> None:

@@ -3,18 +3,18 @@ from dataclasses import replace
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from claimline import gates
-from claimline.detection.detector import Detector
-from claimline.detection.settings import DetectorSettings
-from claimline.detection.training import Rated, calibrate, fit_lexical, tune_network
-from claimline.inference.classifier import PairClassifier
-from claimline.ratings import VERDICTS
-from claimline.sources.batches import CORPUS
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.new_evidence import swapped, with_others_justification
-from claimline.tasks.rows import keys_of, read_cases, subsample_of, to_learn_from
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
+from claimline.corpora.support.claims import INCOMING_CORPUS
+from claimline.inference.models.classifier import PairClassifier
+from claimline.labels import VERDICTS
+from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.settings import DetectorSettings
+from claimline.methods.detection.training import Rated, calibrate, fit_lexical, tune_network
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.new_evidence import swapped, with_others_justification
+from claimline.tasks.support.rows import keys_of, read_cases, subsample_of, to_learn_from
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
 
 _CLAIMS_FOR_EACH_MISMATCH = 10
 
@@ -24,7 +24,7 @@ def run(stage: Stage) -> None:
     claims = read_cases(stage, "data/shortened/sentences.parquet", "detector")
     claims = claims[[bool(case.sentences) for case in claims["case"]]]
     # A reviewer may rate a claim from their own knowledge, beside whatever a search attached to it.
-    claims = claims[(claims["corpus"] != CORPUS) | claims["case"].map(lambda case: case.bears)]
+    claims = claims[(claims["corpus"] != INCOMING_CORPUS) | claims["case"].map(lambda case: case.bears)]
     available, validation = (to_learn_from(claims, split) for split in ("train", "validation"))
     training = subsample_of(available, settings.claims)
     for name, rows in {"training": training, "validation": validation}.items():

@@ -1,16 +1,16 @@
 import pandas as pd
 
-from claimline import gates
-from claimline.editing.differences import legible, words
-from claimline.editing.lessons import read_lessons
-from claimline.editing.settings import EditorSettings
-from claimline.editing.training import train_editor
-from claimline.inference.infiller import Infiller
-from claimline.inference.rewriter import Rewriter
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.restorations import restorations
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
+from claimline.inference.models.infiller import Infiller
+from claimline.inference.models.rewriter import Rewriter
+from claimline.methods.editing.differences import legible, words
+from claimline.methods.editing.lessons import read_lessons
+from claimline.methods.editing.settings import EditorSettings
+from claimline.methods.editing.training import train_editor
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.restorations import restorations
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
 from claimline.text.identity import claim_key
 
 

@@ -3,16 +3,16 @@
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from claimline import gates
-from claimline.detection.settings import NliSettings
-from claimline.inference.classifier import PairClassifier
-from claimline.inference.classifier_tuning import certain, tune_classifier
-from claimline.inference.nli import STANCE_OF, Nli
+from claimline.corpora.nli import read_nli_pairs
+from claimline.inference.models.classifier import PairClassifier
+from claimline.inference.models.classifier_tuning import certain, tune_classifier
+from claimline.inference.models.nli import STANCE_OF, Nli
+from claimline.methods.detection.settings import NliSettings
 from claimline.records import SPLITS
-from claimline.sources.nli_pairs import read_nli_pairs
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
 from claimline.text.identity import claim_key
 
 

@@ -1,19 +1,19 @@
 import pandas as pd
 
-from claimline import gates
-from claimline.domains import ALL_DOMAINS, folder_of, in_domain
-from claimline.evidence.retrieval import Retriever
-from claimline.evidence.reviews import ReviewArticle
-from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
-from claimline.evidence.training import train_projection, train_towers
-from claimline.inference.encoder import Encoder
-from claimline.inference.tower import Tower
+from claimline.corpora.support.domains import ALL_DOMAINS, folder_of, in_domain
+from claimline.corpora.support.settings import TopicSettings
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.tower import Tower
+from claimline.methods.retrieval.retrieval import Retriever
+from claimline.methods.retrieval.review_articles import ReviewArticle
+from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
+from claimline.methods.retrieval.training import train_projection, train_towers
 from claimline.records import Document
-from claimline.sources.settings import TopicSettings
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.rows import keys_of, subsample_of
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.rows import keys_of, subsample_of
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
 
 _PROBES = 20
 

@@ -6,19 +6,19 @@ from pathlib import Path
 import pandas as pd
 from pydantic import TypeAdapter
 
-from claimline import gates
-from claimline.inference.word_states import WordStates
-from claimline.parsing.allennlp import ARCHIVES
-from claimline.parsing.archives import fetch_archives
-from claimline.parsing.backends import open_parser
-from claimline.parsing.parse import Parse
-from claimline.parsing.scoring import MEASURES, agreement
-from claimline.parsing.settings import TaggerSettings
-from claimline.parsing.training import train_tagger
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.stage import Stage
-from claimline.tasks.training import record_training
+from claimline.inference.models.word_states import WordStates
+from claimline.methods.editing.parsing.allennlp import ARCHIVES
+from claimline.methods.editing.parsing.archives import fetch_archives
+from claimline.methods.editing.parsing.backends import open_parser
+from claimline.methods.editing.parsing.scoring import MEASURES, agreement
+from claimline.methods.editing.parsing.settings import TaggerSettings
+from claimline.methods.editing.parsing.training import train_tagger
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.training import record_training
 from claimline.text.identity import claim_key
+from claimline.text.parses import Parse
 
 
 def run(stage: Stage) -> None:

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import settings
 
 from claimline.cli.main import main
-from claimline.environment import quieten_libraries
-from claimline.flows.workspace import create_workspace
-from claimline.inference.hub import fetch
-from claimline.params import PretrainedModels
-from claimline.tasks.code import module_of
+from claimline.config.params import PretrainedModels
+from claimline.flows.workspace.files import create_workspace
+from claimline.inference.models.hub import fetch
+from claimline.system.environment import quieten_libraries
+from claimline.tasks.support.code import module_of
 from programs import CHECKOUT, llm_server
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -69,7 +69,7 @@ def workspace(tmp_path, monkeypatch):
 @pytest.fixture
 def run_stages():
     """Run stages of the current workspace in this process, which spares their imports."""
-    from claimline.tasks.stage import Stage
+    from claimline.tasks.support.stage import Stage
 
     def run(*names):
         for name in names:
@@ -99,7 +99,7 @@ def pretrained():
 
 @pytest.fixture(scope="session")
 def encoder(pretrained):
-    from claimline.inference.encoder import Encoder
+    from claimline.inference.models.encoder import Encoder
     from claimline.inference.runtime import Runtime
 
     return Encoder(pretrained("encoder"), Runtime())
@@ -107,7 +107,7 @@ def encoder(pretrained):
 
 @pytest.fixture(scope="session")
 def nli(pretrained):
-    from claimline.inference.nli import Nli
+    from claimline.inference.models.nli import Nli
     from claimline.inference.runtime import Runtime
 
     return Nli(pretrained("nli"), Runtime())
@@ -115,7 +115,7 @@ def nli(pretrained):
 
 @pytest.fixture(scope="session")
 def llm(pretrained):
-    from claimline.inference.local_llm import LocalLlm
+    from claimline.inference.llm.local import LocalLlm
     from claimline.inference.runtime import Runtime
 
     return LocalLlm(pretrained("llm"), Runtime())

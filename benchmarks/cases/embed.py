@@ -12,10 +12,10 @@ from benchmarks import texts
 from benchmarks.contest import Case, timed
 from benchmarks.flops import encoder_flops
 from benchmarks.peer_process import PeerProcess
-from claimline.inference.encoder import Encoder
-from claimline.inference.hub import fetch
+from claimline.config.params import PretrainedModels
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.hub import fetch
 from claimline.inference.runtime import Runtime
-from claimline.params import PretrainedModels
 
 _QUERIES = 500
 

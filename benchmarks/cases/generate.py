@@ -11,13 +11,13 @@ from benchmarks import llama_cpp, texts
 from benchmarks.contest import Case, Timed, timed
 from benchmarks.flops import decoder_flops
 from benchmarks.peer_process import PeerProcess
-from claimline.arguments.settings import ArgumentSettings
-from claimline.inference.hub import fetch
-from claimline.inference.llm import Prompt
-from claimline.inference.local_llm import LocalLlm
-from claimline.inference.networks.decoding import Pick
+from claimline.config.params import PretrainedModels
+from claimline.inference.fast.decoding import Pick
+from claimline.inference.llm.interface import Prompt
+from claimline.inference.llm.local import LocalLlm
+from claimline.inference.models.hub import fetch
 from claimline.inference.runtime import Runtime
-from claimline.params import PretrainedModels
+from claimline.methods.rating.settings import ArgumentSettings
 
 _PROMPTS = 32
 _MAX_TOKENS = ArgumentSettings().max_tokens

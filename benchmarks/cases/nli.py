@@ -12,10 +12,10 @@ from benchmarks import texts
 from benchmarks.contest import Case, timed
 from benchmarks.flops import encoder_flops
 from benchmarks.peer_process import PeerProcess
-from claimline.inference.hub import fetch
-from claimline.inference.nli import STANCE_OF, Nli
+from claimline.config.params import PretrainedModels
+from claimline.inference.models.hub import fetch
+from claimline.inference.models.nli import STANCE_OF, Nli
 from claimline.inference.runtime import Runtime
-from claimline.params import PretrainedModels
 
 _PAIRS = 600
 _MAX_TOKENS = 512

@@ -6,10 +6,10 @@ from dataclasses import astuple, dataclass, replace
 from claimline.checking.chain import Chain, identity, results
 from claimline.checking.journal import Journal
 from claimline.checking.pacing import paced
-from claimline.checking.requests import Request, with_found
 from claimline.checking.results import Result
-from claimline.finding.finder import Finder
 from claimline.records import Document
+from claimline.search.finder import Finder
+from claimline.text.requests import Request, with_found
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from typing import Any, cast
 
 from pydantic import ValidationError
 
-from claimline.checking.findings import Findings, Parts
 from claimline.checking.manifest import Manifest
-from claimline.checking.requests import Request, single_request
+from claimline.checking.pipeline import Findings, Parts
 from claimline.checking.results import FIELDS, Result
 from claimline.errors import ClaimlineError
-from claimline.fingerprints import fingerprint
-from claimline.inference.encoder import Encoder
+from claimline.inference.models.encoder import Encoder
 from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
+from claimline.system.fingerprints import fingerprint
+from claimline.text.requests import Request, single_request
 
 
 class Chain:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from claimline.digests import digest
 from claimline.errors import ClaimlineError, InputError
+from claimline.system.digests import digest
 
 FORMAT = 1
 

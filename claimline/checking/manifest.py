@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from claimline.compatibility import refuse_later_format
+from claimline.system.migrations import refuse_later_format
 
 FORMAT = 1
 CHAIN = "claimline"

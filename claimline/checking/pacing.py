@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 
-from claimline.checking.requests import MAX_EVIDENCE_CHARACTERS, Request
+from claimline.text.requests import MAX_EVIDENCE_CHARACTERS, Request
 
 _FEWEST_CLAIMS, _MOST_CLAIMS = 16, 128
 _SECONDS = 60

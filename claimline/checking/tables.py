@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from claimline.checking.requests import Request, row_request
 from claimline.checking.results import Result
 from claimline.errors import InputError
-from claimline.text.formats.rows import Record, Source, TableRow
-from claimline.text.spool import Spool, spooled
-from claimline.text.tables import stream_table, text_cells, write_rows
+from claimline.tables.files import stream_table, text_cells, write_rows
+from claimline.tables.rows import Record, Source, TableRow
+from claimline.tables.spool import Spool, spooled
+from claimline.text.requests import Request, row_request
 
 MAX_ROWS = 1_000_000
 

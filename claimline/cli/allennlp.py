@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from claimline.cli.output import print_json
-from claimline.parsing.allennlp_environment import install
+from claimline.methods.editing.parsing.allennlp_environment import install
 
 
 def main(options: Namespace) -> None:

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 
 from claimline.checking.journal import Journal, journal_for
-from claimline.checking.requests import Request, single_request
 from claimline.checking.results import Result
 from claimline.checking.tables import ClaimsFile, open_claims, write_table
 from claimline.cli.check_options import COLUMNS
 from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json, printable
-from claimline.editing.differences import marked
 from claimline.errors import InputError
-from claimline.progress import progress_bar
-from claimline.ratings import UNVERIFIED
-from claimline.text.formats.rows import OptionNames, Source
-from claimline.text.tables import require_room, require_writable
+from claimline.labels import UNVERIFIED
+from claimline.methods.editing.differences import marked
+from claimline.system.progress import progress_bar
+from claimline.tables.files import require_room, require_writable
+from claimline.tables.rows import OptionNames, Source
+from claimline.text.requests import Request, single_request
 
 _OPTION_NAMES = OptionNames(column="--column {}=NAME", encoding="--encoding", sheet="--sheet")
 _SEARCHES = "search a folder of your documents with --corpus DIR, or use live search of the news with --live"

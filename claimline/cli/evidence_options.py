@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from claimline.cli.output import printable
 from claimline.errors import InputError
-from claimline.finding.finder import Combined, Finder
-from claimline.finding.live.settings import DEFAULT_URLS, LiveSettings
+from claimline.search.finder import Combined, Finder
+from claimline.search.live.settings import DEFAULT_URLS, LiveSettings
 
 if TYPE_CHECKING:
-    from claimline.inference.encoder import Encoder
+    from claimline.inference.models.encoder import Encoder
 
 _LIVE_OPTIONS = ("search", "search_url", "allow_site", "deny_site", "allow_private")
 
@@ -38,11 +38,11 @@ def open_finder(options: Namespace, encoder: "Encoder") -> Finder:
     """Brings the folder's index up to date. The folder's documents come before the news."""
     finders: list[Finder] = []
     if options.corpus is not None:
-        from claimline.finding.folder.search import FolderFinder
+        from claimline.search.folder.search import FolderFinder
 
         finders.append(FolderFinder(options.corpus, encoder, _warn))
     if settings := _live_settings(options):
-        from claimline.finding.live.search import LiveFinder
+        from claimline.search.live.search import LiveFinder
 
         finders.append(LiveFinder(settings, encoder, _warn))
     return Combined(finders)

@@ -2,9 +2,9 @@ import sys
 from argparse import Namespace
 
 from claimline.errors import InputError
-from claimline.reviews.claim_review import json_ld
-from claimline.reviews.store import Store
-from claimline.writing import replacing
+from claimline.serving.reviews.claim_review import json_ld
+from claimline.serving.reviews.store import Store
+from claimline.system.atomic_files import replacing
 
 
 def main(options: Namespace) -> None:

@@ -1,8 +1,8 @@
 from argparse import Namespace
 
 from claimline.cli.output import command_line, print_json
-from claimline.flows.workspace import create_workspace, source_folders
-from claimline.sources.catalogue import DOCUMENT_CORPORA, SOURCES
+from claimline.corpora.support.catalogue import DOCUMENT_CORPORA, SOURCES
+from claimline.flows.workspace.files import create_workspace, source_folders
 
 
 def main(options: Namespace) -> None:

@@ -1,9 +1,9 @@
 from argparse import Namespace
 
 from claimline.cli.output import print_json, print_lines
-from claimline.lineage.accounts import account_of, difference
-from claimline.lineage.showing import account_lines, difference_lines
 from claimline.registry.connection import Registry
+from claimline.registry.lineage.accounts import account_of, difference
+from claimline.registry.lineage.showing import account_lines, difference_lines
 from claimline.registry.versions import find_version
 
 

@@ -14,9 +14,9 @@ from typing import Any
 from claimline.cli.check_options import add_check_options
 from claimline.cli.operating_options import add_dask_option, add_operating_commands
 from claimline.cli.serve_options import add_export_options, add_serve_options
-from claimline.collector import collect_seldom
-from claimline.environment import quieten_libraries
 from claimline.errors import ClaimlineError, explained
+from claimline.system.environment import quieten_libraries
+from claimline.system.memory import collect_seldom
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,11 +4,11 @@ from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.cli.output import print_json
+from claimline.corpora.incoming.ledger import LEDGER, Ledger
 from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
 from claimline.registry.records import lineage_of
 from claimline.registry.versions import find_version
-from claimline.sources.batches import LEDGER, Ledger
 
 
 def main(options: Namespace) -> None:

@@ -3,8 +3,8 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from claimline.cli.output import print_json, print_table
-from claimline.flows.cleaning import clean_caches, clean_versions
-from claimline.flows.locking import exclusive
+from claimline.flows.workspace.cleaning import clean_caches, clean_versions
+from claimline.flows.workspace.locking import exclusive
 from claimline.registry.connection import Registry
 
 

@@ -1,10 +1,10 @@
 from argparse import Namespace
 
 from claimline.cli.output import command_line, print_json, print_table
+from claimline.evaluation.blind_rating.exporting import KEYS, export_sheet
+from claimline.evaluation.blind_rating.questions import QUESTIONS
+from claimline.evaluation.blind_rating.scoring import score_sheets
 from claimline.evaluation.headlines import shown
-from claimline.rating.exporting import KEYS, export_sheet
-from claimline.rating.questions import QUESTIONS
-from claimline.rating.scoring import score_sheets
 
 
 def main(options: Namespace) -> None:

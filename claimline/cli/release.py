@@ -2,9 +2,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from claimline.cli.output import print_json, print_lines
+from claimline.corpora.incoming.ledger import INCOMING, Held, Ledger
 from claimline.errors import InputError
-from claimline.flows.locking import exclusive, require_workspace
-from claimline.sources.batches import INCOMING, Held, Ledger
+from claimline.flows.workspace.locking import exclusive, require_workspace
 
 
 def main(options: Namespace) -> None:

@@ -2,9 +2,9 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from claimline.cli.output import command_line, print_json
-from claimline.flows.locking import exclusive
-from claimline.flows.restoring import restore
-from claimline.flows.workspace import refresh, source_folders
+from claimline.flows.workspace.files import refresh, source_folders
+from claimline.flows.workspace.locking import exclusive
+from claimline.flows.workspace.restoring import restore
 from claimline.registry.connection import Registry
 from claimline.registry.records import required
 from claimline.registry.versions import find_version

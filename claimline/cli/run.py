@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from claimline.cli.output import command_line, print_json, print_lines, print_table
 from claimline.evaluation.headlines import shown
-from claimline.flows.locking import exclusive
+from claimline.evaluation.study.tables import tables_of
 from claimline.flows.outcome import outcome_lines
-from claimline.flows.stamp import STAMP, call_of, standing_stamp
-from claimline.flows.strays import tether
+from claimline.flows.process.orphans import tether
+from claimline.flows.workspace.locking import exclusive
+from claimline.flows.workspace.stamp import STAMP, call_of, standing_stamp
 from claimline.registry.example import EXAMPLE
-from claimline.study.tables import tables_of
-from claimline.tasks.code import DASK_VARIABLE
+from claimline.tasks.support.code import DASK_VARIABLE
 
 if TYPE_CHECKING:
     from claimline.flows.planning import Plan
@@ -36,17 +36,17 @@ def main(options: Namespace) -> None:
 
 def _run(workspace: Path, call: str, options: Namespace) -> None:
     from claimline.flows.planning import fetch_models, make_plan
-    from claimline.flows.server import configure_prefect
-    from claimline.flows.worker import Worker
+    from claimline.flows.process.servers import configure_prefect
+    from claimline.flows.process.worker import Worker
 
     fetch_models(plan := make_plan(workspace, options.targets))
     (workspace / STAMP).unlink(missing_ok=True)
     print("Starting MLflow and Prefect", file=sys.stderr)
     configure_prefect(workspace)
     tether("run", workspace)
-    with Worker(plan) as worker:
+    with Worker(workspace, plan.may_run) as worker:
+        from claimline.flows.idle_check import leave_stamp
         from claimline.flows.pipeline import open_registry, run_pipeline
-        from claimline.flows.stamping import leave_stamp
 
         registry = open_registry(options.registry, workspace)
         run = run_pipeline(plan, registry, worker)

@@ -12,13 +12,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cronsim import CronSim, CronSimError
 
 from claimline.cli.output import print_json
+from claimline.config.params_file import load_params
 from claimline.errors import ClaimlineError, InputError
-from claimline.flows.locking import holding
-from claimline.flows.server import SCHEDULE_ADDRESS, configure_prefect, prefect_server
-from claimline.flows.strays import tether
-from claimline.params_file import load_params
-from claimline.tasks.code import DASK_VARIABLE
-from claimline.writing import write_if_changed
+from claimline.flows.process.orphans import tether
+from claimline.flows.process.servers import SCHEDULE_ADDRESS, configure_prefect, prefect_server
+from claimline.flows.workspace.locking import holding
+from claimline.system.atomic_files import write_if_changed
+from claimline.tasks.support.code import DASK_VARIABLE
 
 
 def main(options: Namespace) -> None:

@@ -9,14 +9,14 @@ from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json
 from claimline.errors import InputError
 from claimline.registry.connection import Registry
-from claimline.reviews.store import Store
 from claimline.serving.access import token_for
 from claimline.serving.champion import Champion
 from claimline.serving.repeating import repeating
+from claimline.serving.reviews.store import Store
 from claimline.serving.server import address_of, listen, server_for
 
 if TYPE_CHECKING:
-    from claimline.serving.checker import CheckQueue
+    from claimline.serving.check_queue import CheckQueue
 
 
 def main(options: Namespace) -> None:
@@ -50,7 +50,7 @@ def _queue(champion: Champion, options: Namespace) -> "CheckQueue":
     """Apart from `main`, whose variables would keep the first model in memory for good."""
     chain = champion.load()
     from claimline.checking.chain import encoder_of
-    from claimline.serving.checker import CheckQueue
+    from claimline.serving.check_queue import CheckQueue
 
     return CheckQueue(chain, open_finder(options, encoder_of(chain)) if wants_finder(options) else None)
 

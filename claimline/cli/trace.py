@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from claimline.cli.output import print_json, print_table
 from claimline.errors import InputError
-from claimline.flows.locking import require_workspace
-from claimline.lineage.tracing import Tracer
+from claimline.flows.workspace.locking import require_workspace
+from claimline.registry.lineage.tracing import Tracer
 from claimline.text.yaml import read_yaml
 
 

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from claimline.cli.output import print_json, print_table
-from claimline.flows.locking import require_workspace
-from claimline.flows.server import SCHEDULE_ADDRESS, answers, configure_prefect, mlflow_server, prefect_server
-from claimline.flows.strays import tether
+from claimline.flows.process.orphans import tether
+from claimline.flows.process.servers import SCHEDULE_ADDRESS, answers, configure_prefect, mlflow_server, prefect_server
+from claimline.flows.workspace.locking import require_workspace
 from claimline.registry.connection import Registry
 
 

@@ -1,10 +1,10 @@
 import os
 from argparse import Namespace
 
-from claimline.environment import set_defaults, switch_off_telemetry
-from claimline.inference.llm_settings import KEY_VARIABLE
-from claimline.inference.vllm_server import ENVIRONMENT, installed_python, server_arguments
-from claimline.params_file import load_params
+from claimline.config.params_file import load_params
+from claimline.inference.llm.settings import KEY_VARIABLE
+from claimline.inference.llm.vllm_server import ENVIRONMENT, installed_python, server_arguments
+from claimline.system.environment import set_defaults, switch_off_telemetry
 
 
 def main(options: Namespace) -> None:

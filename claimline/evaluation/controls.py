@@ -7,8 +7,8 @@ from scipy.sparse import hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from claimline.digests import subsample
 from claimline.records import Case, joined
+from claimline.system.digests import subsample
 
 OURS = "claimline"
 CLAIM_ONLY = "claim-only"

@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 from sacrebleu import sentence_bleu
 
-from claimline.detection.detector import Detector
-from claimline.editing.differences import tidied, words
 from claimline.evaluation.bootstrap import Bootstrap, figure
 from claimline.evaluation.sari import sari
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.inference.nli import Nli
+from claimline.inference.models.nli import Nli
+from claimline.methods.detection.detector import Detector
+from claimline.methods.editing.differences import tidied, words
 from claimline.records import Case, Sentence, Stance
 
 _FIRST = ["id", "system", "claim", "evidence", "edited"]

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from claimline.domains import ALL_DOMAINS
+from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.evaluation.bootstrap import Bootstrap, Figure, Scores, figure
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.parsing.scoring import MEASURES
-from claimline.ratings import RATINGS, SOURCE_RATINGS, VERDICTS
+from claimline.labels import RATINGS, SOURCE_RATINGS, VERDICTS
+from claimline.methods.editing.parsing.scoring import MEASURES
 
 Figures = dict[str, Any]
 

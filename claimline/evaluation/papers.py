@@ -1,6 +1,6 @@
 """The papers' figures, as their authors report them. They come from larger models and other data."""
 
-from claimline.sources.settings import TopicSettings
+from claimline.corpora.support.settings import TopicSettings
 
 HEADLINES = {
     "detector_macro_f1_liar_plus": 0.820,

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from claimline.arguments.checkers.briefs import Brief, Checker, Rated
-from claimline.detection.detector import Detector
-from claimline.detection.settings import ShorteningSettings
-from claimline.domains import ALL_DOMAINS, in_domain
+from claimline.corpora.support.domains import ALL_DOMAINS, in_domain
 from claimline.evaluation.controls import CLAIM_ONLY, OURS, SHUFFLED, control_predictions, with_shuffled_claims
+from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.rating.checkers.briefs import Brief, Checker, Rated
 
 
 def detector_predictions(

@@ -8,19 +8,19 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from claimline.editing.differences import difference
 from claimline.evaluation import papers
 from claimline.evaluation.charts import calibration_points, graph_layout, trends
 from claimline.evaluation.edit_tables import edit_tables
 from claimline.evaluation.headlines import CORPUS_TITLES, PROBE_TITLES, headlines, shown
-from claimline.fingerprints import PACKAGE
+from claimline.methods.editing.differences import difference
+from claimline.system.fingerprints import PACKAGE
 
 _EXAMPLES = 12
 
 
 def template(name: str) -> Template:
     environment = Environment(
-        loader=FileSystemLoader(PACKAGE),
+        loader=FileSystemLoader(PACKAGE / "resources/templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -41,7 +41,7 @@ def render_report(
     stages = {path.stem: json.loads(path.read_bytes()) for path in sorted(reports.glob("gates/*.json"))}
     metrics = json.loads((reports / "metrics.json").read_bytes())
     edits = pd.read_parquet(reports / "predictions" / "editor.parquet")
-    return template("evaluation/report.html").render(
+    return template("report.html").render(
         **metrics,
         model=model,
         departures=departures,

@@ -1,4 +1,4 @@
-from claimline.editing.differences import words
+from claimline.methods.editing.differences import words
 
 
 def sari(claim: str, edited: str, reference: str) -> float:

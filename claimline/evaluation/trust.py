@@ -6,7 +6,7 @@ import pandas as pd
 from claimline.evaluation.bootstrap import Bootstrap, Scores, figure
 from claimline.evaluation.figures import Figures
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.ratings import UNVERIFIED, VERDICTS
+from claimline.labels import UNVERIFIED, VERDICTS
 
 _BINS = 10
 

@@ -1,1 +1,1 @@
-"""Pretrained models: fetching, batching, caching and tuning them."""
+"""Running pretrained models: batches, the cache and Dask."""

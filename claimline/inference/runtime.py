@@ -8,14 +8,14 @@ from typing import TypeVar
 
 import torch
 
-from claimline.digests import digest
 from claimline.errors import InputError
 from claimline.inference.cache import RowCache
-from claimline.inference.memory import Portions
-from claimline.inference.networks.compiling import may_compile
-from claimline.inference.networks.linear import instructions
+from claimline.inference.fast.compiling import may_compile
+from claimline.inference.fast.linear import instructions
+from claimline.inference.gpu_memory import Portions
 from claimline.inference.settings import RuntimeSettings
-from claimline.progress import progress_bar
+from claimline.system.digests import digest
+from claimline.system.progress import progress_bar
 
 Item = TypeVar("Item", bound=Hashable)
 Output = TypeVar("Output")
@@ -44,6 +44,10 @@ class Runtime:
         narrows = settings.precision == "auto" and not exact
         dtype = torch.bfloat16 if narrows and native else torch.float32
         return cls("cuda" if cuda else "cpu", dtype, store, scheduler, narrows)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A Dask worker takes the number type, and has a device of its own."""
+        return _on_this_machine, (self.dtype,)
 
     @property
     def shows_progress(self) -> bool:
@@ -108,6 +112,10 @@ class Runtime:
     @cached_property
     def _cache(self) -> RowCache | None:
         return RowCache(self.store / "cache") if self.store else None
+
+
+def _on_this_machine(dtype: torch.dtype) -> Runtime:
+    return Runtime("cuda" if torch.cuda.is_available() else "cpu", dtype)
 
 
 def _length(item: object) -> int:

@@ -9,13 +9,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-import torch
 from distributed import Client, KilledWorker, get_worker, wait
 from distributed.client import FutureCancelledError
 
 from claimline.errors import ClaimlineError, InputError, TransientError
-from claimline.inference.memory import Portions
-from claimline.inference.parcels import Payload, code_of, pack, unpack
+from claimline.inference.gpu_memory import Portions
+from claimline.inference.serialization import Payload, code_of, pack, unpack
 
 AFFECTS_RESULTS = False
 PATIENCE_SECONDS = 60
@@ -130,15 +129,14 @@ def _finish(partial: str, key: str, dask_worker: Any) -> None:
 def _compute(work: _Work) -> Any:
     worker = get_worker()
     if any(code_of(module) != expected for module, expected in work.code.items()):
-        raise ClaimlineError(f"The Dask worker {worker.address} has another Claimline. Install this one there.")
+        raise ClaimlineError(
+            f"The Dask worker {worker.address} has another Claimline, or other versions of its libraries. "
+            "Install the same ones there."
+        )
     if keys := _missing(work.keys, worker):
         return _Lacking(worker.address, keys)
     with _ONE_AT_A_TIME:
         return Portions().computed(_function(work.pickled, _store(worker)), work.batch)
 
 
-@lru_cache(maxsize=4)
-def _function(pickled: bytes, store: Path) -> Any:
-    from claimline.inference.runtime import Runtime
-
-    return unpack(pickled, store, lambda dtype: Runtime("cuda" if torch.cuda.is_available() else "cpu", dtype))
+_function = lru_cache(maxsize=4)(unpack)

@@ -8,11 +8,11 @@ from typing import Any
 
 import claimline
 from claimline.checking.manifest import CHAIN, COMPONENTS, FORMAT, Manifest
-from claimline.digests import digest, folder_digest
 from claimline.evaluation.headlines import headlines
-from claimline.fingerprints import PACKAGE, files_used, fingerprint, installed_version
 from claimline.registry import pyfunc
 from claimline.registry.cards import model_card
+from claimline.system.digests import digest, folder_digest
+from claimline.system.fingerprints import PACKAGE, files_used, fingerprint, installed_version
 
 REQUIREMENTS = (
     "diskcache",

@@ -16,9 +16,9 @@ from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from sqlalchemy.exc import SQLAlchemyError
 
-from claimline.digests import digest
 from claimline.errors import FULL_DISK, ClaimlineError, InputError, TransientError, is_full_disk
-from claimline.writing import replacing
+from claimline.system.atomic_files import replacing
+from claimline.system.digests import digest
 
 EXPERIMENT = "claimline"
 OWNER = "workspace"

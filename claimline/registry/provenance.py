@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from claimline.promotion.comparison import Comparison
-from claimline.promotion.drift import Shift
-from claimline.sources.batches import Held
+from claimline.corpora.incoming.ledger import Held
+from claimline.evaluation.comparison.drift import Shift
+from claimline.evaluation.comparison.measures import Comparison
 
 FORMAT = 1
 

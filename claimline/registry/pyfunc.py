@@ -9,7 +9,7 @@ from mlflow.pyfunc import PythonModel
 from claimline.checking.chain import Chain, columns, results
 from claimline.checking.manifest import VERSION_FILE
 from claimline.checking.pacing import paced
-from claimline.checking.requests import row_request
+from claimline.text.requests import row_request
 
 
 class ClaimlineModel(PythonModel):

@@ -9,11 +9,11 @@ from typing import TypeVar
 from mlflow.entities.model_registry import ModelVersion
 from pydantic import BaseModel
 
-from claimline.compatibility import refuse_later_format
 from claimline.errors import ClaimlineError
 from claimline.registry.connection import Registry, artifacts_at
 from claimline.registry.provenance import FORMAT, Decision, Lineage
-from claimline.writing import replacing
+from claimline.system.atomic_files import replacing
+from claimline.system.migrations import refuse_later_format
 
 LINEAGE, DECISION, HELD_OUT = "lineage.json", "decision.json", "held_out.parquet"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mlflow.entities import Dataset, DatasetInput, Metric, Param
 
-from claimline.digests import digest, folder_digest
 from claimline.registry.connection import Registry
+from claimline.system.digests import digest, folder_digest
 
 _LOSS_POINTS = 200
 

@@ -11,10 +11,10 @@ from mlflow.entities.model_registry import ModelVersion
 from platformdirs import user_cache_path
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
-from claimline.digests import digest
 from claimline.errors import ClaimlineError, InputError
 from claimline.registry.connection import Registry, artifacts_at
-from claimline.writing import replacing
+from claimline.system.atomic_files import replacing
+from claimline.system.digests import digest
 
 if TYPE_CHECKING:
     from claimline.checking.chain import Chain

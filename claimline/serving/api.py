@@ -9,14 +9,14 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 
-from claimline.checking.requests import single_request
 from claimline.checking.results import Result
-from claimline.reviews.claim_review import MEDIA_TYPE, json_ld
-from claimline.reviews.store import Store
 from claimline.serving.access import TOKEN_VARIABLE
-from claimline.serving.checker import CheckQueue
+from claimline.serving.check_queue import CheckQueue
 from claimline.serving.refusals import AsciiJson
+from claimline.serving.reviews.claim_review import MEDIA_TYPE, json_ld
+from claimline.serving.reviews.store import Store
 from claimline.serving.schemas import Claim, Health, Refusal, described
+from claimline.text.requests import single_request
 
 # For the description only: the guard checks the token.
 _TOKEN = HTTPBearer(auto_error=False, description=f"Needed if the server was started with {TOKEN_VARIABLE}.")

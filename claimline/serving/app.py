@@ -6,12 +6,12 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from claimline.reviews.store import Store
 from claimline.serving.api import public_routes
-from claimline.serving.checker import CheckQueue
+from claimline.serving.check_queue import CheckQueue
 from claimline.serving.guard import Guard
 from claimline.serving.page_routes import page_routes
 from claimline.serving.refusals import MAX_REQUEST_BYTES, explain_failures
+from claimline.serving.reviews.store import Store
 
 _PAGE = Path(__file__).with_name("page")
 

@@ -1,5 +1,5 @@
-from claimline.reviews.store import Store
-from claimline.serving.checker import CheckQueue
+from claimline.serving.check_queue import CheckQueue
+from claimline.serving.reviews.store import Store
 
 # Few, because a single claim waits behind them.
 _ROWS_AT_ONCE = 4

@@ -11,7 +11,7 @@ from claimline.registry.versions import CHAMPION, aliases_of, load_chain
 
 if TYPE_CHECKING:
     from claimline.checking.chain import Chain
-    from claimline.serving.checker import CheckQueue
+    from claimline.serving.check_queue import CheckQueue
 
 _log = logging.getLogger(__name__)
 

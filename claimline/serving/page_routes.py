@@ -9,13 +9,13 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from claimline.errors import InputError
-from claimline.reviews.records import Upload
-from claimline.reviews.sheets import read_sheet, reviewed_sheet
-from claimline.reviews.store import Store
-from claimline.serving.checker import CheckQueue
+from claimline.serving.check_queue import CheckQueue
 from claimline.serving.refusals import MAX_REQUEST_BYTES, AsciiJson
+from claimline.serving.reviews.records import Upload
+from claimline.serving.reviews.sheets import read_sheet, reviewed_sheet
+from claimline.serving.reviews.store import Store
 from claimline.serving.views import detail, summary
-from claimline.text.tables import SUFFIXES
+from claimline.tables.files import SUFFIXES
 
 _LARGEST_ID = 2**63 - 1
 Id = Annotated[int, Path(ge=1, le=_LARGEST_ID)]

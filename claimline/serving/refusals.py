@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from claimline.errors import ClaimlineError, InputError
-from claimline.reviews.store import MissingError
+from claimline.serving.reviews.store import MissingError
 
 MAX_REQUEST_BYTES = 32 << 20
 TOO_LARGE = (

@@ -5,8 +5,8 @@ from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from claimline.checking.requests import MAX_CLAIM_CHARACTERS, MAX_DOCUMENTS, MAX_EVIDENCE_CHARACTERS
 from claimline.registry.example import EXAMPLE
+from claimline.text.requests import MAX_CLAIM_CHARACTERS, MAX_DOCUMENTS, MAX_EVIDENCE_CHARACTERS
 
 
 class Claim(BaseModel):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from claimline.checking.results import Evidence
-from claimline.editing.differences import difference
+from claimline.methods.editing.differences import difference
 from claimline.records import Document
-from claimline.reviews.records import Checked
+from claimline.serving.reviews.records import Checked
 
 Piece = tuple[str, str | None]
 """A stretch of text, and how it is marked."""

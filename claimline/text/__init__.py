@@ -1,1 +1,1 @@
-"""Files of text, sentences, and the identity of a claim."""
+"""Text: its files, sentences, numbers and language, and a claim as a user gives it."""

@@ -1,6 +1,6 @@
 import re
 
-from claimline.digests import digest
+from claimline.system.digests import digest
 
 
 def claim_key(text: str) -> str:

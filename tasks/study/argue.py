@@ -1,9 +1,9 @@
-from claimline.arguments.settings import ArgumentSettings
-from claimline.inference.nli import Nli
-from claimline.tasks.models import by_runtime, nli_folder
-from claimline.tasks.rounds import arguing, write_rounds
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import has_larger_llm, read_sample
+from claimline.inference.models.nli import Nli
+from claimline.methods.rating.settings import ArgumentSettings
+from claimline.tasks.support.models import by_runtime, nli_folder
+from claimline.tasks.support.rounds import arguing, write_rounds
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import has_larger_llm, read_sample
 
 
 def run(stage: Stage) -> None:

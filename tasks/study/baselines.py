@@ -2,25 +2,18 @@
 
 import pandas as pd
 
-from claimline.arguments.checkers.briefs import Checker
-from claimline.arguments.checkers.prompted import PromptedChecker
-from claimline.arguments.checkers.settings import CheckerSettings
 from claimline.evaluation.controls import OURS, control_predictions
 from claimline.evaluation.predictions import rating_rows
-from claimline.tasks.checkers import checker_folder, checker_kind
-from claimline.tasks.models import runtime_for
-from claimline.tasks.rounds import llm_of, with_briefs
-from claimline.tasks.rows import to_learn_from
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import (
-    argued_by,
-    has_larger_llm,
-    read_sample,
-    scored,
-    train_and_score,
-    write_ratings,
-)
-from claimline.tasks.unseen import gate_unseen
+from claimline.methods.rating.checkers.briefs import Checker
+from claimline.methods.rating.checkers.prompted import PromptedChecker
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.tasks.support.checkers import checker_folder, checker_kind
+from claimline.tasks.support.models import runtime_for
+from claimline.tasks.support.rounds import llm_of, with_briefs
+from claimline.tasks.support.rows import to_learn_from
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import argued_by, has_larger_llm, read_sample, scored, train_and_score, write_ratings
+from claimline.tasks.support.unseen import gate_unseen
 
 
 def run(stage: Stage) -> None:

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.swapping import partners
-from claimline.detection.training import NLI_LABEL_OF
+from claimline.corpora.liar_plus import published_justifications
+from claimline.corpora.word_vectors import vector_file
 from claimline.evaluation.controls import control_predictions
-from claimline.inference.classifier import Pair, PairClassifier
-from claimline.inference.classifier_tuning import certain, tune_classifier
-from claimline.inference.encoder import Encoder
-from claimline.ratings import VERDICTS
+from claimline.evaluation.study.settings import DetectorStudySettings
+from claimline.evaluation.study.word_models import from_encoder, from_file, word_model_predictions
+from claimline.inference.models.classifier import Pair, PairClassifier
+from claimline.inference.models.classifier_tuning import certain, tune_classifier
+from claimline.inference.models.encoder import Encoder
+from claimline.labels import VERDICTS
+from claimline.methods.detection.swapping import partners
+from claimline.methods.detection.training import NLI_LABEL_OF
 from claimline.records import Case, Sentence
-from claimline.sources.liar import published_justifications
-from claimline.sources.word_vectors import vector_file
-from claimline.study.settings import DetectorStudySettings
-from claimline.study.word_models import from_encoder, from_file, word_model_predictions
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.rows import subsample_of, to_learn_from
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import scratch_folder
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.rows import subsample_of, to_learn_from
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import scratch_folder
 
 _TEXTS = {"whole": "justification", "shortened": "shortened_justification", "context": "context_justification"}
 

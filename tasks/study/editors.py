@@ -4,29 +4,29 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.detector import Detector
-from claimline.detection.settings import ShorteningSettings
-from claimline.detection.shortening import shorten
-from claimline.editing.differences import tidied
-from claimline.editing.filtering import paper_choice
-from claimline.editing.maskers import filled_candidates, masked_claims, without_roles
-from claimline.editing.settings import EditSettings
+from claimline.corpora.other_editors import read_other_editors
 from claimline.evaluation.controls import OURS
 from claimline.evaluation.edits import control_edits
-from claimline.inference.encoder import Encoder
-from claimline.inference.infiller import Infiller
-from claimline.inference.nli import Nli
+from claimline.evaluation.study.editors import Continuer, MaskFiller, instructed_edits
+from claimline.evaluation.study.settings import EditorStudySettings
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.infiller import Infiller
+from claimline.inference.models.nli import Nli
+from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.detection.shortening import shorten
+from claimline.methods.editing.differences import tidied
+from claimline.methods.editing.filtering import paper_choice
+from claimline.methods.editing.maskers import filled_candidates, masked_claims, without_roles
+from claimline.methods.editing.settings import EditSettings
 from claimline.records import Case
-from claimline.sources.other_editors import read_other_editors
-from claimline.study.editors import Continuer, MaskFiller, instructed_edits
-from claimline.study.settings import EditorStudySettings
-from claimline.tasks.corrections import corrector_of, fever_claims, liar_claims
-from claimline.tasks.judging import judge
-from claimline.tasks.models import nli_folder, pretrained, runtime_for
-from claimline.tasks.parser import parser_of
-from claimline.tasks.rounds import llm_of
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.corrections import corrector_of, fever_claims, liar_claims
+from claimline.tasks.support.judging import judge
+from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
+from claimline.tasks.support.parser import parser_of
+from claimline.tasks.support.rounds import llm_of
+from claimline.tasks.support.stage import Stage
 
 _PAPER_BEAMS = 5
 _OWN = (OURS, "claimline-with-paper-masker", "paper", "paper-without-roles", "roberta", "gpt", "instructed-llm")

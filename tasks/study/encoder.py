@@ -4,20 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from claimline.arguments.checkers.briefs import Brief, Checker
-from claimline.arguments.checkers.encoder import EncoderChecker
-from claimline.arguments.checkers.settings import CheckerSettings
-from claimline.study.settings import EncoderStudySettings
-from claimline.tasks.checkers import checker_kind
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import (
-    argued_by,
-    has_larger_llm,
-    read_sample,
-    scored,
-    train_and_score,
-    write_ratings,
-)
+from claimline.evaluation.study.settings import EncoderStudySettings
+from claimline.methods.rating.checkers.briefs import Brief, Checker
+from claimline.methods.rating.checkers.encoder import EncoderChecker
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.tasks.support.checkers import checker_kind
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import argued_by, has_larger_llm, read_sample, scored, train_and_score, write_ratings
 
 
 def run(stage: Stage) -> None:

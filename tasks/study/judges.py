@@ -4,22 +4,22 @@ import re
 
 import pandas as pd
 
-from claimline import gates
-from claimline.arguments.arguing import refine
-from claimline.arguments.argument import to_argue
-from claimline.arguments.judges import infer_support, llm_judge, nli_judge
-from claimline.arguments.prompts import assertion_in
-from claimline.arguments.settings import ArgumentSettings
-from claimline.digests import subsample
 from claimline.errors import InputError
-from claimline.inference.files import model_digest
-from claimline.inference.nli import Nli
+from claimline.evaluation.study.settings import JudgeStudySettings
+from claimline.inference.models.files import model_digest
+from claimline.inference.models.nli import Nli
+from claimline.methods.rating.arguing import refine
+from claimline.methods.rating.argument import to_argue
+from claimline.methods.rating.judges import infer_support, llm_judge, nli_judge
+from claimline.methods.rating.prompts import assertion_in
+from claimline.methods.rating.settings import ArgumentSettings
 from claimline.records import Stance
-from claimline.study.settings import JudgeStudySettings
-from claimline.tasks.models import nli_folder, pretrained, runtime_for
-from claimline.tasks.rounds import llm_of
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import read_sample
+from claimline.system.digests import subsample
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
+from claimline.tasks.support.rounds import llm_of
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import read_sample
 
 _COLUMNS = ["id", "claim", "document", "evidence", "judge", "refined", "round", "text", "feedback", "aligned"]
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from claimline import gates
-from claimline.domains import ALL_DOMAINS
-from claimline.evidence.recall import CUTS, bm25_scores, recall
-from claimline.evidence.retrieval import Retriever
-from claimline.evidence.settings import RetrieverSettings
-from claimline.inference.encoder import Encoder
-from claimline.inference.tower import Tower
-from claimline.sources.politihop import read_politihop
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.stage import Stage
+from claimline.corpora.politihop import read_politihop
+from claimline.corpora.support.domains import ALL_DOMAINS
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.tower import Tower
+from claimline.methods.retrieval.recall import CUTS, bm25_scores, recall
+from claimline.methods.retrieval.retrieval import Retriever
+from claimline.methods.retrieval.settings import RetrieverSettings
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.stage import Stage
 from claimline.text.identity import claim_key
 
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pandas as pd
 
-from claimline import gates
-from claimline.domains import ALL_DOMAINS, in_domain
+from claimline.corpora.support.domains import ALL_DOMAINS, in_domain
+from claimline.evaluation.study.settings import StudySettings
 from claimline.records import SPLITS, Case, passages
-from claimline.study.settings import StudySettings
-from claimline.tasks.checkers import gate_learnable
-from claimline.tasks.rows import subsample_of, to_learn_from
-from claimline.tasks.sentences import DOMAIN_SENTENCES, sentence_table, writing_sentences
-from claimline.tasks.stage import Stage
-from claimline.tasks.views import views_of, with_own_cases
+from claimline.tasks.support import gates
+from claimline.tasks.support.checkers import gate_learnable
+from claimline.tasks.support.rows import subsample_of, to_learn_from
+from claimline.tasks.support.sentences import DOMAIN_SENTENCES, sentence_table, writing_sentences
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.views import views_of, with_own_cases
 
 
 def run(stage: Stage) -> None:

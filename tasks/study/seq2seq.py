@@ -1,17 +1,10 @@
 """The seq2seq checker on arguments, with and without refinement."""
 
-from claimline.arguments.checkers.settings import CheckerSettings
-from claimline.study.settings import Seq2seqStudySettings
-from claimline.tasks.checkers import checker_kind
-from claimline.tasks.stage import Stage
-from claimline.tasks.study.comparing import (
-    argued_by,
-    has_larger_llm,
-    read_sample,
-    scored,
-    train_and_score,
-    write_ratings,
-)
+from claimline.evaluation.study.settings import Seq2seqStudySettings
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.tasks.support.checkers import checker_kind
+from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.study import argued_by, has_larger_llm, read_sample, scored, train_and_score, write_ratings
 
 
 def run(stage: Stage) -> None:

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from claimline import gates
-from claimline.detection.settings import ShorteningSettings
-from claimline.detection.shortening import shorten, words_in
-from claimline.domains import ALL_DOMAINS
-from claimline.evidence.retrieval import Retriever
-from claimline.inference.encoder import Encoder
-from claimline.inference.nli import Nli
+from claimline.corpora.politihop import read_politihop
+from claimline.corpora.support.domains import ALL_DOMAINS
+from claimline.evaluation.study.settings import ShorteningStudySettings
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.nli import Nli
 from claimline.inference.runtime import Runtime
+from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.detection.shortening import shorten, words_in
+from claimline.methods.retrieval.retrieval import Retriever
 from claimline.records import Case, Sentence, joined
-from claimline.sources.politihop import read_politihop
-from claimline.study.settings import ShorteningStudySettings
-from claimline.tasks.models import by_runtime, nli_folder, pretrained, runtime_for
-from claimline.tasks.rows import subsample_of
-from claimline.tasks.stage import Stage
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import by_runtime, nli_folder, pretrained, runtime_for
+from claimline.tasks.support.rows import subsample_of
+from claimline.tasks.support.stage import Stage
 from claimline.text.identity import claim_key
 from claimline.text.sentences import split_sentences
 

@@ -2,17 +2,17 @@ import json
 
 import pandas as pd
 
-from claimline import gates
 from claimline.evaluation.caveats import evidence_caveats
 from claimline.evaluation.edits import editor_figures
 from claimline.evaluation.figures import cross_domain_figures
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.study.detection_figures import detection_figures, shortening_figures
-from claimline.study.detection_tables import DETECTORS
-from claimline.study.figures import alignment_figures, arguer_figures, gain_figures, recall_figures
-from claimline.study.report import render_study
-from claimline.study.tables import SYSTEMS
-from claimline.tasks.stage import Stage
+from claimline.evaluation.study.detection_figures import detection_figures, shortening_figures
+from claimline.evaluation.study.detection_tables import DETECTORS
+from claimline.evaluation.study.figures import alignment_figures, arguer_figures, gain_figures, recall_figures
+from claimline.evaluation.study.report import render_study
+from claimline.evaluation.study.tables import SYSTEMS
+from claimline.tasks.support import gates
+from claimline.tasks.support.stage import Stage
 
 _FORMAT = 1
 

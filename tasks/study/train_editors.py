@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from claimline import gates
-from claimline.editing.settings import EditorSettings
-from claimline.editing.training import train_editor
-from claimline.inference.infiller import Infiller
-from claimline.tasks.models import pretrained, runtime_for
-from claimline.tasks.restorations import restorations
-from claimline.tasks.stage import Stage
+from claimline.inference.models.infiller import Infiller
+from claimline.methods.editing.settings import EditorSettings
+from claimline.methods.editing.training import train_editor
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.restorations import restorations
+from claimline.tasks.support.stage import Stage
 
 _TRIED = 8
 

@@ -1,7 +1,7 @@
 import pytest
 
 from claimline.checking.pacing import paced
-from claimline.checking.requests import MAX_EVIDENCE_CHARACTERS, single_request
+from claimline.text.requests import MAX_EVIDENCE_CHARACTERS, single_request
 
 
 def sizes(requests, seconds_a_claim):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from claimline.checking.tables import open_claims, write_table
 from claimline.errors import InputError
-from claimline.text.formats.rows import Source
-from claimline.text.tables import SUFFIXES, read_table, require_writable, write_rows
+from claimline.tables.files import SUFFIXES, read_table, require_writable, write_rows
+from claimline.tables.rows import Source
 
 RESULT = {"id": "1", "claim": "unused", "verdict": "false"}
 

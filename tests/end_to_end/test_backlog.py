@@ -1,11 +1,11 @@
 import pytest
 
 import claimline
-from claimline.reviews.records import Upload
-from claimline.reviews.sheets import read_sheet
-from claimline.reviews.store import Store
 from claimline.serving.backlog import check_some_rows
-from claimline.serving.checker import CheckQueue
+from claimline.serving.check_queue import CheckQueue
+from claimline.serving.reviews.records import Upload
+from claimline.serving.reviews.sheets import read_sheet
+from claimline.serving.reviews.store import Store
 
 
 class Search:

@@ -14,8 +14,8 @@ from packaging.utils import canonicalize_name
 
 import claimline
 from claimline.checking import batch
-from claimline.sources.liar import read_liar
-from claimline.text.tables import read_table, write_rows
+from claimline.corpora.liar_plus import read_liar
+from claimline.tables.files import read_table, write_rows
 from programs import BIN, CHECKOUT, free_port, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*learned from invented data")

@@ -11,7 +11,7 @@ import boto3
 import pytest
 from ruamel.yaml import YAML
 
-from claimline.flows.server import answers
+from claimline.flows.process.servers import answers
 from programs import CHECKOUT, free_port, linked_copy, listens, run, running, wait_for
 
 

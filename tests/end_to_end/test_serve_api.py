@@ -9,10 +9,10 @@ import httpx
 import pytest
 from mlflow import MlflowClient
 from playwright.sync_api import expect
-from serving.running import chromium, claimline_server, copy_registry
 
 from claimline.checking.results import FIELDS
 from programs import wait_for
+from running import chromium, claimline_server, copy_registry
 
 TOKEN = "a-token-for-this-test"
 FERRY = {"claim": "The ferry to Averly carries 900 people a day.", "evidence": "It carries 200 people a day."}

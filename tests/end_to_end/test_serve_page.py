@@ -7,10 +7,10 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import expect
-from serving.kept import HOSTILE, training_rows
-from serving.running import chromium, claimline_server, copy_registry
 
+from kept import HOSTILE, training_rows
 from programs import serving
+from running import chromium, claimline_server, copy_registry
 
 FERRY = "The ferry to Averly carries 900 passengers a day."
 HARBOUR = "The ferry to Averly carries 200 passengers a day."

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.arguments import prompts
-from claimline.arguments.arguing import argue, refine
-from claimline.arguments.argument import Argument, excerpt
-from claimline.arguments.checkers.briefs import Brief
-from claimline.arguments.judges import Feedback, llm_judge, nli_judge
-from claimline.arguments.settings import ArgumentSettings
-from claimline.inference.llm import Prompt
+from claimline.inference.llm.interface import Prompt
+from claimline.methods.rating import prompts
+from claimline.methods.rating.arguing import argue, refine
+from claimline.methods.rating.argument import Argument, excerpt
+from claimline.methods.rating.checkers.briefs import Brief
+from claimline.methods.rating.judges import Feedback, llm_judge, nli_judge
+from claimline.methods.rating.settings import ArgumentSettings
 from claimline.records import Case, Sentence
 
 

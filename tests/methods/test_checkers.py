@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.arguments.checkers.briefs import Brief, Examples, Statement
-from claimline.arguments.checkers.kinds import CheckerKind
-from claimline.arguments.checkers.pooled import matching_offsets
-from claimline.arguments.checkers.settings import CheckerSettings
-from claimline.arguments.checkers.weighing import Weigher, vote
-from claimline.digests import folder_digest
-from claimline.ratings import RATINGS
+from claimline.labels import RATINGS
+from claimline.methods.rating.checkers.briefs import Brief, Examples, Statement
+from claimline.methods.rating.checkers.kinds import CheckerKind
+from claimline.methods.rating.checkers.pooled import matching_offsets
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.methods.rating.checkers.weighing import Weigher, vote
+from claimline.system.digests import folder_digest
 
 SAID = {"true": "Records confirm it.", "half-true": "Context is missing.", "false": "A hoax, debunked."}
 EXAMPLES = Examples([Brief("Fares rose.", (Statement(text),)) for text in SAID.values()] * 2, list(SAID) * 2)

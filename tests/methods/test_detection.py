@@ -9,23 +9,23 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from claimline.detection.calibration import blended, fit_blend, fit_relevance, sure_threshold
-from claimline.detection.detector import Detection, Detector
-from claimline.detection.lessons import lesson_pairs, with_another_number
-from claimline.detection.lexical import Lexical
-from claimline.detection.probes import behaviour_probes
-from claimline.detection.reading import pair_of
-from claimline.detection.settings import DetectorSettings, ShorteningSettings
-from claimline.detection.shortening import Judged, shorten, surest, words_in
-from claimline.detection.signals import Signals
-from claimline.detection.swapping import partners
-from claimline.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.evaluation.bootstrap import Bootstrap
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import calibration_error, probe_figures
-from claimline.inference.classifier import PairClassifier
+from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.runtime import Runtime
-from claimline.ratings import UNVERIFIED, VERDICTS
+from claimline.labels import UNVERIFIED, VERDICTS
+from claimline.methods.detection.calibration import blended, fit_blend, fit_relevance, sure_threshold
+from claimline.methods.detection.detector import Detection, Detector
+from claimline.methods.detection.inputs import pair_of
+from claimline.methods.detection.lessons import lesson_pairs, with_another_number
+from claimline.methods.detection.lexical import Lexical
+from claimline.methods.detection.probes import behaviour_probes
+from claimline.methods.detection.settings import DetectorSettings, ShorteningSettings
+from claimline.methods.detection.shortening import Judged, shorten, surest, words_in
+from claimline.methods.detection.signals import Signals
+from claimline.methods.detection.swapping import partners
+from claimline.methods.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.records import Case, Sentence, Stance
 from claimline.text.spelling import plain_spelling
 

@@ -6,22 +6,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.detection.probes import behaviour_probes
-from claimline.editing.correcting import Corrector
-from claimline.editing.differences import applied, legible, marked, single_changes, tidied, words
-from claimline.editing.filtering import paper_choice, supported_choice
-from claimline.editing.guards import objection
-from claimline.editing.lessons import Lesson, read_lessons
-from claimline.editing.maskers import without_roles
-from claimline.editing.masking import claim_masks, cut_out, segments, training_masks
-from claimline.editing.qualifiers import qualified
-from claimline.editing.settings import EditorSettings, EditSettings
-from claimline.editing.training import train_editor
-from claimline.inference.infiller import Infiller, Masked
-from claimline.inference.nli import STANCE_OF, Inference
+from claimline.inference.models.infiller import Infiller, Masked
+from claimline.inference.models.nli import STANCE_OF, Inference
 from claimline.inference.runtime import Runtime
-from claimline.parsing.parse import Parse, word_spans
+from claimline.methods.detection.probes import behaviour_probes
+from claimline.methods.editing.correcting import Corrector
+from claimline.methods.editing.differences import applied, legible, marked, single_changes, tidied, words
+from claimline.methods.editing.filtering import paper_choice, supported_choice
+from claimline.methods.editing.guards import objection
+from claimline.methods.editing.lessons import Lesson, read_lessons
+from claimline.methods.editing.maskers import without_roles
+from claimline.methods.editing.masking import claim_masks, cut_out, segments, training_masks
+from claimline.methods.editing.qualifiers import qualified
+from claimline.methods.editing.settings import EditorSettings, EditSettings
+from claimline.methods.editing.training import train_editor
 from claimline.records import Case, Sentence
+from claimline.text.parses import Parse, word_spans
 
 WORDS = ["The", "city", "cut", "taxes", "by", "4,000", "$3.5", "12%", "not", "U.S.", "isn't", ",", "é", " "]
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map(" ".join).filter(str.strip)

@@ -4,14 +4,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.inference.word_states import WordStates
-from claimline.parsing.decoding import best_constituents, best_frame
-from claimline.parsing.parse import Parse, Role, as_roles, as_tags, parse_texts, with_roles, word_spans
-from claimline.parsing.scoring import agreement
-from claimline.parsing.settings import TaggerSettings
-from claimline.parsing.tagger import Tagger
-from claimline.parsing.training import train_tagger
-from claimline.sources.treebank import read_treebank
+from claimline.corpora.ewt_propbank import read_treebank
+from claimline.inference.models.word_states import WordStates
+from claimline.methods.editing.parsing.decoding import best_constituents, best_frame
+from claimline.methods.editing.parsing.scoring import agreement
+from claimline.methods.editing.parsing.settings import TaggerSettings
+from claimline.methods.editing.parsing.tagger import Tagger
+from claimline.methods.editing.parsing.training import train_tagger
+from claimline.text.parses import Parse, Role, as_roles, as_tags, parse_texts, with_roles, word_spans
 from programs import CHECKOUT
 
 TAGS = ["O", "B-A", "I-A", "B-V", "I-V"]

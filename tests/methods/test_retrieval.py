@@ -5,17 +5,17 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.evidence.recall import bm25_scores, recall
-from claimline.evidence.retrieval import Retriever, select
-from claimline.evidence.reviews import ReviewArticle
-from claimline.evidence.settings import RetrievalSettings, RetrieverSettings
-from claimline.evidence.training import train_projection, train_towers
-from claimline.inference.files import model_digest
-from claimline.inference.hub import fetch
+from claimline.corpora.multifc import read_multifc
+from claimline.inference.models.files import model_digest
+from claimline.inference.models.hub import fetch
+from claimline.inference.models.tower import Tower
 from claimline.inference.runtime import Runtime
-from claimline.inference.tower import Tower
+from claimline.methods.retrieval.recall import bm25_scores, recall
+from claimline.methods.retrieval.retrieval import Retriever, select
+from claimline.methods.retrieval.review_articles import ReviewArticle
+from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
+from claimline.methods.retrieval.training import train_projection, train_towers
 from claimline.records import Document, Sentence, in_reading_order, passages
-from claimline.sources.multifc import read_multifc
 
 similarities = st.lists(st.lists(st.floats(-1, 1), min_size=1, max_size=6), min_size=1, max_size=5)
 

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from serving.kept import HOSTILE, add_rows
 
-from claimline.reviews.store import Store
+from claimline.serving.reviews.store import Store
+from kept import HOSTILE, add_rows
 
 
 @pytest.fixture

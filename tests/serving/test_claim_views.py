@@ -1,4 +1,4 @@
-from claimline.editing.differences import difference
+from claimline.methods.editing.differences import difference
 from claimline.records import Document
 from claimline.serving.views import marked_sources
 

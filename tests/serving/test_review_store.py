@@ -4,13 +4,13 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from serving.kept import add_rows, result_for, training_rows
 
-from claimline.checking.requests import single_request
 from claimline.errors import ClaimlineError, InputError
-from claimline.reviews.records import Upload
-from claimline.reviews.sheets import read_sheet
-from claimline.reviews.store import MissingError, Store
+from claimline.serving.reviews.records import Upload
+from claimline.serving.reviews.sheets import read_sheet
+from claimline.serving.reviews.store import MissingError, Store
+from claimline.text.requests import single_request
+from kept import add_rows, result_for, training_rows
 
 FERRY = ("The ferry carries 900 people.", ["It carries 200.", "It runs daily."])
 LIBRARY = ("The library opened in 1950.", "It opened in 1950.")

@@ -7,13 +7,13 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from serving.kept import HOSTILE, add_checked, add_rows
 
 from claimline.errors import InputError
-from claimline.reviews import sheets
-from claimline.reviews.records import Upload
-from claimline.reviews.sheets import read_sheet, reviewed_sheet
-from claimline.reviews.store import Store
+from claimline.serving.reviews import sheets
+from claimline.serving.reviews.records import Upload
+from claimline.serving.reviews.sheets import read_sheet, reviewed_sheet
+from claimline.serving.reviews.store import Store
+from kept import HOSTILE, add_checked, add_rows
 
 
 def csv_rows(file):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.detection.numbers import respelt
+from claimline.methods.detection.numbers import respelt
 from claimline.text.numbers import quantities
 
 

@@ -1,0 +1,1 @@
+"""params.yaml: its type, its profiles and its migrations."""

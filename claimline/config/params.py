@@ -1,0 +1,130 @@
+"""The type of params.yaml. The defaults are the `sample` profile."""
+
+from pathlib import PurePath
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from claimline.config.profiles import PROFILES, ROBERTA
+from claimline.corpora.support.settings import (
+    DocumentSettings,
+    IncomingSettings,
+    IngestSettings,
+    SourceFolders,
+    SplitSettings,
+    TopicSettings,
+)
+from claimline.evaluation.comparison.settings import HoldOutSettings, PromotionSettings
+from claimline.evaluation.settings import EvaluationSettings
+from claimline.evaluation.study.settings import (
+    DetectorStudySettings,
+    EditorStudySettings,
+    EncoderStudySettings,
+    JudgeStudySettings,
+    Seq2seqStudySettings,
+    ShorteningStudySettings,
+    StudySettings,
+)
+from claimline.inference.llm.settings import LlmSettings
+from claimline.inference.settings import RuntimeSettings
+from claimline.methods.detection.settings import DetectorSettings, NliSettings, ShorteningSettings
+from claimline.methods.editing.parsing.settings import TaggerSettings
+from claimline.methods.editing.settings import EditorSettings, EditSettings, JudgeSettings, RoleSettings
+from claimline.methods.rating.checkers.settings import CheckerSettings
+from claimline.methods.rating.settings import ArgumentSettings
+from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
+from claimline.settings import Settings
+
+FORMAT = 1
+
+_SAMPLE = "data/sample"
+_NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
+
+
+class PretrainedModels(Settings):
+    encoder: str = _ENCODER
+    claim_tower: str = _ENCODER
+    sentence_tower: str = _ENCODER
+    nli: str = _NLI
+    llm: str = _LLM
+    """With a server as the back end, the name under which it serves the model."""
+    checker: str = _LLM
+    detector: str = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
+    editor: str = "google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
+    edit_judge: str = _JUDGE
+    """An NLI model that scores corrections, and has no part in making them."""
+    judge: str = _JUDGE
+    """This and the rest serve the study alone. The judge is an NLI model that has no part in making arguments."""
+    study_encoder: str = _ENCODER
+    study_detector: str = _ENCODER
+    study_seq2seq: str = "google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"
+    study_gpt: str = "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e"
+    study_roberta: str = ROBERTA
+    larger_llm: str | None = None
+    """A second LLM, for the table that compares it with the first."""
+
+
+class Params(Settings):
+    format: int = FORMAT
+    """The version of the workspace's layout. Leave it as it is."""
+    profile: Literal["sample", "cpu", "paper"] = "sample"
+    """Labels the registered models, and gives the value of any parameter that is left out."""
+    sources: SourceFolders = SourceFolders()
+    """The folder of each corpus."""
+    models: PretrainedModels = PretrainedModels()
+    """Pretrained models: owner/model@revision on the Hugging Face hub, or a folder."""
+    runtime: RuntimeSettings = RuntimeSettings()
+    llm: LlmSettings = LlmSettings()
+    """The back end of models.llm."""
+    ingest: IngestSettings = IngestSettings()
+    ingest_claims: DocumentSettings = DocumentSettings()
+    ingest_new: IncomingSettings = IncomingSettings()
+    assign_splits: SplitSettings = SplitSettings()
+    group_topics: TopicSettings = TopicSettings()
+    train_retriever: RetrieverSettings = RetrieverSettings()
+    retrieve: RetrievalSettings = RetrievalSettings()
+    train_nli: NliSettings = NliSettings()
+    argue: ArgumentSettings = ArgumentSettings()
+    train_checker: CheckerSettings = CheckerSettings()
+    shorten: ShorteningSettings = ShorteningSettings()
+    train_detector: DetectorSettings = DetectorSettings()
+    train_tagger: TaggerSettings = TaggerSettings()
+    tag_roles: RoleSettings = RoleSettings()
+    train_editor: EditorSettings = EditorSettings()
+    edit: EditSettings = EditSettings()
+    judge_edits: JudgeSettings = JudgeSettings()
+    evaluate: EvaluationSettings = EvaluationSettings()
+    hold_out: HoldOutSettings = HoldOutSettings()
+    promotion: PromotionSettings = PromotionSettings()
+    study: StudySettings = StudySettings()
+    """This section and the rest are for `claimline run study`."""
+    study_judges: JudgeStudySettings = JudgeStudySettings()
+    study_encoder: EncoderStudySettings = EncoderStudySettings()
+    study_seq2seq: Seq2seqStudySettings = Seq2seqStudySettings()
+    study_shorten: ShorteningStudySettings = ShorteningStudySettings()
+    study_detectors: DetectorStudySettings = DetectorStudySettings()
+    study_editors: EditorStudySettings = EditorStudySettings()
+    larger_llm: LlmSettings = LlmSettings()
+    """The back end of models.larger_llm. Its key goes in CLAIMLINE_LARGER_LLM_KEY instead."""
+
+    @model_validator(mode="after")
+    def _invented_data_is_labelled(self) -> Self:
+        if self.profile != "sample" and any(PurePath(folder).is_relative_to(_SAMPLE) for _, folder in self.sources):
+            raise ValueError(
+                f"profile is {self.profile}, but sources names the invented sample. "
+                f"Set profile back to sample, and make a workspace with `claimline init DIR --profile {self.profile}`"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _the_learned_masker_has_lessons(self) -> Self:
+        if self.edit.masker == "learned" and self.train_editor.lessons == 0:
+            raise ValueError("edit.masker is learned, but train_editor.lessons is 0. Set that to null, for all of them")
+        return self
+
+
+def profile_values(profile: str) -> dict[str, Any]:
+    return Params.model_validate({"profile": profile, **PROFILES[profile]}).model_dump()

@@ -1,0 +1,46 @@
+"""The symmetric FEVER pairs (Schuster et al., 2019), in which neither side alone gives the label away."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
+
+from claimline.corpora.support.catalogue import SOURCES
+from claimline.system.digests import digest
+from claimline.text.files import Text, read_json_lines
+
+# The three pairs made from a FEVER claim have its id, followed by one of these.
+_MADE_FROM = re.compile("0{6}[234]$")
+
+
+class SymmetricPair(BaseModel):
+    id: str | int = ""
+    claim: Text
+    evidence: Text = Field(validation_alias=AliasChoices("evidence", "evidence_sentence"))
+    label: Annotated[Literal["SUPPORTS", "REFUTES"], BeforeValidator(lambda label: str(label).strip().upper())]
+
+
+def read_fever_symmetric(folder: Path) -> list[SymmetricPair]:
+    paths = SOURCES["fever_symmetric"].files_in(folder)
+    return [pair for path in paths for _, pair in read_json_lines(path, SymmetricPair)]
+
+
+class Correction(NamedTuple):
+    id: str
+    evidence: str
+    wrong: str
+    reference: str
+
+
+def read_corrections(folder: Path) -> list[Correction]:
+    """Each piece of evidence refutes one claim and supports its twin, which is then a reference correction."""
+    twins: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for pair in read_fever_symmetric(folder):
+        twins[_MADE_FROM.sub("", str(pair.id)), pair.evidence][pair.label] = pair.claim
+    return [
+        Correction(digest(key)[:10], key[1], claims["REFUTES"], claims["SUPPORTS"])
+        for key, claims in twins.items()
+        if len(claims) == 2
+    ]

@@ -1,0 +1,1 @@
+"""The rated claims that users drop in data/incoming."""

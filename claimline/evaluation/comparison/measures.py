@@ -1,0 +1,107 @@
+"""A challenger against a rival, on the same rows. Each measure runs from 0 to 1, and higher is better."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from claimline.evaluation.bootstrap import Bootstrap, Scores
+from claimline.evaluation.comparison.settings import PromotionSettings
+from claimline.evaluation.comparison.validation_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
+from claimline.evaluation.settings import EvaluationSettings
+
+CONFIDENCE = "confidence"
+"""A second reading of the probes. Random ratings make a model unsure long before they change its verdicts."""
+MEASURES = {
+    VERDICT: "verdicts, macro-F1",
+    RATING: "ratings, macro-F1",
+    CORRECTION: "claims given a supported correction",
+    REFERENCE: "bundled corrections, SARI",
+    PROBE: "bundled probes, share right",
+    CONFIDENCE: "bundled probes, probability given to the right verdict",
+}
+
+
+class Comparison(BaseModel):
+    measure: str
+    frozen: bool
+    claims: int
+    rival: int
+    """The version that the challenger is compared with."""
+    theirs: float
+    ours: float
+    margin: float
+
+    @property
+    def holds(self) -> bool:
+        return round(self.theirs - self.ours, 4) <= self.margin
+
+    @property
+    def can_fail(self) -> bool:
+        """With few claims, the margin may be more than there is to lose."""
+        return self.margin < self.theirs
+
+    def __str__(self) -> str:
+        return (
+            f"{self.measure}{' on the frozen set' * self.frozen}: {self.ours:.3f} against version {self.rival}'s "
+            f"{self.theirs:.3f}, with a margin of {self.margin:.3f}"
+        )
+
+
+def against_champion(
+    ours: pd.DataFrame, theirs: pd.DataFrame, version: int, settings: PromotionSettings
+) -> Iterator[Comparison]:
+    """Overall, and for verdicts and ratings in every domain."""
+    for kind, measure in MEASURES.items():
+        rows = ours[ours["kind"] == kind]
+        yield _compare(measure, rows, theirs, version, settings)
+        if kind in (VERDICT, RATING):
+            for domain, in_domain in rows.explode("domains").groupby("domains"):
+                yield _compare(f"{measure}, {domain}", in_domain, theirs, version, settings)
+
+
+def against_best(
+    ours: pd.DataFrame, earlier: Mapping[int, pd.DataFrame], settings: PromotionSettings
+) -> Iterator[Comparison]:
+    """On each measure, against whichever earlier champion was best at it."""
+    for kind, measure in MEASURES.items():
+        rows = ours[ours["kind"] == kind]
+        each = [_compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in earlier.items()]
+        yield max(each, key=lambda comparison: comparison.theirs)
+
+
+def _compare(
+    measure: str,
+    ours: pd.DataFrame,
+    rival: pd.DataFrame,
+    version: int,
+    settings: PromotionSettings,
+    *,
+    frozen: bool = False,
+) -> Comparison:
+    theirs = rival[(rival["kind"] == ours["kind"].iloc[0]) & rival["id"].isin(ours["id"])]
+    bootstrap = Bootstrap(ours["id"], EvaluationSettings())
+    our_scores, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
+    # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
+    # handful of claims, where it may find no spread at all. Two measures count no answers.
+    kind = ours["kind"].iloc[0]
+    stated = settings.confidence_margin if kind == CONFIDENCE else settings.margin
+    few = 0 if kind in (REFERENCE, CONFIDENCE) else settings.chance**2 / len(ours)
+    by_chance = max(settings.chance * np.nanstd((our_scores - other)[1:]), few)
+    return Comparison(
+        measure=measure,
+        frozen=frozen,
+        claims=len(ours),
+        rival=version,
+        theirs=round(other[0], 4),
+        ours=round(our_scores[0], 4),
+        margin=round(min(1, max(stated, by_chance)), 4),
+    )
+
+
+def _scores(bootstrap: Bootstrap, rows: pd.DataFrame) -> Scores:
+    """An unverified claim is a miss, and no class of its own."""
+    if rows["kind"].iloc[0] in (VERDICT, RATING):
+        return bootstrap.macro_f1(rows, set(rows["gold"]))
+    return bootstrap.mean(rows, rows["score"])

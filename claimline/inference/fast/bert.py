@@ -1,0 +1,92 @@
+"""BERT, RoBERTa and DeBERTa on a CPU: no padding, and for a classifier only one token through the last layer."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+
+from claimline.inference.fast.fusing import with_gelu, with_norm
+from claimline.inference.fast.linear import TILE, Kernel, has_amx
+from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
+from claimline.inference.fast.relative import Distances, RelativeAttention
+
+
+def is_supported(network: Any) -> bool:
+    config = network.config
+    if config.model_type == "deberta-v2":
+        known = config.relative_attention and set(config.pos_att_type or ()) == {"c2p", "p2c"}
+        known = known and getattr(config, "share_att_key", False) and not getattr(config, "conv_kernel_size", 0)
+    else:
+        known = config.model_type in ("bert", "roberta") and not config.is_decoder
+    return bool(known) and config.hidden_act == "gelu" and network.device.type == "cpu"
+
+
+class Bert:
+    def __init__(self, network: Any, kernel: Kernel) -> None:
+        self._network, self._base = network, network.base_model
+        self._relative = network.config.model_type == "deberta-v2"
+        self._tile = TILE if has_amx(next(network.parameters())) else 1
+        self._classifies = classifies = network is not network.base_model
+        last = len(self._base.encoder.layer) - 1
+        self._layers = [
+            _Layer(layer, network.config.num_attention_heads, kernel, f"{at}", first_only=classifies and at == last)
+            for at, layer in enumerate(self._base.encoder.layer)
+        ]
+
+    def states(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
+        """A row a token; of a classifier, a row a text."""
+        total = sum(map(len, tokens))
+        # One more text fills the last tile, which spares each product its own padding.
+        filler = [[0] * missing] if (missing := -total % self._tile) else []
+        rows = self._states([*tokens, *filler], kinds and [*kinds, *filler])
+        return rows[: len(tokens) if self._classifies else total]
+
+    def logits(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
+        first = self.states(tokens, kinds)[:, None]
+        pooler = self._network.pooler if self._relative else self._base.pooler
+        return self._network.classifier(pooler(first) if pooler else first)
+
+    def _states(self, tokens: Tokens, kinds: Tokens | None) -> Tensor:
+        packing = Packing(list(map(len, tokens)))
+        offset = self._base.embeddings.padding_idx + 1 if self._network.config.model_type == "roberta" else 0
+        ids = flat(tokens)[None]
+        rows = self._base.embeddings(
+            input_ids=ids,
+            token_type_ids=flat(kinds)[None] if kinds else torch.zeros_like(ids),
+            position_ids=packing.positions()[None] + offset,
+        )[0]
+        distances = Distances(self._base.encoder) if self._relative else None
+        for layer in self._layers:
+            rows = layer(rows, packing, distances)
+        return rows
+
+
+class _Layer:
+    def __init__(self, layer: Any, heads: int, kernel: Kernel, name: str, *, first_only: bool) -> None:
+        attention = layer.attention.self
+        relative = hasattr(attention, "query_proj")
+        query, key, value = (
+            getattr(attention, f"{part}_proj" if relative else part) for part in ("query", "key", "value")
+        )
+        self._heads = heads
+        self._query = kernel(f"{name}.query", [query]) if first_only else None
+        self._entry = kernel(f"{name}.entry", [key, value] if first_only else [key, value, query])
+        self._exit = with_norm(kernel(f"{name}.exit", [layer.attention.output.dense]), layer.attention.output.LayerNorm)
+        self._up = with_gelu(kernel(f"{name}.up", [layer.intermediate.dense]))
+        self._down = with_norm(kernel(f"{name}.down", [layer.output.dense]), layer.output.LayerNorm)
+        self._relative = RelativeAttention(query, key, heads) if relative else None
+
+    def __call__(self, rows: Tensor, packing: Packing, distances: Distances | None) -> Tensor:
+        parts = self._entry(rows).split(rows.shape[1], dim=1)
+        keys, values = (packing.by_head(part, self._heads) for part in parts[:2])
+        if self._query:
+            rows = rows[packing.starts]
+            queries = packing.firsts_by_head(self._query(rows), self._heads)
+        else:
+            queries = packing.by_head(parts[2], self._heads)
+        relative = self._relative and distances and self._relative.within(distances, max(packing.lengths))
+        attend = relative or scaled_dot_product_attention
+        attended = joined_heads([attend(*run) for run in zip(queries, keys, values, strict=True)])
+        rows = self._exit(attended, rows)
+        return self._down(self._up(rows), rows)

@@ -1,0 +1,129 @@
+"""A linear layer that is being tuned. Its product, and the two products that give its gradients, are made in int16.
+
+Weights, sums and gradients stay in float32. Each factor is rounded anew, more finely than bfloat16 would round it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import linear
+
+from claimline.inference.fast.compiling import Array, compiled
+from claimline.inference.fast.int16 import LENGTH, rounded_weights, write_integers
+from claimline.inference.fast.integers import multiplier, tile_for
+from claimline.inference.fast.linear import Linear, side_by_side
+from claimline.inference.fast.tiles import ROWS
+
+# With fewer, rounding the weights takes longer than int16 saves. That point is near 256 on a Xeon, and 64 on an EPYC.
+_FEWEST_ROWS = 96
+_BLOCK = 16
+
+
+def trainable_in_int16(_: str, layers: Sequence[Any]) -> Linear:
+    """Frozen weights are rounded only once."""
+    if not layers[0].weight.requires_grad:
+        weight, bias = side_by_side(layers)
+        return partial(_Frozen.apply, rounded_weights(weight, bias), cache(lambda: rounded_weights(weight.T)))
+
+    def layer(rows: Tensor) -> Tensor:
+        return (_Linear.apply if len(rows) >= _FEWEST_ROWS else linear)(rows, *side_by_side(layers))
+
+    return layer
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, forwards: Linear, backwards: Callable[[], Linear], rows: Tensor) -> Tensor:
+        context.backwards = backwards
+        return forwards(rows)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, context.backwards()(gradients[0])
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        context.save_for_backward(rows := rows.contiguous(), weight)
+        return product(rows, weight.T, bias)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        (rows, weight), gradient = context.saved_tensors, gradients[0].contiguous()
+        for_rows, _, for_bias = context.needs_input_grad
+        return (
+            product(gradient, weight) if for_rows else None,
+            product(gradient.T, rows),
+            gradient.sum(0) if for_bias else None,
+        )
+
+
+def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`left @ right + bias`. Each factor is contiguous, or the transpose of a contiguous one."""
+    tile, count, width = tile_for(2), len(left), right.shape[1]
+    inputs, steps = _rounded(left.detach(), tile.columns, as_panels=False)
+    panels, scales = _rounded(right.detach().T, tile.columns, as_panels=True)
+    starts, biases = np.zeros(len(scales), np.int32), np.zeros(len(scales), np.float32)
+    if bias is not None:
+        biases[:width] = bias.detach().numpy()
+    out = torch.empty(count + -count % ROWS, len(scales), dtype=torch.float32)
+    multiplier(tile)(out.numpy(), inputs[: len(out)], steps, panels, starts, scales, biases)
+    return out[:count, :width]
+
+
+def _rounded(rows: Tensor, columns: int, *, as_panels: bool) -> tuple[Array, Array]:
+    """Each row's integers, two to a word, and its step. A panel holds `columns` rows, each running downwards."""
+    count, words = len(rows) + (0 if as_panels else -len(rows) % ROWS), -(-rows.shape[1] // 2)
+    panels = -(-count // columns)
+    steps = np.zeros(panels * columns, np.float32)
+    if lies_in_rows := rows.is_contiguous():
+        whole = np.empty((panels, columns, words), np.int32)
+        whole[:, :, -1] = 0
+        write_integers(rows.numpy(), whole.reshape(-1, words).view(np.int16), steps)
+    else:
+        whole = np.empty((panels, words, columns), np.int32)
+        _write_panels(rows.T.numpy(), whole, steps)
+    if lies_in_rows == as_panels:
+        turned = np.empty((panels, whole.shape[2], whole.shape[1]), np.int32)
+        _turn(whole, turned)
+        whole = turned
+    return whole if as_panels else whole.reshape(-1, words), steps
+
+
+@compiled
+def _write_panels(matrix: Array, panels: Array, steps: Array) -> None:
+    """As `write_integers`, for each column."""
+    (depth, width), columns = matrix.shape, panels.shape[2]
+    squares, zeros = np.full(width, 1e-24, np.float32), np.zeros(width, np.float32)
+    for row in range(depth):
+        for at in range(width):
+            squares[at] += matrix[row, at] * matrix[row, at]
+    factors = np.empty(width, np.float32)
+    for at in range(width):
+        steps[at] = np.sqrt(squares[at]) / LENGTH
+        factors[at] = np.float32(1) / steps[at]
+    for word in range(panels.shape[1]):
+        upper, lower = matrix[2 * word], matrix[2 * word + 1] if 2 * word + 1 < depth else zeros
+        for first in range(0, width, columns):
+            low, high, by, panel_row = upper[first:], lower[first:], factors[first:], panels[first // columns, word]
+            for at in range(min(columns, width - first)):
+                panel_row[at] = (
+                    np.int32(np.rint(low[at] * by[at])) & 0xFFFF | np.int32(np.rint(high[at] * by[at])) << 16
+                )
+
+
+@compiled
+def _turn(panels: Array, turned: Array) -> None:
+    """A few rows at a time, which stay in the first-level cache."""
+    for panel in range(len(panels)):
+        for first in range(0, panels.shape[1], _BLOCK):
+            block = panels[panel, first : first + _BLOCK]
+            for column in range(panels.shape[2]):
+                turned_row = turned[panel, column, first:]
+                for row in range(len(block)):
+                    turned_row[row] = block[row, column]

@@ -1,0 +1,1 @@
+"""Pretrained models by kind, and how they are fetched and tuned."""

@@ -1,0 +1,44 @@
+"""DPR and Vicuna are published in PyTorch's older format only. Claimline stores and registers safetensors."""
+
+import json
+import shutil
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from claimline.inference.models.files import model_files
+from claimline.system.atomic_files import replacing
+from claimline.system.digests import digest
+
+OLD_WEIGHTS = "pytorch_model*.bin"
+
+
+def as_safetensors(folder: Path) -> Path:
+    """`folder` itself, or a converted copy in the user's cache folder."""
+    shards = sorted(folder.glob(OLD_WEIGHTS))
+    if not shards or any(folder.glob("*.safetensors")):
+        return folder
+    stamps = [(str(shard.resolve()), shard.stat().st_size, shard.stat().st_mtime) for shard in shards]
+    target = user_cache_path("claimline") / "converted" / digest(stamps)[:16]
+    if not target.is_dir():
+        with replacing(target) as partial:
+            _convert(folder, shards, partial)
+    return target
+
+
+def _convert(folder: Path, shards: list[Path], target: Path) -> None:
+    import torch
+    from safetensors.torch import save_file
+    from transformers import AutoTokenizer
+
+    target.mkdir()
+    for path in model_files(folder):
+        shutil.copyfile(path, target / path.name)
+    AutoTokenizer.from_pretrained(folder, local_files_only=True).save_pretrained(target)
+    places: dict[str, str] = {}
+    for number, shard in enumerate(shards):
+        weights = torch.load(shard, map_location="cpu", weights_only=True)
+        name = f"model-{number}.safetensors"
+        save_file({key: value.contiguous().clone() for key, value in weights.items()}, target / name, {"format": "pt"})
+        places |= dict.fromkeys(weights, name)
+    (target / "model.safetensors.index.json").write_text(json.dumps({"metadata": {}, "weight_map": places}))

@@ -1,0 +1,1 @@
+"""The two papers' methods, each with its section of params.yaml."""

@@ -1,0 +1,99 @@
+"""From a registered version to all that made it, and what differs between two."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from mlflow.entities.model_registry import ModelVersion
+
+from claimline.checking.manifest import CHAIN
+from claimline.config.params import profile_values
+from claimline.registry.connection import Registry
+from claimline.registry.provenance import Decision
+from claimline.registry.records import decision_on, lineage_of
+from claimline.registry.versions import PRUNED, aliases_of
+
+
+def account_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
+    lineage, decision = lineage_of(registry, version), decision_on(registry, version)
+
+    def tagged(prefix: str) -> dict[str, str]:
+        return {
+            key.removeprefix(prefix): value for key, value in sorted(version.tags.items()) if key.startswith(prefix)
+        }
+
+    events = [(datetime.fromtimestamp(version.creation_timestamp / 1000, UTC), "registered")]
+    events += [(datetime.fromisoformat(f"{time}Z"), event) for time, event in tagged("event.").items()]
+    defaults = _flat(profile_values(version.tags["profile"]))
+    return lineage.model_dump(exclude={"format"}) | {
+        "model": f"{CHAIN}/{version.version} ({version.tags['profile']})",
+        "version": int(version.version),
+        "aliases": sorted(
+            name for name, number in aliases_of(registry, CHAIN).items() if number == str(version.version)
+        ),
+        "pruned": PRUNED in version.tags,
+        "history": [{"time": time.isoformat(timespec="seconds"), "event": event} for time, event in events],
+        "decision": decision and _decision(decision),
+        "batches": {
+            name: dict(Counter(batch.splits.values())) | batch.set_aside for name, batch in lineage.batches.items()
+        },
+        "changed_parameters": {
+            key: value for key, value in _flat(lineage.parameters).items() if defaults.get(key) != value
+        },
+        "metrics": {name: float(value) for name, value in tagged("metric.").items()},
+        "components": {name: int(number) for name, number in tagged("component.").items()},
+        "mlflow_runs": {"publish": version.run_id, **tagged("run.")},
+    }
+
+
+def difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    """Of two accounts. Each change is the old value and the new, with null for one that is not there."""
+    old, new = _comparable(before), _comparable(after)
+    changes = {
+        part: {
+            key: [old[part].get(key), new[part].get(key)]
+            for key in old[part] | new[part]
+            if old[part].get(key) != new[part].get(key)
+        }
+        for part in old
+    }
+    return {"from": before["model"], "to": after["model"], "changes": changes}
+
+
+def _comparable(account: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    sources = account["sources"].values()
+    dropped = {stage: record["dropped"] for stage, record in account["gates"].items()}
+    return {
+        "source_files": {
+            f"{source['path']}/{name}": md5 for source in sources for name, md5 in source["files"].items()
+        },
+        "incoming_rows": _flat(account["batches"], ", "),
+        "dropped_rows": _flat(dropped, ", "),
+        "parameters": {key: "null" if value is None else value for key, value in _flat(account["parameters"]).items()},
+        "code": _flat(account["code"]),
+        "base_models": account["base_models"],
+        "components": account["components"],
+        "test_figures": account["metrics"],
+    }
+
+
+def _decision(decision: Decision) -> dict[str, Any]:
+    return {
+        "promoted": decision.promoted,
+        "reason": decision.reason,
+        "comparisons": [
+            comparison.model_dump() | {"holds": comparison.holds, "can_fail": comparison.can_fail}
+            for comparison in decision.comparisons
+        ],
+        "quarantined": [{"file": held.file, "rows": len(held.rows)} for held in decision.quarantined],
+        "drift": decision.drift and decision.drift.model_dump(exclude={"format", "digest"}),
+    }
+
+
+def _flat(values: Mapping[str, Any], separator: str = ".") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        inner = _flat(value, separator) if isinstance(value, dict) else {"": value}
+        flat |= {f"{key}{separator}{name}" if name else key: leaf for name, leaf in inner.items()}
+    return flat

@@ -1,0 +1,63 @@
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from claimline.errors import InputError
+from claimline.inference.models.encoder import Encoder
+from claimline.records import Document
+from claimline.search import passages
+from claimline.search.finder import Warn
+from claimline.search.folder.files import SUFFIXES
+from claimline.search.folder.store import Damaged, Store, verify
+from claimline.search.folder.updating import update
+from claimline.search.passages import Match
+from claimline.search.ranking import Ranker
+
+SECONDS_FRESH = 30
+"""How long after an update the folder is taken to be unchanged."""
+
+
+class FolderFinder:
+    def __init__(self, folder: Path, encoder: Encoder, warn: Warn) -> None:
+        self._folder, self._warn = folder, warn
+        self._store, self._ranker = Store(folder), Ranker(encoder)
+        self._updated: float | None = None
+        self._told: set[str] = set()
+        # A search for nothing builds the index, so that a folder with no documents is refused at once.
+        self.matches("")
+
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        return [self._ranker.documents(claim, self.matches(claim)) for claim in claims]
+
+    def matches(self, claim: str) -> list[Match]:
+        """By BM25 alone."""
+        with self._store.locked():
+            try:
+                return self._search(claim)
+            except Damaged:
+                self._warn(f"The index of {self._folder} is damaged, and is being built again.")
+                self._store.discard()
+                return self._search(claim)
+
+    def _search(self, claim: str) -> list[Match]:
+        with self._store.connection() as database:
+
+            def empty() -> bool:
+                return database.execute("SELECT 1 FROM passages LIMIT 1").fetchone() is None
+
+            if self._updated is None:
+                verify(database)
+            if self._updated is None or time.monotonic() - self._updated >= SECONDS_FRESH or empty():
+                self._tell(update(database, self._folder))
+                self._updated = time.monotonic()
+            if empty():
+                raise InputError(
+                    f"{self._folder} holds no document that can be read ({SUFFIXES}). Name another folder."
+                )
+            return passages.search(database, claim)
+
+    def _tell(self, problems: list[str]) -> None:
+        for problem in problems:
+            if problem not in self._told:
+                self._warn(problem)
+        self._told = set(problems)

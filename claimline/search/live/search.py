@@ -1,0 +1,71 @@
+import asyncio
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from threading import Lock
+
+from yarl import URL
+
+from claimline.documents.content import Unreadable
+from claimline.errors import ClaimlineError
+from claimline.inference.models.encoder import Encoder
+from claimline.records import Document
+from claimline.search import passages
+from claimline.search.finder import Warn
+from claimline.search.live.articles import Articles
+from claimline.search.live.pacing import Pacing
+from claimline.search.live.queries import queries
+from claimline.search.live.robots import Robots
+from claimline.search.live.services import SERVICES, Hit, QueryRefused
+from claimline.search.live.settings import LiveSettings
+from claimline.search.live.web import Web, open_web
+from claimline.search.ranking import Ranker
+
+
+class LiveFinder:
+    """A failed search raises ClaimlineError, so that an outage is never taken for a lack of evidence."""
+
+    def __init__(self, settings: LiveSettings, encoder: Encoder, warn: Warn) -> None:
+        self._settings, self._warn = settings, warn
+        self._service = SERVICES[settings.service]
+        self._ranker, self._pacing, self._robots = Ranker(encoder), Pacing(), Robots()
+        self._lock = Lock()
+
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        return [self._find(claim) for claim in claims]
+
+    def _find(self, claim: str) -> list[Document]:
+        with self._lock:
+            documents = asyncio.run(self._gather(claim))
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.executescript(passages.SCHEMA)
+            passages.add(database, 0, documents)
+            return self._ranker.documents(claim, passages.search(database, claim))
+
+    async def _gather(self, claim: str) -> list[Document]:
+        async with open_web(self._settings, self._pacing) as web:
+            articles = Articles(web, self._robots, self._warn)
+            for query in queries(claim):
+                if hits := articles.chosen(await self._search(web, query)):
+                    return await articles.read(hits)
+        return []
+
+    async def _search(self, web: Web, query: str) -> list[Hit]:
+        name, service = self._settings.service, self._service
+
+        async def admit(_: URL) -> float:
+            return service.seconds_between
+
+        url = service.address(self._settings.url, query)
+        try:
+            deadline = time.monotonic() + self._settings.limits.seconds_a_search
+            answer = await web.get(url, deadline, admit, named_by_user=True)
+            if answer.status != 200:
+                raise Unreadable(f"it answers HTTP {answer.status}")
+            return service.hits(answer.body)
+        except QueryRefused as error:
+            self._warn(f"The {name} search refuses the words {query!r}: {error}")
+            return []
+        except Unreadable as error:
+            raise ClaimlineError(f"The {name} search at {url.host} failed: {error}. {service.remedy}") from None

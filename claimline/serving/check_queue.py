@@ -1,0 +1,76 @@
+"""The one thread that runs models."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from claimline.checking.batch import add_found_evidence
+from claimline.checking.chain import Chain, results
+from claimline.checking.results import Result
+from claimline.errors import ClaimlineError
+from claimline.search.finder import Finder
+from claimline.system.memory import release_freed_memory
+from claimline.text.requests import Request, single_request
+
+Answer = tuple[Request, Result]
+"""The request holds the documents that were read, found ones included."""
+
+_log = logging.getLogger(__name__)
+
+# Weights load on first use, and only a claim that is not true reaches the editor.
+_TRIAL = ("The ferry carries 900 passengers a day.", "The ferry carries 200 passengers a day.")
+
+
+class CheckQueue:
+    """Work is done in turn, since tokenizers are not thread-safe and one check uses every core."""
+
+    def __init__(self, chain: Chain, finder: Finder | None) -> None:
+        self._thread = ThreadPoolExecutor(1, "models")
+        self._finder = finder
+        self.take_up(chain)
+
+    @property
+    def model(self) -> str:
+        return self._chain.name
+
+    @property
+    def finds_evidence(self) -> bool:
+        return self._finder is not None
+
+    def check(self, request: Request) -> Future[Answer]:
+        return self._thread.submit(lambda: self._check([request])[0])
+
+    def check_rows(self, requests: Sequence[Request]) -> list[Answer]:
+        """A row that fails gets its error, and the others go on. An outage raises."""
+        return self._thread.submit(self._check_rows, requests).result()
+
+    def take_up(self, chain: Chain) -> None:
+        """A model that cannot check a claim raises, and the present one stays."""
+        self._thread.submit(self._take_up, chain).result()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def _take_up(self, chain: Chain) -> None:
+        next(results(chain, [single_request(*_TRIAL)]))
+        self._chain = chain
+        release_freed_memory()
+
+    def _check(self, requests: Sequence[Request]) -> list[Answer]:
+        if self._finder is not None:
+            requests = add_found_evidence(requests, self._finder)
+        return list(zip(requests, results(self._chain, requests), strict=True))
+
+    def _check_rows(self, requests: Sequence[Request]) -> list[Answer]:
+        try:
+            return self._check(requests)
+        except Exception as error:  # noqa: BLE001
+            if len(requests) > 1:
+                return [answer for request in requests for answer in self._check_rows([request])]
+            if isinstance(error, ClaimlineError):
+                # If any claim fails, the fault is not this row's. That raises, and the row waits.
+                self._check([single_request(*_TRIAL)])
+                return self._check([replace(requests[0], error=str(error))])
+            _log.exception("A claim could not be checked.")
+            return self._check([replace(requests[0], error="The check failed. The server's log has the cause.")])

@@ -1,0 +1,1 @@
+"""What any program needs: atomic files, digests, fingerprints, migrations, progress and memory."""

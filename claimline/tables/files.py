@@ -1,0 +1,96 @@
+"""Tables that users bring and take away, in any of six formats."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from claimline.errors import InputError
+from claimline.system.atomic_files import replacing
+from claimline.tables.delimited import read_delimited, write_delimited
+from claimline.tables.excel_reading import read_excel
+from claimline.tables.excel_writing import require_excel_holds, write_excel
+from claimline.tables.json_lines import read_json_lines, write_json_lines
+from claimline.tables.json_list import read_json_list, write_json_list
+from claimline.tables.parquet import read_parquet, write_parquet
+from claimline.tables.rows import Record, Source, TableRow, is_blank
+from claimline.tables.spool import spooled
+from claimline.text.files import column_name, reading
+
+_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_excel),
+    ".json": read_json_list,
+    **dict.fromkeys((".jsonl", ".ndjson"), read_json_lines),
+    ".parquet": read_parquet,
+}
+_WRITERS: dict[str, Callable[[Path, Iterable[Record], Sequence[str]], None]] = {
+    ".csv": partial(write_delimited, separator=","),
+    ".tsv": partial(write_delimited, separator="\t"),
+    ".xlsx": write_excel,
+    ".json": write_json_list,
+    ".jsonl": write_json_lines,
+    ".parquet": write_parquet,
+}
+SUFFIXES = tuple(_WRITERS)
+
+
+def read_table(path: Path, required: Sequence[str] = ("claim",)) -> list[tuple[int, Record]]:
+    """Each row with its number in the file. One unreadable row refuses the file."""
+    rows = []
+    for number, record, error in stream_table(Source(path, required)):
+        if error:
+            raise InputError(f"{path}, row {number}: {error}")
+        rows.append((number, record))
+    return rows
+
+
+def stream_table(source: Source) -> Iterator[TableRow]:
+    """The rows that are not empty, under the user's own names. Only the end shows that the whole file is sound."""
+    path, wanted = source.path, set(source.wanted)
+    if not (read := _READERS.get(path.suffix.lower())):
+        raise InputError(f"{path}: cannot read this kind of file. Save it as one of {', '.join(SUFFIXES)}.")
+    names: dict[str, None] = {}
+    first_error, sound = None, False
+    with reading(path):
+        for number, record, error in read(source):
+            if not error and all(map(is_blank, record.values())):
+                continue
+            keys = [key for name in record if (key := column_name(name)) in wanted]
+            if not error and (twice := next((key for key in keys if keys.count(key) > 1), None)):
+                error = f"there are two columns named {twice}. Rename one of them."
+            names |= dict.fromkeys(record)
+            first_error, sound = first_error or (error and f"{path}, row {number}: {error}"), sound or not error
+            yield TableRow(number, record, error)
+    if not sound:
+        raise InputError(first_error or f"{path} holds no rows. Add the claims.")
+    if not set(source.needed) <= set(map(column_name, names)):
+        raise source.lacks(names)
+
+
+def text_cells(record: Record) -> dict[str, str]:
+    """By the column's name in any spelling. A missing value is blank."""
+    return {column_name(name): "" if is_blank(cell) else str(cell).strip() for name, cell in record.items()}
+
+
+def require_writable(output: Path, source: Path | None = None) -> None:
+    if output.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(SUFFIXES)}.")
+    if not output.parent.is_dir() or output.is_dir():
+        raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
+    if source and source.exists() and output.exists() and output.samefile(source):
+        raise InputError(f"{output} is the input file. Name another, so that your own is kept.")
+
+
+def require_room(output: Path, rows: Iterable[Record]) -> None:
+    """Refuse rows that the output's format cannot hold whole."""
+    if output.suffix.lower() == ".xlsx":
+        require_excel_holds(output, rows)
+
+
+def write_rows(path: Path, rows: Iterable[Record], first: Sequence[str] = ()) -> None:
+    """The columns `first`, then the others as they appear. The file appears only when it is whole."""
+    with spooled(rows) as kept:
+        require_room(path, kept)
+        columns = list(dict.fromkeys(first) | dict.fromkeys(name for row in kept for name in row))
+        with replacing(path) as unfinished:
+            _WRITERS[path.suffix.lower()](unfinished, kept, columns)

@@ -1,1 +1,0 @@
-../../../study/dvc.yaml

@@ -1,0 +1,1 @@
+"""A workspace's files: making, upgrading, locking, restoring and pruning them."""

@@ -1,0 +1,72 @@
+"""The tables and gates that every corpus of claims gets."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from claimline.corpora.support.alignment import MIN_ALIGNMENT, alignment
+from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.labels import RATING_OF, SOURCE_RATINGS, VERDICT_OF
+from claimline.records import SPLITS
+from claimline.tasks.support import gates
+from claimline.tasks.support.stage import Stage
+
+DOCUMENT_TABLES = tuple(f"data/{folder}/documents.parquet" for folder in ("liar", "claims", "new"))
+DOCUMENTS_AT_ONCE = 1000
+"""Few, because a document may be a whole article."""
+
+_COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "evidence_found"]
+_DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}
+
+_MIN_EVIDENCE_FOUND = 0.8
+
+FOUND = (
+    f"the source holds the evidence of at least {_MIN_EVIDENCE_FOUND:.0%} of its claims. If it does not, it was "
+    "copied or unpacked only in part"
+)
+ALIGNED = (
+    "evidence is attached to its own claim. If it is shifted from these rows on, a row was lost, added or sorted "
+    "in one column only"
+)
+
+
+def write_corpus(
+    stage: Stage, folder: str, parts: Iterable[Corpus], *document_gates: gates.Expectation, aligned: bool = True
+) -> None:
+    """Only one part's documents are held at a time."""
+    rows, dropped = [], []
+    with stage.writing(f"{folder}/documents.parquet", _DOCUMENT, gates.filled("text"), *document_gates) as append:
+        for part in parts:
+            rows += [[getattr(claim, name) for name in _COLUMNS] for claim in part.claims]
+            dropped += part.dropped
+            documents = [
+                (claim.id, at, each.source, each.text)
+                for claim in part.claims
+                for at, each in enumerate(claim.documents)
+            ]
+            append(pd.DataFrame(documents, columns=list(_DOCUMENT)))
+            if aligned:
+                gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
+    claims = pd.DataFrame(rows, columns=_COLUMNS)
+    for (name, file), file_rows in claims.groupby(["corpus", "file"], sort=False):
+        stage.gate(
+            f"the claims of {name}/{file}", file_rows, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND)
+        )
+    ratings = claims["source_rating"]
+    stage.write(
+        f"{folder}/claims.parquet",
+        claims.drop(columns="evidence_found").assign(rating=ratings.map(RATING_OF), verdict=ratings.map(VERDICT_OF)),
+        gates.unique("id"),
+        gates.filled("claim"),
+        gates.among("source_rating", SOURCE_RATINGS),
+        gates.among("split", SPLITS),
+    )
+    stage.write_dropped(folder, dropped)
+
+
+def gate_alignment(stage: Stage, name: str, attached: list[tuple[SourceClaim, str]]) -> None:
+    rows = [(claim.id, claim.corpus, claim.file, claim.row, claim.claim, text) for claim, text in attached if text]
+    table = pd.DataFrame(rows, columns=["id", "corpus", "file", "row", "claim", "text"])
+    for (corpus, file), file_rows in table.groupby(["corpus", "file"], sort=False):
+        scored = file_rows.assign(alignment=alignment(list(file_rows["claim"]), list(file_rows["text"])).round(2))
+        stage.gate(f"the {name} of {corpus}/{file}", scored, gates.between("alignment", MIN_ALIGNMENT, 1, ALIGNED))

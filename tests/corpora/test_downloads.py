@@ -1,0 +1,63 @@
+"""`init --profile cpu` without `--data`, against a loopback server that serves the sample in the authors' layout."""
+
+import zipfile
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import pandas as pd
+import pytest
+
+from claimline.corpora.support import downloads
+from claimline.corpora.support.catalogue import SOURCES
+from claimline.system.digests import file_digest
+from programs import free_port, serving
+
+
+@pytest.fixture
+def served(sample, monkeypatch):
+    with zipfile.ZipFile(sample / "paraphrases" / "tapaco_v1.0.zip", "w") as archive:
+        archive.writestr("tapaco_v1.0/en.txt", "".join(f"{n // 2}\t{n}\tThe bus {n} left.\t\t\n" for n in range(200)))
+    with serving(partial(SimpleHTTPRequestHandler, directory=sample)) as address:
+        files = [
+            replace(item, address=f"{address}/{item.corpus}", sha256=file_digest(sample / item.corpus / item.file))
+            for item in downloads.PUBLIC_FILES
+            if (sample / item.corpus / item.file).exists()
+        ]
+        monkeypatch.setattr(downloads, "PUBLIC_FILES", files)
+        yield sample
+
+
+def test_init_downloads_what_is_public_and_says_where_the_rest_goes(served, cli, tmp_path, monkeypatch, run_stages):
+    folder = tmp_path / "new"
+    done = cli("init", folder, "--profile", "cpu")
+    assert done.code == 0
+    for name in ("multifc", "watclaimcheck"):
+        assert f"{SOURCES[name].obtain}\n  Its place is {folder / 'data' / 'sources' / name}" in done.out
+    assert "LIAR-PLUS stands in" in done.out
+    monkeypatch.chdir(folder)
+    run_stages("ingest_liar", "ingest_paraphrases")
+    assert len(pd.read_parquet("data/liar/claims.parquet")) == 150
+    assert len(pd.read_parquet("data/paraphrases/pairs.parquet")) == 100
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda path: path.write_text("tampered"), "val2.tsv does not have the expected checksum"),
+        (lambda path: path.unlink(), "val2.tsv could not be downloaded (HTTP 404)"),
+    ],
+)
+def test_a_bad_download_leaves_no_workspace(served, cli, tmp_path, damage, message):
+    damage(served / "liar_plus" / "val2.tsv")
+    done = cli("init", tmp_path / "new", "--profile", "cpu")
+    assert (done.code, message in done.err, "--data" in done.err) == (1, True, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["sample"]
+
+
+def test_a_server_that_is_down_is_named(cli, tmp_path, monkeypatch):
+    item = replace(downloads.PUBLIC_FILES[0], address=f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setattr(downloads, "PUBLIC_FILES", [item])
+    done = cli("init", tmp_path, "--profile", "cpu")
+    assert (done.code, list(tmp_path.iterdir())) == (1, [])
+    assert f"{item.address}/train2.tsv could not be downloaded (ConnectionError)" in done.err

@@ -1,0 +1,142 @@
+"""The products in integers, with each set of instructions that this processor can run."""
+
+import numba
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from torch.nn.functional import gelu
+
+from claimline.inference.fast.fusing import with_gelu, with_norm
+from claimline.inference.fast.int8 import Calibration
+from claimline.inference.fast.int16 import in_16_bits, in_int16
+from claimline.inference.fast.integers import Product, suits_integers
+from claimline.inference.fast.learning import product as rounded_product
+from claimline.inference.fast.learning import trainable_in_int16
+
+# A processor with AVX-512 runs the narrow VNNI too.
+PROCESSORS = {
+    "avx2": ({"avx2"}, "avx2"),
+    "avx2 with vnni": ({"avx2", "avx_vnni"}, "avx512_vnni"),
+    "avx512": ({"avx2", "avx512_bw"}, "avx512_bw"),
+    "avx512 with vnni": ({"avx2", "avx512_bw", "avx512_vnni"}, "avx512_vnni"),
+}
+shapes = given(rows=st.integers(1, 14), inputs=st.integers(1, 70), outputs=st.integers(1, 131))
+
+
+@pytest.fixture(params=PROCESSORS, scope="module", autouse=True)
+def processor(request):
+    (claimed, needed), able = PROCESSORS[request.param], torch.cpu.get_capabilities()
+    if not able.get(needed) and not all(map(able.get, claimed)):
+        pytest.skip(f"This processor has no {needed}.")
+    with pytest.MonkeyPatch.context() as patch, torch.no_grad():
+        patch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(claimed, True))
+        yield
+
+
+def layer_and_rows(rows, inputs, outputs, **options):
+    torch.manual_seed(0)
+    return torch.nn.Linear(inputs, outputs, **options), torch.randn(rows, inputs)
+
+
+def in_int8(layer, seen):
+    calibration = Calibration()
+    calibration.observing("own", [layer])(seen)
+    return calibration.in_int8("own", [layer])
+
+
+@shapes
+def test_int16_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
+    layer, rows = layer_and_rows(rows, inputs, outputs, bias=outputs % 2)
+    torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=1e-3, rtol=0)
+
+
+@shapes
+def test_int8_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
+    inputs *= 4 if outputs % 3 else 1
+    layer, rows = layer_and_rows(rows, inputs, outputs)
+    torch.testing.assert_close(in_int8(layer, torch.randn(50, inputs))(rows), layer(rows), atol=0.05, rtol=0)
+
+
+@settings(max_examples=10)
+@shapes
+def test_a_rows_sums_owe_not_a_bit_to_the_other_rows(rows, inputs, outputs):
+    inputs *= 4
+    layer, rows = layer_and_rows(rows, inputs, outputs)
+    rows *= 10.0 ** torch.arange(len(rows))[:, None]
+    for product in (in_int16("", [layer]), in_int8(layer, torch.randn(50, inputs))):
+        assert torch.equal(product(rows), torch.cat([product(row[None]) for row in rows]))
+
+
+@pytest.mark.parametrize("weights", [torch.ones(4096), -torch.ones(4096), torch.eye(4096)[7]])
+def test_the_largest_sums_do_not_overflow(weights):
+    layer, seen = layer_and_rows(2, 4096, 1, bias=False)
+    layer.weight[:] = weights
+    rows = torch.stack([weights, -weights, 0 * weights]) * 300
+    torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=0, rtol=1e-3)
+    seen = torch.tensor([[1.0], [-1.0]]).expand(2, 4096)
+    torch.testing.assert_close(in_int8(layer, seen)(rows), layer(rows), atol=1e-3, rtol=1e-2)
+
+
+@shapes
+def test_a_product_for_tuning_takes_either_factor_transposed(rows, inputs, outputs):
+    torch.manual_seed(0)
+    left, right = torch.randn(9 * rows, inputs), torch.randn(inputs, outputs)
+    for ours in (left, left.T.contiguous().T):
+        for theirs in (right, right.T.contiguous().T):
+            torch.testing.assert_close(rounded_product(ours, theirs), left @ right, atol=2e-2, rtol=0)
+
+
+@pytest.mark.parametrize("tuned", [True, False])
+@pytest.mark.parametrize("size", [1.0, 1e-7])
+def test_a_layer_in_int16_gets_the_gradients_of_float32(size, tuned):
+    layer, rows = layer_and_rows(301, 70, 131)
+    weights = [weight for weight in layer.requires_grad_(tuned).parameters() if tuned]
+    pull, found = size * torch.randn(301, 131), []
+    with torch.enable_grad():
+        for compute in (layer, trainable_in_int16("", [layer])):
+            sums = compute(rows.requires_grad_())
+            found.append([sums, *torch.autograd.grad(sums, [rows, *weights], pull)])
+    assert not torch.equal(found[0][0], found[1][0])
+    for exact, ours in zip(*found, strict=True):
+        assert (ours - exact).norm() < 1e-3 * exact.norm()
+
+
+def test_a_programs_default_number_type_changes_nothing(request):
+    layer, rows = layer_and_rows(3, 8, 8)
+    expected = in_int16("", [layer])(rows)
+    request.addfinalizer(lambda: torch.set_default_dtype(torch.float32))
+    torch.set_default_dtype(torch.float64)
+    assert torch.equal(in_int16("", [layer])(rows), expected)
+
+
+def test_the_fused_activation_is_gelu():
+    layer, rows = torch.nn.Linear(1, 1, bias=False), torch.linspace(-30, 30, 6001)[:, None]
+    layer.weight[:] = 1
+    torch.testing.assert_close(with_gelu(in_int16("", [layer]))(rows), gelu(rows), atol=1e-4, rtol=0)
+
+
+@shapes
+def test_the_fused_norm_is_layer_norm_of_the_sums_and_the_residual(rows, inputs, outputs):
+    layer, rows = layer_and_rows(rows, inputs, outputs + 7)
+    norm, residual = torch.nn.LayerNorm(outputs + 7, eps=0.1), torch.randn(len(rows), outputs + 7) + 3
+    norm.weight.normal_(), norm.bias.normal_()
+    expected = norm(layer(rows) + residual)
+    torch.testing.assert_close(with_norm(in_int16("", [layer]), norm)(rows, residual), expected, atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize("amx", [True, False])
+def test_integers_give_way_to_bfloat16_only_with_amx(monkeypatch, amx):
+    able = torch.cpu.get_capabilities() | {"avx512_bf16": True, "amx_bf16": amx}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: able)
+    assert suits_integers(torch.ones(1)) is not amx
+
+
+@pytest.mark.parametrize(("name", "value"), [("ENABLE_AVX", False), ("DISABLE_JIT", True), ("CPU_NAME", "generic")])
+def test_floating_point_serves_if_numba_may_not_use_the_processors_instructions(monkeypatch, name, value):
+    layer, rows = layer_and_rows(3, 8, 8)
+    assert isinstance(in_16_bits("", [layer]), Product)
+    monkeypatch.setattr(numba.config, name, value)
+    product = in_16_bits("", [layer])
+    assert not isinstance(product, Product)
+    torch.testing.assert_close(product(rows), layer(rows), atol=1e-2, rtol=0)

@@ -1,0 +1,171 @@
+"""Promotion, rollback and pruning in a real registry. A version's answers are chosen, to make it better or worse."""
+
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from claimline.checking.manifest import CHAIN, COMPONENTS
+from claimline.config.params import Params
+from claimline.corpora.incoming.ledger import Ledger
+from claimline.evaluation.comparison.settings import PromotionSettings
+from claimline.flows.promoting import Promoter
+from claimline.registry.connection import Registry
+from claimline.registry.promotion import Contest
+from claimline.registry.provenance import Batch, Code, Lineage
+from claimline.registry.records import HELD_OUT, LINEAGE, store
+from claimline.registry.versions import aliases_of
+from trials import answers_with
+
+
+@pytest.fixture(scope="module")
+def database(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("registry")
+    client = Registry.open(None, folder, create=True).client
+    for name in (CHAIN, *COMPONENTS):
+        client.create_registered_model(name)
+    return folder / "mlflow.db"
+
+
+class Team:
+    def __init__(self, workspace):
+        self.workspace, self.registry, self.wrong = workspace, Registry.open(None, workspace), {}
+        self.held_out = workspace / "held_out.parquet"
+        answers_with().to_parquet(self.held_out)
+
+    def register(self, wrong=0, profile="cpu", **batches):
+        number = len(self.wrong) + 1
+        self.wrong[number], run = wrong, self.registry.start_run("publish")
+        lineage = Lineage(
+            sources={},
+            batches={f"{name}.csv": Batch(splits=rows, set_aside={}) for name, rows in batches.items()},
+            parameters={"edit": {"beams": number}},
+            code=Code(version="1", commit=None, stages={}),
+            base_models={},
+            gates={},
+            prefect_run=None,
+        )
+        store(self.registry, run, {LINEAGE: lineage.model_dump_json().encode(), HELD_OUT: self.held_out.read_bytes()})
+        tags = {"digest": str(number), "profile": profile} | {f"component.{name}": str(number) for name in COMPONENTS}
+        for name in (*COMPONENTS, CHAIN):
+            (folder := self.workspace / "weights" / f"{name}-{number}").mkdir(parents=True)
+            (folder / "weights").write_bytes(b"1234")
+            self.registry.client.create_model_version(name, folder.as_uri(), run, tags)
+        return number
+
+    def decide(self, number, **settings):
+        def examine(version, sets):
+            return [answers_with(probe=range(self.wrong[int(version.version)])) for _ in sets]
+
+        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine).decide(number, None)
+
+    def offer(self, *arguments, **options):
+        return self.decide(self.register(*arguments, **options))
+
+    @property
+    def champions(self):
+        """Of all four models."""
+        return {int(aliases_of(self.registry, name)["champion"]) for name in (CHAIN, *COMPONENTS)}
+
+
+@pytest.fixture
+def team(workspace, database):
+    shutil.copy(database, workspace)
+    return Team(workspace)
+
+
+def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_new_rows(team, cli):
+    team.offer(0, old={"a": "train"})
+    decision = team.offer(
+        60, old={"a": "train", "b": "train"}, bad={"c": "validation", "d": "test"}, idle={"e": "test"}
+    )
+    assert (decision.promoted, team.champions, aliases_of(team.registry, CHAIN)["challenger"]) == (False, {1}, "2")
+    assert {held.file: held.rows for held in decision.quarantined} == {"old.csv": ["b"], "bad.csv": ["c", "d"]}
+    assert "probes, share right: 0.900 against version 1's 1.000" in cli("models").out
+    assert "FAILS    0.900 against 1.000 (version 1)" in cli("lineage", "challenger").out
+    assert team.decide(2, margin=0.2).promoted
+    assert aliases_of(team.registry, CHAIN) == {"champion": "2"}
+
+
+def test_small_losses_cannot_add_up_even_after_pruning(team, cli):
+    assert [team.offer(wrong).promoted for wrong in (20, 0, 8, 11)] == [True] * 4
+    assert cli("prune").code == 0
+    decision = team.offer(16)
+    assert [(comparison.frozen, comparison.rival) for comparison in decision.comparisons if not comparison.holds] == [
+        (True, 2)
+    ]
+    assert team.decide(5, frozen_from=4).promoted
+
+
+def test_a_run_with_nothing_new_undoes_neither_promote_nor_rollback(team, cli):
+    team.offer(10), team.offer(0), team.offer(0)
+    assert json.loads(cli("rollback", "--json").out)["champion"] == 2
+    assert (team.decide(3), team.champions) == (None, {2})
+    cli("rollback")
+    assert (cli("rollback").code, team.champions) == (2, {1})
+
+    assert not team.offer(40).promoted
+    team.register(500)
+    cli("promote", "5")
+    assert (team.decide(4).promoted, team.decide(1), team.champions) == (False, None, {5})
+    events = [entry["event"] for entry in json.loads(cli("lineage", "2", "--json").out)["history"]]
+    assert events[2:] == ["became champion by a rollback from version 3", "rolled back"]
+
+
+def test_a_pruned_champion_that_is_registered_again_does_not_undo_its_rollback(team, cli):
+    team.offer(10), team.offer(0)
+    cli("rollback")
+    team.registry.client.set_model_version_tag(CHAIN, team.register(0), "digest", "2")
+    assert (team.decide(3), team.champions) == (None, {1})
+
+
+def test_an_old_decision_never_quarantines_what_the_champion_learned_from(team, monkeypatch):
+    team.offer(0)
+    team.offer(90, sound={"a": "train"}, harmful={"b": "train"})
+    team.offer(0, sound={"a": "train"})
+    monkeypatch.setattr("claimline.flows.promoting.HELD_OUT_TABLE", team.held_out)
+    Promoter(SimpleNamespace(workspace=team.workspace, params=Params()), team.registry).decide(2, None)
+    assert [held.file for held in Ledger.read(team.workspace).quarantined] == ["harmful.csv"]
+
+
+def test_promote_and_release_end_a_quarantine(team, cli):
+    team.offer(0)
+    held = [team.offer(90, **{name: {name: "train"}}).quarantined[0] for name in ("one", "two")]
+    Ledger().holding(held).write(team.workspace)
+    assert "one.csv: 1 rows came with version 2, and it fell short" in cli("release").out
+    assert cli("release", "three.csv").code == 2
+    assert json.loads(cli("release", "data/incoming/one.csv", "--json").out)["released"] == ["one.csv"]
+    assert json.loads(cli("promote", "challenger", "--json").out)["released"] == ["two.csv"]
+    assert (cli("release").out, team.champions) == ("Nothing is in quarantine.\n", {3})
+
+
+def test_a_model_of_invented_data_never_displaces_a_real_one_and_never_bars_one(team):
+    assert [team.offer(*offer).promoted for offer in ((0, "sample"), (99, "cpu"), (0, "sample"), (99, "cpu"))] == [
+        True,
+        True,
+        False,
+        True,
+    ]
+
+
+def test_the_other_aliases_follow_the_champion_after_a_kill(team):
+    team.offer(0)
+    team.registry.client.set_registered_model_alias(CHAIN, "champion", team.register(0))
+    assert (team.decide(2), team.champions) == (None, {2})
+
+
+def test_prune_spares_the_champion_its_predecessor_and_every_account(team, cli):
+    for wrong in (0, 0, 0, 90, 90):
+        team.offer(wrong)
+
+    def weights():
+        return sorted({int(path.parent.name[-1]) for path in team.workspace.glob("weights/*/*")})
+
+    assert sum(item["bytes"] for item in json.loads(cli("prune", "--dry", "--json").out)["freed"]) == 32
+    assert weights() == [1, 2, 3, 4, 5]
+    cli("prune")
+    assert weights() == [2, 3, 5]
+    assert "were pruned" in cli("promote", "1").err
+    assert json.loads(cli("lineage", "1", "3", "--json").out)["changes"]["parameters"] == {"edit.beams": [1, 3]}
+    assert (cli("rollback").code, cli("rollback").code, team.champions) == (0, 2, {2})

@@ -1,0 +1,78 @@
+"""Write claims in WatClaimCheck's layout, as a text browser would have dumped their pages."""
+
+import json
+import textwrap
+
+import pandas as pd
+
+from claimline.corpora.support.claims import Corpus
+from claimline.corpora.watclaimcheck import read_watclaimcheck
+from programs import set_params
+
+MENU = [
+    "   #[1]alternate",
+    "   Skip to main content",
+    "   [2]Home | [3]World | [4]Sport | [5]More",
+    "     * [6]News",
+    "",
+]
+FOOTER = [
+    "     * [7]About us",
+    "   We use cookies to improve this site. By staying, you agree.",
+    "   © 2019 The Paper. All rights reserved.",
+    "",
+    "References",
+    "",
+    "   1. https://paper.example/a/very/long/address/that/runs/past/the/margin/of/every/other/line/in/this/dump.html",
+]
+SPELLINGS = {"pants-on-fire": "pants on fire!", "mostly-false": "barely-true", "half-true": "half true"}
+
+
+def dumped(text, *, width=75, blanks=True):
+    wrap = textwrap.TextWrapper(width, initial_indent="   ", subsequent_indent="   ", break_on_hyphens=False)
+    wrap.break_long_words = False
+    lines = [*MENU, *(line for paragraph in text.split("\n\n") for line in (*wrap.wrap(paragraph), "")), *FOOTER]
+    return lines if blanks else [line.strip() for line in lines if line]
+
+
+def write_as_watclaimcheck(claims, folder):
+    (folder / "articles").mkdir(parents=True)
+    records = {"train": [], "validation": [], "test": []}
+    for claim in claims:
+        number = int(claim.id.removeprefix("pomt-"))
+        files = {
+            f"{number}_{at}.json": dumped(document.text, blanks=number % 2)
+            for at, document in enumerate(claim.documents)
+        }
+        premises = {f"{document.source}#{name}": name for document, name in zip(claim.documents, files, strict=True)}
+        for name, lines in (files | {f"{number}.json": [claim.review]}).items():
+            (folder / "articles" / name).write_text(json.dumps(lines))
+        label = {
+            "review_url": f"https://www.politifact.com{claim.url}",
+            "original_rating": SPELLINGS.get(claim.source_rating, claim.source_rating),
+            "review_article": f"{number}.json",
+        }
+        metadata = {"id": number, "claim": claim.claim, "claimant": None, "premise_articles": premises}
+        records[claim.split].append({"metadata": metadata, "label": label})
+    other = {"review_url": "https://checks.example/1", "original_rating": "three noses", "review_article": "0.json"}
+    records["test"].append(
+        {"metadata": {"id": 0, "claim": "Another site's.", "premise_articles": None}, "label": other}
+    )
+    for split, name in {"train": "train", "validation": "valid", "test": "test"}.items():
+        (folder / f"{name}.json").write_text(json.dumps(records[split]))
+
+
+def whole(folder):
+    parts = list(read_watclaimcheck(folder, {}, 10))
+    return Corpus([each for part in parts for each in part.claims], [each for part in parts for each in part.dropped])
+
+
+def ingested_both_ways(workspace, release, run_stages):
+    """Claim, rating and split by number: from the workspace's MultiFC alone, then from `release` alone."""
+    (workspace / "nothing").mkdir()
+    run_stages("ingest_liar")
+    for sources in ({"watclaimcheck": "nothing"}, {"watclaimcheck": str(release), "multifc": "nothing"}):
+        set_params(workspace, sources=sources)
+        run_stages("ingest_claims", "ingest_new", "assign_splits")
+        claims = pd.read_parquet("data/splits/claims.parquet").query("corpus != 'liar_plus'")
+        yield {int(row.id.split("-")[1]): (row.claim, row.source_rating, row.split) for row in claims.itertuples()}
