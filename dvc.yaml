@@ -1,5 +1,5 @@
 # The only statement of the graph. `claimline run` makes a Prefect task of each stage, then publishes the bundle.
-# .claimline/code/STAGE holds the fingerprint of the code that a stage uses.
+# .claimline/code/STAGE holds the fingerprint of the code and the libraries that a stage uses.
 stages:
   # Claims
   ingest_liar:
@@ -12,12 +12,12 @@ stages:
     outs: [data/liar, reports/gates/ingest_liar.json]
 
   ingest_claims:
-    desc: Read the corpora that have documents, without fact-checkers' own pages.
+    desc: Read the other corpora of rated claims, without fact-checkers' own pages.
     cmd: python -m claimline.tasks ingest_claims
     deps:
       - .claimline/code/ingest_claims
-      - ${sources.multifc}
       - ${sources.watclaimcheck}
+      - ${sources.multifc}
       - ${sources.xclaimcheck}
     params: [ingest, ingest_claims]
     outs: [data/claims, reports/gates/ingest_claims.json]
@@ -267,6 +267,6 @@ stages:
       - models/editor
       - reports/metrics.json
       - models/nli
-    params: [profile, retrieve, argue, llm, train_checker, shorten, train_tagger, edit,
+    params: [profile, sources, retrieve, argue, llm, train_checker, shorten, train_tagger, edit,
              models.encoder, models.nli, models.llm, models.checker]
     outs: [models/bundle, reports/gates/bundle.json]

@@ -1,21 +1,21 @@
 # The version of the workspace's layout. Leave it as it is.
-format: 1
+format: 2
 # Labels the registered models, and gives the value of any parameter that is left out.
 profile: sample
 
 # The folder of each corpus.
 sources:
+  ewt_propbank: data/sample/ewt_propbank
+  fever_symmetric: data/sample/fever_symmetric
   liar_plus: data/sample/liar_plus
   multifc: data/sample/multifc
-  watclaimcheck: data/sample/watclaimcheck
-  xclaimcheck: data/sample/xclaimcheck
+  nli: data/sample/nli
+  other_editors: data/sample/other_editors
   paraphrases: data/sample/paraphrases
   politihop: data/sample/politihop
-  fever_symmetric: data/sample/fever_symmetric
-  ewt_propbank: data/sample/ewt_propbank
-  nli: data/sample/nli
+  watclaimcheck: data/sample/watclaimcheck
   word_vectors: data/sample/word_vectors
-  other_editors: data/sample/other_editors
+  xclaimcheck: data/sample/xclaimcheck
 
 # Pretrained models: owner/model@revision on the Hugging Face hub, or a folder.
 models:
@@ -54,7 +54,7 @@ llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120
+  timeout: 120.0
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4
 
@@ -174,10 +174,10 @@ train_checker:
   kind: pooled
   # pooled: the ridge penalties among which validation chooses.
   penalties:
-  - 10
-  - 20
-  - 40
-  - 80
+  - 10.0
+  - 20.0
+  - 40.0
+  - 80.0
   # pooled: read the claim through this many layers of models.checker, a causal language model; 0 for none.
   wording_layers: 0
   # encoder: MAGIC's majority vote over a claim's arguments, or weights that are learned on validation.
@@ -229,7 +229,7 @@ train_tagger:
   roles_archive: https://storage.googleapis.com/allennlp-public-models/structured-prediction-srl-bert.2020.12.15.tar.gz
   constituents_archive: https://storage.googleapis.com/allennlp-public-models/elmo-constituency-parser-2020.02.10.tar.gz
   # allennlp: seconds that its worker may take to start, or to answer for one batch.
-  timeout: 600
+  timeout: 600.0
 
 tag_roles:
   # Training pairs taken from each file; null for all. A tenth as many validate, and as many again test.
@@ -349,6 +349,6 @@ larger_llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120
+  timeout: 120.0
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4

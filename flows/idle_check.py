@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from claimline.config.defaults import RECORD
 from claimline.errors import ClaimlineError
 from claimline.flows.dvc.graph import locked_stages
 from claimline.flows.dvc.objects import Objects
@@ -17,7 +18,7 @@ from claimline.system.file_signatures import outwait, signature_of
 from claimline.tasks.support.code import GRAPHS, STORE
 
 _IN_WORKSPACE: tuple[str | Path, ...] = (
-    *("params.yaml", ".dvcignore", "data", "models", "reports"),
+    *("params.yaml", RECORD, ".dvcignore", "data", "models", "reports"),
     *GRAPHS,
     *(graph.with_suffix(".lock") for graph in GRAPHS),
     *(STORE / name for name in ("code", "graph", "graph-study", "flow-run")),

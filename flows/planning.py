@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimline.config.params import Params
-from claimline.corpora.support.presence import require_sources
+from claimline.corpora.support.catalogue import require_sources
 from claimline.errors import InputError
 from claimline.flows.dvc.graph import NEVER_RAN, Node, read_graph, reasons_to_run
 from claimline.flows.workspace.files import refresh, source_folders

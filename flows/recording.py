@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from claimline.config.defaults import changed_from
+from claimline.config.params import profile_values
 from claimline.corpora.incoming.ledger import INCOMING, LEDGER
 from claimline.corpora.incoming.rows import TAKEN
 from claimline.corpora.support.claims import INCOMING_CORPUS
@@ -30,6 +32,7 @@ def record_files(plan: Plan, prefect_run: str | None) -> dict[str, bytes]:
         sources=_sources(plan),
         batches=_batches(plan.workspace),
         parameters=plan.params.model_dump(),
+        changed_parameters=changed_from(profile_values(plan.params.profile), plan.params.model_dump()),
         code=Code(
             version=distribution("claimline").version,
             commit=_commit(),

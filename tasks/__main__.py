@@ -35,9 +35,9 @@ def _run(name: str) -> None:
         with lasting():
             from claimline.tasks.support.stage import Stage
 
-            write_fingerprints(Path(), [name])
             module = import_module(module_of(name))
         with Stage(name) as stage:
+            write_fingerprints(Path(), {name: stage.declared})
             module.run(stage)
 
 

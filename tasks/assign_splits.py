@@ -14,10 +14,12 @@ def run(stage: Stage) -> None:
     whole = gates.covers("split", SPLITS, "there are training, validation and test claims")
     stage.gate("LIAR-PLUS", claims, whole)
     dropped: list[Dropped] = []
-    if not others.empty:
-        joined, dropped = join_listing(others, stage.read("data/claims/listing.parquet"), keep_unlisted=keep)
+    if not (to_list := others[others["needs_listing"]]).empty:
+        joined, dropped = join_listing(to_list, stage.read("data/claims/listing.parquet"), keep_unlisted=keep)
         stage.gate("the claims that XClaimCheck lists", joined[joined["listed"]], whole)
         claims = pd.concat([claims, joined], ignore_index=True)
+    if not (published := others[~others["needs_listing"]]).empty:
+        claims = pd.concat([claims, published.assign(listed=False)], ignore_index=True)
     if not (new := stage.read("data/new/claims.parquet")).empty:
         claims = join_new(claims, new)
     stage.write("data/splits/claims.parquet", mark_shared(claims), gates.unique("id"), gates.filled("key"))

@@ -65,7 +65,7 @@ def run(stage: Stage) -> None:
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
     for file in folder.glob("*/training.json"):
         bases[file.parent.name] = json.loads(file.read_bytes())["parameters"]["base_model"]
-    write_cards(folder, metrics, bases)
+    write_cards(folder, metrics, bases, stage.value("sources"))
 
     with warnings.catch_warnings(action="ignore"):
         chain = Chain(folder / f"{CHAIN}.json", "unregistered")

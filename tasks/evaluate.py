@@ -73,7 +73,9 @@ def run(stage: Stage) -> None:
         "format": _FORMAT,
         "profile": profile,
         "resamples": settings.resamples,
+        "corpus_titles": dict(pd.concat([detected, rated]).groupby("corpus")["corpus_title"].first()),
         "checker_corpora": corpora,
+        "detector_corpora": sorted(set(detected.loc[detected["split"] != "test", "corpus"])),
         "detector": {
             corpus: figures | trust_figures(served[served["corpus"] == corpus], settings)
             for corpus, figures in detector_figures(verdicts, settings).items()

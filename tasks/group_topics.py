@@ -31,10 +31,9 @@ def run(stage: Stage) -> None:
     _classify(stage, claims, guessed)
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
 
-    stand_in = (is_liar | is_new).all()
-    claims["for_checker"] = (stand_in | ~is_liar) & claims["domains"].map(bool)
-    claims["for_detector"] = is_liar | ((is_new | (claims["split"] == "test")) & claims["unseen"])
-    claims["for_detector"] |= is_new & (claims["split"] == "train")
+    stand_in = not claims["needs_listing"].any()
+    claims["for_checker"] = (claims["trains_checker"] | (stand_in & is_liar)) & claims["domains"].map(bool)
+    claims["for_detector"] = is_liar | _serves_detector(claims)
     used = claims["for_checker"] | claims["for_detector"]
     stage.write("data/topics/claims.parquet", claims[used], gates.unique("id"), gates.among("topics_from", _ORIGINS))
     stage.write_dropped(
@@ -51,6 +50,12 @@ def run(stage: Stage) -> None:
     learnable = usable[usable["fit_shared"] & (usable["split"] != "test")]
     reviews = learnable[["id", "key", "claim", "split", "topics", "domains"]].merge(texts[["id", "text"]], on="id")
     stage.write("data/topics/reviews.parquet", reviews, gates.unique("id"), gates.filled("text"))
+
+
+def _serves_detector(claims: pd.DataFrame) -> pd.Series:
+    """It is scored on any corpus's test claims, and learns from none that a later split of any corpus repeats."""
+    learnable = claims["trains_detector"] & claims["fit_shared"] & (claims["unseen"] | (claims["split"] == "train"))
+    return learnable | (claims["unseen"] & (claims["split"] == "test"))
 
 
 def _classify(stage: Stage, claims: pd.DataFrame, untagged: pd.Series) -> None:

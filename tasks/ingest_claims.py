@@ -1,16 +1,14 @@
-"""The corpora that have documents, and XClaimCheck's list of their topics and splits. All are optional."""
+"""Each corpus of rated claims that dvc.yaml names for this stage, and XClaimCheck's list. All are optional."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 
 import pandas as pd
 
-from claimline.corpora.multifc import read_multifc
-from claimline.corpora.support.catalogue import DOCUMENT_CORPORA, SOURCES
-from claimline.corpora.support.claims import Corpus
+from claimline.corpora.support.claims import ClaimSet
+from claimline.corpora.support.corpus import Corpus, corpus_named
 from claimline.corpora.support.leaks import ReviewWording
 from claimline.corpora.support.settings import DocumentSettings, IngestSettings
-from claimline.corpora.watclaimcheck import read_watclaimcheck
 from claimline.corpora.xclaimcheck import read_xclaimcheck
 from claimline.records import SPLITS
 from claimline.tasks.support import gates
@@ -22,25 +20,26 @@ _REVIEW = {"id": "string", "text": "string"}
 
 
 def run(stage: Stage) -> None:
-    present = [name for name in DOCUMENT_CORPORA if SOURCES[name].is_in(stage.source(name))]
+    """In the order of dvc.yaml, so of two corpora that hold one article, the first keeps it."""
+    declared = {name: corpus_named(name) for name in stage.sources}
+    present = {name: each for name, each in declared.items() if each.read_claims and each.is_in(stage.source(name))}
     with stage.writing("data/claims/reviews.parquet", _REVIEW, gates.filled("text")) as append:
         parts = (_set_reviews_apart(stage, part, append) for part in _read(stage, present))
-        write_corpus(stage, "data/claims", parts, *no_fact_checker())
-
-    listed = read_xclaimcheck(stage.source("xclaimcheck")) if present else []
+        write_corpus(stage, "data/claims", parts, present, *no_fact_checker())
+    needs_listing = any(corpus.listed_by_xclaimcheck for corpus in present.values())
+    listed = read_xclaimcheck(stage.source("xclaimcheck")) if needs_listing else []
     listing = pd.DataFrame(map(asdict, listed), columns=["article", "split", "topics"])
     stage.write("data/claims/listing.parquet", listing, gates.unique("article"), gates.among("split", SPLITS))
 
 
-def _read(stage: Stage, present: list[str]) -> Iterator[Corpus]:
+def _read(stage: Stage, corpora: Mapping[str, Corpus]) -> Iterator[ClaimSet]:
     spellings, kept = stage.settings(IngestSettings, "ingest").ratings, stage.settings(DocumentSettings).documents
-    if "watclaimcheck" in present:
-        yield from read_watclaimcheck(stage.source("watclaimcheck"), spellings, kept)
-    if "multifc" in present:
-        yield read_multifc(stage.source("multifc"), spellings, kept)
+    for name, corpus in corpora.items():
+        assert corpus.read_claims is not None
+        yield from corpus.read_claims(stage.source(name), spellings, kept)
 
 
-def _set_reviews_apart(stage: Stage, part: Corpus, append: Callable[[pd.DataFrame], None]) -> Corpus:
+def _set_reviews_apart(stage: Stage, part: ClaimSet, append: Callable[[pd.DataFrame], None]) -> ClaimSet:
     gate_alignment(stage, "review articles", [(claim, claim.review) for claim in part.claims])
     append(pd.DataFrame([(c.id, c.review) for c in part.claims if c.review.strip()], columns=list(_REVIEW)))
     shares = []

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from claimline.corpora.incoming import CORPUS
 from claimline.corpora.incoming.ledger import INCOMING, LEDGER, Ledger
 from claimline.corpora.incoming.rows import BAD, TAKEN, read_incoming
-from claimline.corpora.support.claims import Corpus, Dropped
+from claimline.corpora.support.claims import INCOMING_CORPUS, ClaimSet, Dropped
 from claimline.corpora.support.settings import IncomingSettings, IngestSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.corpora import write_corpus
@@ -31,5 +32,4 @@ def run(stage: Stage) -> None:
 
     claims = [row.claim for row in rows if row.claim and row.fate == TAKEN]
     dropped = [Dropped(row.id, f"{row.file}, row {row.row}", f"the row is {row.fate}") for row in rows if row.reason]
-    # Rows may share their evidence or stand alone in a file, so a shift cannot be told from their neighbours.
-    write_corpus(stage, "data/new", [Corpus(claims, dropped)], *no_fact_checker(), aligned=False)
+    write_corpus(stage, "data/new", [ClaimSet(claims, dropped)], {INCOMING_CORPUS: CORPUS}, *no_fact_checker())

@@ -2,8 +2,7 @@ import json
 
 import pandas as pd
 
-from claimline.corpora.ewt_propbank import read_treebank
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.ewt_propbank import CORPUS, read_treebank
 from claimline.records import SPLITS
 from claimline.system.fingerprints import PACKAGE
 from claimline.tasks.support import gates
@@ -12,7 +11,7 @@ from claimline.tasks.support.stage import Stage
 
 def run(stage: Stage) -> None:
     folder = stage.source("ewt_propbank")
-    stand_in = not SOURCES["ewt_propbank"].is_in(folder)
+    stand_in = not CORPUS.is_in(folder)
     splits = read_treebank(PACKAGE / "resources/workspace/sample/ewt_propbank" if stand_in else folder)
     rows = [
         (f"{split}-{number}", split, " ".join(parse.words), json.dumps(parse))

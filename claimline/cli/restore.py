@@ -1,7 +1,10 @@
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import asdict
 
 from claimline.cli.output import command_line, print_json
+from claimline.config.params_file import keep_as_chosen, update_params
+from claimline.errors import InputError
 from claimline.flows.workspace.files import refresh, source_folders
 from claimline.flows.workspace.locking import exclusive
 from claimline.flows.workspace.restoring import restore
@@ -17,7 +20,11 @@ def main(options: Namespace) -> None:
         with registry.explained():
             version = find_version(registry, options.version)
             lock, params = (required(registry, version, name) for name in ("dvc.lock", "params.yaml"))
+        # So that the parameters which are set aside can be moved back. Faulty ones are set aside as they are.
+        with suppress(InputError):
+            update_params(workspace / "params.yaml")
         done = restore(workspace, lock, params)
+        keep_as_chosen(workspace / "params.yaml")
         # A corpus that only the study reads is no input of a version, and a run still asks for its folder.
         for folder in source_folders(workspace, refresh(workspace)).values():
             if folder.resolve().is_relative_to(workspace):

@@ -3,14 +3,15 @@
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import create_model, model_validator
 
+from claimline.config.migrations import MIGRATIONS
 from claimline.config.profiles import PROFILES, ROBERTA
+from claimline.corpora.support.catalogue import CORPORA, SAMPLE_FOLDER, default_folder
 from claimline.corpora.support.settings import (
     DocumentSettings,
     IncomingSettings,
     IngestSettings,
-    SourceFolders,
     SplitSettings,
     TopicSettings,
 )
@@ -35,13 +36,14 @@ from claimline.methods.rating.settings import ArgumentSettings
 from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
 from claimline.settings import Settings
 
-FORMAT = 1
-
-_SAMPLE = "data/sample"
 _NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 _LLM = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
+
+
+_FOLDERS: dict[str, Any] = {name: (str, default_folder(name, sample=True)) for name in CORPORA}
+SourceFolders = create_model("SourceFolders", __base__=Settings, **_FOLDERS)
 
 
 class PretrainedModels(Settings):
@@ -68,11 +70,11 @@ class PretrainedModels(Settings):
 
 
 class Params(Settings):
-    format: int = FORMAT
+    format: int = MIGRATIONS.current
     """The version of the workspace's layout. Leave it as it is."""
     profile: Literal["sample", "cpu", "paper"] = "sample"
     """Labels the registered models, and gives the value of any parameter that is left out."""
-    sources: SourceFolders = SourceFolders()
+    sources: SourceFolders = SourceFolders()  # type: ignore[valid-type]
     """The folder of each corpus."""
     models: PretrainedModels = PretrainedModels()
     """Pretrained models: owner/model@revision on the Hugging Face hub, or a folder."""
@@ -112,7 +114,9 @@ class Params(Settings):
 
     @model_validator(mode="after")
     def _invented_data_is_labelled(self) -> Self:
-        if self.profile != "sample" and any(PurePath(folder).is_relative_to(_SAMPLE) for _, folder in self.sources):
+        if self.profile != "sample" and any(
+            PurePath(folder).is_relative_to(SAMPLE_FOLDER) for _, folder in self.sources
+        ):
             raise ValueError(
                 f"profile is {self.profile}, but sources names the invented sample. "
                 f"Set profile back to sample, and make a workspace with `claimline init DIR --profile {self.profile}`"

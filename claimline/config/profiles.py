@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from claimline.corpora.support.settings import SourceFolders
+from claimline.corpora.support.catalogue import CORPORA, default_folder
 
-_SOURCES = {name: f"data/sources/{name}" for name in SourceFolders.model_fields}
+_SOURCES = {name: default_folder(name, sample=False) for name in CORPORA}
 _VICUNA = "lmsys/vicuna-7b-v1.5"
 ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 _BERT = "google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.corpus import Corpus
 from claimline.errors import InputError
 from claimline.text.files import read_text
 from claimline.text.parses import Parse, Role
@@ -22,7 +22,7 @@ _Lines = list[tuple[int, list[str]]]
 def read_treebank(folder: Path) -> dict[str, list[Parse]]:
     """By split, which a file's name gives. Only verbs keep their frames, as in AllenNLP's labeller."""
     splits: dict[str, list[Parse]] = {split: [] for split in _SPLITS.values()}
-    for path in SOURCES["ewt_propbank"].files_in(folder):
+    for path in CORPUS.files_in(folder):
         split = next((split_name for word, split_name in _SPLITS.items() if word in path.name.lower()), None)
         if split is None:
             raise InputError(f"{path}: its name gives no split. Put train, dev or test in it.")
@@ -61,3 +61,14 @@ def _bracketed(lines: _Lines, column: int, path: Path) -> Iterator[Role]:
             raise InputError(f"{path}, row {row}: the brackets of column {column + 1} do not match. {_REMEDY}")
         while len(opened) > left:
             yield Role(*opened.pop(), at + 1)
+
+
+CORPUS = Corpus(
+    title="The English Web Treebank with PropBank's roles",
+    credit="Bies et al., 2012",
+    terms="CC BY-SA 4.0",
+    trains=["tagger"],
+    files=["*conll", "*conll.gz"],
+    obtain="Make train.conll, dev.conll and test.conll from data/google/ewt of "
+    "https://github.com/propbank/propbank-release",
+)

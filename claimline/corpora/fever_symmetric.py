@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.corpus import Corpus
 from claimline.system.digests import digest
 from claimline.text.files import Text, read_json_lines
 
@@ -23,7 +23,7 @@ class SymmetricPair(BaseModel):
 
 
 def read_fever_symmetric(folder: Path) -> list[SymmetricPair]:
-    paths = SOURCES["fever_symmetric"].files_in(folder)
+    paths = CORPUS.files_in(folder)
     return [pair for path in paths for _, pair in read_json_lines(path, SymmetricPair)]
 
 
@@ -44,3 +44,13 @@ def read_corrections(folder: Path) -> list[Correction]:
         for key, claims in twins.items()
         if len(claims) == 2
     ]
+
+
+CORPUS = Corpus(
+    title="Symmetric FEVER",
+    credit="Schuster et al., 2019",
+    terms="CC BY-SA 3.0",
+    trains=[],
+    files=["fever_symmetric*.jsonl"],
+    obtain="Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",
+)

@@ -14,13 +14,15 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from claimline.corpora.support.catalogue import LIAR_FILES, files_like
-from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
+from claimline.corpora.support.corpus import Corpus, Download, files_like
 from claimline.corpora.support.scale import FLIP_REASON, is_flip, parse_rating
 from claimline.errors import InputError
 from claimline.records import Document
 from claimline.text.files import Text, fixed_rows, read_json_lines, read_text
 
+LIAR_FILES = {"train": "train2", "validation": "val2", "test": "test2"}
+_ADDRESS = "https://raw.githubusercontent.com/Tariq60/LIAR-PLUS/c6a49c30c155685bcbad81bbbf18ae86db9d01bc/dataset"
 _COLUMNS = 16
 _FOLDED_ROW = re.compile(r"^(?:\d+\t)?(\d+\.json)\t([^\t\n]*)\t([^\t\n]*)(?:\t([^\t\n]*))?", re.MULTILINE)
 
@@ -48,8 +50,8 @@ class _JsonRow(BaseModel):
     justification: Text | None
 
 
-def read_liar(folder: Path, spellings: Mapping[str, str]) -> Corpus:
-    corpus = Corpus()
+def read_liar(folder: Path, spellings: Mapping[str, str]) -> ClaimSet:
+    corpus = ClaimSet()
     for split, stem in LIAR_FILES.items():
         path, statements, justifications = _read(folder, stem)
         for statement, justification in zip_longest(statements, justifications, fillvalue=""):
@@ -132,3 +134,19 @@ def _read_json_lines(path: Path) -> tuple[list[_Statement], list[str]]:
 
 def _unquoted(cell: str) -> str:
     return "".join(next(csv.reader([" ".join(cell.split())], delimiter="\t"), []))
+
+
+CORPUS = Corpus(
+    title="LIAR-PLUS",
+    credit="Alhindi et al., 2018; ratings by PolitiFact",
+    terms="research use",
+    trains=["detector"],
+    files=["*.tsv", "*.jsonl"],
+    obtain="Take train2.tsv, val2.tsv and test2.tsv from https://github.com/Tariq60/LIAR-PLUS",
+    downloads=[
+        Download(_ADDRESS, "train2.tsv", "16e43eb10f735cb7f7ed8afc58c97fdf92c788f392dcccbe8594530277a42325"),
+        Download(_ADDRESS, "val2.tsv", "45fac5748e2da08898a4fda0cb02e4c107990a0111b4a6c3aed1956b38a309a2"),
+        Download(_ADDRESS, "test2.tsv", "ce7fb35de76bf0c824e369e0fa4ab63405078ed178ecb02f181fc77dae3dec30"),
+    ],
+    required=True,
+)

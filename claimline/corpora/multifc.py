@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
-from claimline.corpora.support.catalogue import files_like
-from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
+from claimline.corpora.support.corpus import Corpus, files_like
 from claimline.corpora.support.scale import FLIP_REASON, is_flip, parse_rating
 from claimline.corpora.support.screening import Page, attach_documents
 from claimline.errors import InputError
@@ -19,9 +19,9 @@ _TAG_SEPARATOR = re.compile(r"""[][,'"]""")
 _LEADING_DATE = re.compile(r"^[A-Z][a-z]{2} \d{1,2}, \d{4} \.\.\. ")
 
 
-def read_multifc(folder: Path, spellings: Mapping[str, str], documents: int) -> Corpus:
+def read_multifc(folder: Path, spellings: Mapping[str, str], documents: int) -> ClaimSet:
     place, files = _release_files(folder)
-    corpus = Corpus()
+    corpus = ClaimSet()
     for split, name in _SPLIT_FILES.items():
         if not files.get(name, "").strip():
             raise InputError(f"{place / name} is missing or empty. Replace it with the one of the MultiFC release.")
@@ -45,7 +45,7 @@ def read_multifc(folder: Path, spellings: Mapping[str, str], documents: int) -> 
     return corpus
 
 
-def _snippets(corpus: Corpus, claim: SourceClaim, text: str, path: Path) -> list[Page]:
+def _snippets(corpus: ClaimSet, claim: SourceClaim, text: str, path: Path) -> list[Page]:
     rows = fixed_rows(text, str(path), width=4, quoted=False)
     if not rows:
         claim.evidence_found = False
@@ -84,3 +84,16 @@ def _release_files(folder: Path) -> tuple[Path, dict[str, str]]:
                     if member.isfile() and (file := tar.extractfile(member)):
                         take(member.name, file.read)
     return archives[0], files
+
+
+CORPUS = Corpus(
+    title="MultiFC",
+    credit="Augenstein et al., 2019; ratings by PolitiFact",
+    terms="not stated",
+    trains=["checker"],
+    files=["*.tsv", "snippets", "*/*.tsv", "*.tar*", "*.tgz", "*.zip"],
+    obtain="Take train.tsv, dev.tsv and snippets/, or their archive, from "
+    "https://competitions.codalab.org/competitions/21163",
+    read_claims=lambda folder, spellings, documents: [read_multifc(folder, spellings, documents)],
+    listed_by_xclaimcheck=True,
+)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.corpus import Corpus
 from claimline.errors import InputError
 from claimline.tables.files import read_table, text_cells
 from claimline.text.identity import claim_key
@@ -12,7 +12,7 @@ from claimline.text.identity import claim_key
 def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collection[str]) -> dict[str, dict[str, str]]:
     """By the file's name and the claim's id. A blank cell is no correction, and other claims are passed over."""
     systems: dict[str, dict[str, str]] = {}
-    for path in SOURCES["other_editors"].files_in(folder):
+    for path in CORPUS.files_in(folder):
         if path.stem in (*taken, *systems):
             raise InputError(f"{path}: the study already has an editor named {path.stem}. Rename the file.")
         edits: dict[str, str] = {}
@@ -33,3 +33,14 @@ def read_other_editors(folder: Path, claims: Mapping[str, str], taken: Collectio
             raise InputError(f"{path} holds none of the study's claims. Take the ids from its editor.parquet.")
         systems[path.stem] = {key: text for key, text in edits.items() if text}
     return systems
+
+
+CORPUS = Corpus(
+    title="A table of another editor's corrections",
+    credit="that editor's makers",
+    terms="theirs",
+    trains=[],
+    files=["*.csv", "*.tsv", "*.json", "*.jsonl", "*.parquet", "*.xlsx"],
+    obtain="Run that editor on the claims in reports/study/predictions/editor.parquet. "
+    "Save id, claim and edited as CSV",
+)

@@ -10,8 +10,8 @@ from pathlib import Path
 import networkx as nx
 from pydantic import BaseModel
 
-from claimline.corpora.support.catalogue import files_like
 from claimline.corpora.support.claims import Dropped
+from claimline.corpora.support.corpus import Corpus, Download, files_like
 from claimline.errors import InputError
 from claimline.system.digests import digest, fraction
 from claimline.tables.files import read_table
@@ -127,3 +127,21 @@ def _pairs_within(sets: dict[str, list[str]]) -> _Found:
     for sentences in sets.values():
         for original, paraphrase in pairwise(sentences):
             yield original, paraphrase, True
+
+
+CORPUS = Corpus(
+    title="Paraphrase pairs",
+    credit="TaPaCo, Tatoeba or PAWS",
+    terms="CC BY 2.0; for PAWS, see its release",
+    trains=["editor"],
+    files=["tapaco*.zip", "en.txt", "*.parquet", "*.jsonl*", "*.csv*", "*.tsv*"],
+    obtain="Take tapaco_v1.0.zip from https://zenodo.org/record/3707949",
+    downloads=[
+        Download(
+            "https://zenodo.org/record/3707949/files",
+            "tapaco_v1.0.zip",
+            "b8463e8087df02ad1a077a12b8316a29fb1e2f3a8dac328841044611e75c67ff",
+        )
+    ],
+    required=True,
+)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.corpus import Corpus
 from claimline.errors import InputError
 from claimline.text.files import column_name, headed_rows, read_text
 
@@ -27,7 +27,7 @@ class Ruling:
 def read_politihop(folder: Path) -> list[Ruling]:
     """Rulings with at least one chosen sentence. The chains of one ruling are merged."""
     rulings: dict[str, Ruling] = {}
-    for path in SOURCES["politihop"].files_in(folder):
+    for path in CORPUS.files_in(folder):
         header, rows = headed_rows(read_text(path), str(path), required=_COLUMNS)
         for row, cells in rows:
             record = dict(zip(map(column_name, header), cells, strict=False))
@@ -44,3 +44,13 @@ def read_politihop(folder: Path) -> list[Ruling]:
             if chosen := frozenset(number for number in numbers if number < len(sentences)):
                 rulings.setdefault(article.strip(), Ruling(f"hop-{article.strip()}", claim, sentences, chosen))
     return list(rulings.values())
+
+
+CORPUS = Corpus(
+    title="PolitiHop",
+    credit="Ostrowski et al., 2020",
+    terms="not stated",
+    trains=[],
+    files=["*.tsv", "*.tsv.gz", "*.csv"],
+    obtain="Take politihop_train.tsv and politihop_valid.tsv from https://github.com/copenlu/politihop",
+)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
+from claimline.corpora.support.corpus import Corpus
 from claimline.corpora.support.scale import FLIP_REASON, is_flip, parse_rating
 from claimline.corpora.support.screening import Page, attach_documents
 from claimline.documents.page_dumps import headings_of, prose_of
@@ -37,13 +38,13 @@ class _Record(BaseModel):
     label: _Label
 
 
-def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: int) -> Iterator[Corpus]:
+def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: int) -> Iterator[ClaimSet]:
     """The release in parts, so that only one part's articles are in memory."""
     articles = folder / "articles"
     if not articles.is_dir():
         raise InputError(f"{articles} is missing. Put the release's articles/ beside train.json.")
     for split, name in _SPLIT_FILES.items():
-        part = Corpus()
+        part = ClaimSet()
         rated = list(_rated(folder / name, spellings, part))
         # Parts of even size, because the alignment gate needs rows around each row.
         count = max(1, math.ceil(len(rated) / CLAIMS_AT_ONCE))
@@ -58,7 +59,7 @@ def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: in
                 attach_documents(part, claim, pages, documents)
                 part.add(claim)
             yield part
-            part = Corpus()
+            part = ClaimSet()
 
 
 def _rated(path: Path, spellings: Mapping[str, str], part: Corpus) -> Iterator[tuple[_Record, str, int]]:
@@ -81,7 +82,7 @@ def _id_of(record: _Record) -> str:
     return f"wat-{record.metadata.id}"
 
 
-def _premises(part: Corpus, claim: SourceClaim, articles: Path, premises: Mapping[str, str | None]) -> Iterator[Page]:
+def _premises(part: ClaimSet, claim: SourceClaim, articles: Path, premises: Mapping[str, str | None]) -> Iterator[Page]:
     claim.evidence_found = not premises
     for url, name in premises.items():
         if lines := _lines(articles, name):
@@ -97,3 +98,16 @@ def _lines(articles: Path, name: str | None) -> list[str]:
         return []
     with reading(path):
         return read_json(path, list[Text]) if path.read_bytes().strip() else []
+
+
+CORPUS = Corpus(
+    title="WatClaimCheck",
+    credit="Khan et al., 2022; ratings by PolitiFact",
+    terms="non-commercial research",
+    trains=["checker"],
+    files=["*.json", "articles"],
+    obtain="Ask the authors for train.json, valid.json, test.json and articles/ at "
+    "https://github.com/nxii/WatClaimCheck",
+    read_claims=read_watclaimcheck,
+    listed_by_xclaimcheck=True,
+)

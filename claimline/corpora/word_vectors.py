@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.corpus import Corpus
 from claimline.errors import InputError
 
 
 def vector_file(folder: Path) -> Path | None:
-    paths = SOURCES["word_vectors"].files_in(folder)
+    paths = CORPUS.files_in(folder)
     if len(paths) > 1:
         raise InputError(f"{folder} holds {len(paths)} files of word vectors. Leave only the one to use.")
     return paths[0] if paths else None
@@ -35,3 +35,13 @@ def read_word_vectors(path: Path, wanted: Collection[str]) -> dict[str, NDArray[
     if not vectors:
         raise InputError(f"{path} has a vector for none of the claims' words. Give an English file in GloVe's format.")
     return vectors
+
+
+CORPUS = Corpus(
+    title="GloVe",
+    credit="Pennington et al., 2014",
+    terms="see its release",
+    trains=[],
+    files=["*.txt", "*.vec"],
+    obtain="Take one file, such as glove.6B.300d.txt, from https://nlp.stanford.edu/projects/glove/",
+)

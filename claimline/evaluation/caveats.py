@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from claimline.evaluation.headlines import CORPUS_TITLES
-
 
 def evidence_caveats(profile: str, checker_corpora: Collection[str]) -> list[str]:
     said = []
@@ -33,7 +31,7 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
         said.append("The arguments are quoted from the documents, not written by an LLM.")
     said.append("The behaviour tests are model-labelled. They and symmetric FEVER are validation sets.")
     unverified = ", ".join(
-        f"{CORPUS_TITLES[corpus]} {figures['unverified']:,} of {figures['claims']:,}"
+        f"{metrics['corpus_titles'][corpus]} {figures['unverified']:,} of {figures['claims']:,}"
         for corpus, figures in metrics["detector"].items()
         if figures["unverified"]
     )

@@ -4,12 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-CORPUS_TITLES = {
-    "liar_plus": "LIAR-PLUS",
-    "multifc": "MultiFC",
-    "watclaimcheck": "WatClaimCheck",
-    "incoming": "incoming claims",
-}
 PROBE_TITLES = {
     "behaviour": "right on the behaviour tests (model-labelled)",
     "behaviour_true": "… where the evidence confirms",
@@ -47,8 +41,9 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         control = f"{systems[best]['value']:.3f} {best}" if best else ""
         return Headline(key, part, measure, scored["claims"], ours, control)
 
+    titles = metrics["corpus_titles"]
     lines = [
-        against_best_control(f"detector_macro_f1_{corpus}", "detector", f"macro-F1, {CORPUS_TITLES[corpus]}", scored)
+        against_best_control(f"detector_macro_f1_{corpus}", "detector", f"macro-F1, {titles[corpus]}", scored)
         for corpus, scored in metrics["detector"].items()
     ]
     for key, measure in {"behaviour": "behaviour tests", "fever_symmetric": "symmetric FEVER"}.items():

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from claimline.evaluation import papers
 from claimline.evaluation.charts import calibration_points, graph_layout, trends
 from claimline.evaluation.edit_tables import edit_tables
-from claimline.evaluation.headlines import CORPUS_TITLES, PROBE_TITLES, headlines, shown
+from claimline.evaluation.headlines import PROBE_TITLES, headlines, shown
 from claimline.methods.editing.differences import difference
 from claimline.system.fingerprints import PACKAGE
 
@@ -45,7 +45,7 @@ def render_report(
         **metrics,
         model=model,
         departures=departures,
-        titles=CORPUS_TITLES | PROBE_TITLES,
+        titles=metrics["corpus_titles"] | PROBE_TITLES,
         headlines=headlines(metrics),
         edit_tables=edit_tables(metrics["editor"]),
         examples=edits.query("system == 'claimline' and edited.notna()").head(_EXAMPLES).to_dict("records"),

@@ -98,11 +98,13 @@ def write_manifests(
         (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
-def write_cards(folder: Path, metrics: Mapping[str, Any], pretrained: Mapping[str, str]) -> None:
-    """`pretrained` names the model that each folder of the bundle is, or started from."""
+def write_cards(
+    folder: Path, metrics: Mapping[str, Any], pretrained: Mapping[str, str], sources: Mapping[str, str]
+) -> None:
+    """`pretrained` names the model that each folder of the bundle is, or started from. `sources` are folders."""
     for name in (CHAIN, *COMPONENTS):
         manifest = Manifest.read(folder / f"{name}.json")
-        card = model_card(manifest, metrics, sorted({pretrained[part] for part in manifest.folders}))
+        card = model_card(manifest, metrics, sorted({pretrained[part] for part in manifest.folders}), sources)
         (folder / f"{name}.md").write_text(card, encoding="utf-8")
 
 

@@ -1,23 +1,17 @@
 """A model card: what a registered model learned from, on what terms, how well it does, and where it fails."""
 
 from collections.abc import Collection, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from claimline.checking.manifest import CHAIN, Manifest
+from claimline.corpora import incoming
+from claimline.corpora.support.catalogue import CORPORA, LISTED_BY_XCLAIMCHECK, SAMPLE_FOLDER
+from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.evaluation.headlines import headlines, shown
 
-_CORPORA = {
-    "liar_plus": "LIAR-PLUS (Alhindi et al., 2018; ratings by PolitiFact) | research use",
-    "multifc": "MultiFC (Augenstein et al., 2019; ratings by PolitiFact) | not stated",
-    "watclaimcheck": "WatClaimCheck (Khan et al., 2022; ratings by PolitiFact) | non-commercial research",
-    "xclaimcheck": "XClaimCheck's topics and splits (Kao and Yen, 2024) | MIT",
-    "paraphrases": "Paraphrase pairs: TaPaCo, Tatoeba or PAWS | CC BY 2.0; for PAWS, see its release",
-    "ewt_propbank": "English Web Treebank with PropBank (Bies et al., 2012) | CC BY-SA 4.0",
-    "nli": "SNLI or MNLI (Bowman et al., 2015; Williams et al., 2018) | see their releases",
-    "sample": "Claimline's invented, model-written sample | MIT",
-    "lessons": "Claimline's invented, model-written lessons | MIT",
-    "incoming": "Rated claims from the workspace's data/incoming | their owner's",
-}
+_SAMPLE = "Claimline's invented, model-written sample | MIT"
+_LESSONS = "Claimline's invented, model-written lessons | MIT"
 _LIMITS = {
     "detector": "The verdict is often wrong, above all on search snippets and on evidence that only repeats the claim.",
     "checker": "The rating is a second opinion, far less sure than the verdict. Compare it with its control.",
@@ -25,7 +19,9 @@ _LIMITS = {
 }
 
 
-def model_card(manifest: Manifest, metrics: Mapping[str, Any], pretrained: Collection[str]) -> str:
+def model_card(
+    manifest: Manifest, metrics: Mapping[str, Any], pretrained: Collection[str], sources: Mapping[str, str]
+) -> str:
     figures = [
         f"| {line.part}: {line.measure} | {line.claims:,} | {shown(line.figure)} | {line.control} |"
         for line in headlines(metrics)
@@ -42,7 +38,7 @@ def model_card(manifest: Manifest, metrics: Mapping[str, Any], pretrained: Colle
         "",
         "| data | terms |",
         "|---|---|",
-        *(f"| {_CORPORA[name]} |" for name in _corpora(manifest, metrics)),
+        *(f"| {row} |" for row in _data_and_terms(manifest, metrics, sources)),
         "",
         f"Pretrained: {', '.join(f'`{name}`' for name in pretrained)}.",
         "",
@@ -61,13 +57,17 @@ def model_card(manifest: Manifest, metrics: Mapping[str, Any], pretrained: Colle
     return "\n".join(lines) + "\n"
 
 
-def _corpora(manifest: Manifest, metrics: Mapping[str, Any]) -> list[str]:
+def _data_and_terms(manifest: Manifest, metrics: Mapping[str, Any], sources: Mapping[str, str]) -> list[str]:
     """Every model holds the retriever, which learned from the checker's corpora."""
-    used, detects, edits = set(metrics["checker_corpora"]), "detector" in manifest.folders, "editor" in manifest.folders
-    used |= {"xclaimcheck"} if used & {"multifc", "watclaimcheck"} else set()
-    used |= {"liar_plus", "lessons"} if detects else set()
-    used |= {"paraphrases", *["ewt_propbank"] * (not metrics["tagger"]["stand_in"])} if edits else set()
-    used |= {"nli"} if manifest.profile == "paper" else set()
-    if manifest.profile == "sample":
-        used = {"sample", *used & {"lessons", "incoming"}}
-    return [name for name in _CORPORA if name in used]
+    detects, edits = "detector" in manifest.folders, "editor" in manifest.folders
+    used = {*metrics["checker_corpora"], *(metrics["detector_corpora"] if detects else ())}
+    used |= {"xclaimcheck"} if used.intersection(LISTED_BY_XCLAIMCHECK) else set()
+    parts = {"editor": edits, "tagger": edits and not metrics["tagger"]["stand_in"], "nli": manifest.profile == "paper"}
+    used |= {name for name, corpus in CORPORA.items() if any(map(parts.get, corpus.trains))}
+    invented = {name for name, folder in sources.items() if PurePath(folder).is_relative_to(SAMPLE_FOLDER)}
+    rows = [
+        _SAMPLE if name in invented else f"{corpus.title} ({corpus.credit}) | {corpus.terms}"
+        for name, corpus in (CORPORA | {INCOMING_CORPUS: incoming.CORPUS}).items()
+        if name in used
+    ]
+    return [*dict.fromkeys(rows), *[_LESSONS] * detects]

@@ -4,11 +4,22 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from claimline.config.defaults import changed_from
+from claimline.config.migrations import defaults_of_format_1
 from claimline.corpora.incoming.ledger import Held
 from claimline.evaluation.comparison.drift import Shift
 from claimline.evaluation.comparison.measures import Comparison
+from claimline.system.migrations import Migrations, Values
 
-FORMAT = 1
+
+def _note_changed_parameters(lineage: Values) -> None:
+    parameters = lineage["parameters"]
+    lineage["changed_parameters"] = changed_from(defaults_of_format_1(parameters["profile"]), parameters)
+
+
+# A version never changes, so these are upgraded each time that they are read, and not where they are stored.
+LINEAGE_MIGRATIONS = Migrations[Values](_note_changed_parameters)
+DECISION_MIGRATIONS = Migrations[Values]()
 
 
 class Source(BaseModel):
@@ -34,10 +45,12 @@ class Code(BaseModel):
 
 
 class Lineage(BaseModel):
-    format: int = FORMAT
+    format: int = LINEAGE_MIGRATIONS.current
     sources: dict[str, Source]
     batches: dict[str, Batch]
     parameters: dict[str, Any]
+    changed_parameters: dict[str, Any]
+    """Those that differed from the profile's defaults of the time."""
     code: Code
     base_models: dict[str, str]
     gates: dict[str, dict[str, Any]]
@@ -57,7 +70,7 @@ class Lineage(BaseModel):
 
 
 class Drift(BaseModel):
-    format: int = FORMAT
+    format: int = DECISION_MIGRATIONS.current
     champion: int | None
     files: list[str]
     claims: int
@@ -66,7 +79,7 @@ class Drift(BaseModel):
 
 
 class Decision(BaseModel):
-    format: int = FORMAT
+    format: int = DECISION_MIGRATIONS.current
     promoted: bool
     reason: str
     trial: str

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from claimline.errors import ClaimlineError
 from claimline.registry.connection import Registry, artifacts_at
-from claimline.registry.provenance import FORMAT, Decision, Lineage
+from claimline.registry.provenance import DECISION_MIGRATIONS, LINEAGE_MIGRATIONS, Decision, Lineage
 from claimline.system.atomic_files import replacing
-from claimline.system.migrations import refuse_later_format
+from claimline.system.migrations import Migrations, Values
 
 LINEAGE, DECISION, HELD_OUT = "lineage.json", "decision.json", "held_out.parquet"
 
@@ -50,15 +50,15 @@ def required(registry: Registry, version: ModelVersion, name: str) -> bytes:
 
 
 def lineage_of(registry: Registry, version: ModelVersion) -> Lineage:
-    return _parsed(Lineage, required(registry, version, LINEAGE))
+    return _parsed(Lineage, LINEAGE_MIGRATIONS, required(registry, version, LINEAGE))
 
 
 def decision_on(registry: Registry, version: ModelVersion) -> Decision | None:
     content = stored(registry, version, DECISION)
-    return None if content is None else _parsed(Decision, content)
+    return None if content is None else _parsed(Decision, DECISION_MIGRATIONS, content)
 
 
-def _parsed(shape: type[Shape], content: bytes) -> Shape:
+def _parsed(shape: type[Shape], migrations: Migrations[Values], content: bytes) -> Shape:
     values = json.loads(content)
-    refuse_later_format("This version's record", values["format"], FORMAT)
+    migrations.upgrade(values, "This version's record")
     return shape.model_validate(values)

@@ -8,10 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from claimline.config.params import Params, profile_values
-from claimline.config.params_file import load_params, render_params
+from claimline.config.params_file import render_params, update_params
 from claimline.corpora.incoming.ledger import INCOMING, PASSED_OVER, Ledger
-from claimline.corpora.support.catalogue import SOURCES
-from claimline.corpora.support.presence import require_sources
+from claimline.corpora.support.catalogue import (
+    CORPORA,
+    SAMPLE,
+    SAMPLE_FOLDER,
+    SOURCES_FOLDER,
+    default_folder,
+    require_sources,
+)
 from claimline.errors import InputError
 from claimline.system.atomic_files import remove, replacing, write_if_changed
 from claimline.system.digests import file_digest
@@ -26,7 +32,8 @@ _FILES = {
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvcignore": "/mlartifacts/\n/set-aside/\n"
     + "".join(f"/{INCOMING.as_posix()}/**/{pattern}\n" for pattern in PASSED_OVER),
-    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/reviews/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n",
+    ".gitignore": "/.claimline/\n/data/\n/models/\n/reports/\n/reviews/\n/set-aside/\n/mlflow.db*\n/mlartifacts/\n"
+    "*.old\n",
 }
 
 
@@ -42,32 +49,35 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
         if profile == "sample":
             raise InputError("The sample profile reads only the bundled data. Add --profile cpu to use --data.")
         if not data.is_dir():
-            raise InputError(f"{data} is not a folder. --data names one that holds {', '.join(SOURCES)}.")
-        require_sources({name: data / name for name in SOURCES})
+            raise InputError(f"{data} is not a folder. --data names one that holds {', '.join(CORPORA)}.")
+        require_sources({name: data / name for name in CORPORA})
         # The paper's protocol knows only WatClaimCheck, so there MultiFC stands in and is not added.
-        spare = {"multifc"} if profile == "paper" and SOURCES["watclaimcheck"].is_in(data / "watclaimcheck") else set()
-        found = (name for name in SOURCES if (data / name).is_dir() and name not in spare)
+        spare = {"multifc"} if profile == "paper" and CORPORA["watclaimcheck"].is_in(data / "watclaimcheck") else set()
+        found = (name for name in CORPORA if (data / name).is_dir() and name not in spare)
         values["sources"] |= {name: str(data.resolve() / name) for name in found}
     params = Params.model_validate(values)
     with _filling(folder) as partial:
         for name, text in (_FILES | {"params.yaml": render_params(params)}).items():
             write_if_changed(partial / name, text)
         if profile == "sample":
-            shutil.copytree(_TEMPLATE / "sample", partial / "data" / "sample", copy_function=shutil.copyfile)
-        else:
-            _make_source_folders(partial, params, download=data is None)
+            shutil.copytree(SAMPLE, partial / SAMPLE_FOLDER, copy_function=shutil.copyfile)
         refresh(partial)
+        if profile != "sample" and data is None:
+            from claimline.corpora.support.downloads import download_public
+
+            download_public(partial / SOURCES_FOLDER)
     return params
 
 
 def refresh(workspace: Path) -> Params:
-    """Check and complete the parameters, note new batches, take up a new graph, and record the code's fingerprints."""
-    params = load_params(workspace / "params.yaml")
+    """Check and upgrade the parameters, note new batches, take up a new graph, and record the code's fingerprints."""
+    params = update_params(workspace / "params.yaml")
+    _make_source_folders(workspace, params)
     (workspace / INCOMING).mkdir(parents=True, exist_ok=True)
     Ledger.read(workspace).with_arrivals(workspace / INCOMING).write(workspace)
     for name in GRAPHS:
         _take_up(workspace, name)
-        write_fingerprints(workspace, read_yaml(_TEMPLATE / name)["stages"])
+        write_fingerprints(workspace, read_yaml(workspace / name).get("stages") or {})
     return params
 
 
@@ -103,12 +113,14 @@ def _filling(folder: Path) -> Iterator[Path]:
             path.rename(folder / path.name)
 
 
-def _make_source_folders(workspace: Path, params: Params, *, download: bool) -> None:
-    """DVC needs a folder for every corpus, so that one put there later is noticed."""
-    for name, folder in source_folders(workspace, params).items():
-        if folder.is_relative_to(workspace):
-            write_if_changed(folder / "README.txt", f"{SOURCES[name].title} goes here.\n{SOURCES[name].obtain}\n")
-    if download:
-        from claimline.corpora.support.downloads import download_public
-
-        download_public(workspace / "data" / "sources")
+def _make_source_folders(workspace: Path, params: Params) -> None:
+    """DVC needs a folder for every corpus, so that one put there later is noticed. An upgrade may bring a new one."""
+    for name, folder in params.sources:
+        if (workspace / folder).exists():
+            continue
+        if folder == default_folder(name, sample=False):
+            corpus = CORPORA[name]
+            write_if_changed(workspace / folder / "README.txt", f"{corpus.title} goes here.\n{corpus.obtain}\n")
+        elif folder == default_folder(name, sample=True):
+            with replacing(workspace / folder) as partial:
+                shutil.copytree(SAMPLE / name, partial, copy_function=shutil.copyfile)

@@ -1,8 +1,11 @@
 """How a stage depends on its code, installed or not: through a file that holds the code's fingerprint."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from claimline.corpora.support.corpus import corpus_module
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.fingerprints import fingerprint
 
@@ -13,6 +16,7 @@ DASK_VARIABLE = "CLAIMLINE_DASK"
 STUDY = "study"
 """The folder of the second graph, and the first word of each of its stages."""
 GRAPHS = (Path("dvc.yaml"), Path(STUDY, "dvc.yaml"))
+_SOURCE = re.compile(r"\$\{sources\.(\w+)\}")
 
 
 def in_study(stage: str) -> bool:
@@ -31,6 +35,14 @@ def module_of(stage: str) -> str:
     return f"claimline.tasks.{stage.replace('_', '.', 1) if in_study(stage) else stage}"
 
 
-def write_fingerprints(workspace: Path, stages: Iterable[str]) -> None:
-    for stage in stages:
-        write_if_changed(workspace / STORE / "code" / stage, fingerprint(module_of(stage)) + "\n")
+def sources_of(declared: Mapping[str, Any]) -> list[str]:
+    """The corpora among the inputs that a stage declares."""
+    return [found[1] for path in declared.get("deps", ()) if (found := _SOURCE.fullmatch(path))]
+
+
+def write_fingerprints(workspace: Path, stages: Mapping[str, Any]) -> None:
+    """`stages` are as a graph declares them. One that reads a corpus depends on that corpus's module."""
+    for name, declared in stages.items():
+        if (file := STORE / "code" / name).as_posix() in declared.get("deps", ()):
+            code = fingerprint(module_of(name), *map(corpus_module, sources_of(declared)))
+            write_if_changed(workspace / file, code + "\n")

@@ -1,11 +1,13 @@
 """The tables and gates that every corpus of claims gets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from claimline.corpora.support.alignment import MIN_ALIGNMENT, alignment
-from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
+from claimline.corpora.support.corpus import Corpus
 from claimline.labels import RATING_OF, SOURCE_RATINGS, VERDICT_OF
 from claimline.records import SPLITS
 from claimline.tasks.support import gates
@@ -31,7 +33,11 @@ ALIGNED = (
 
 
 def write_corpus(
-    stage: Stage, folder: str, parts: Iterable[Corpus], *document_gates: gates.Expectation, aligned: bool = True
+    stage: Stage,
+    folder: str,
+    parts: Iterable[ClaimSet],
+    corpora: Mapping[str, Corpus],
+    *document_gates: gates.Expectation,
 ) -> None:
     """Only one part's documents are held at a time."""
     rows, dropped = [], []
@@ -45,13 +51,28 @@ def write_corpus(
                 for at, each in enumerate(claim.documents)
             ]
             append(pd.DataFrame(documents, columns=list(_DOCUMENT)))
-            if aligned:
-                gate_alignment(stage, "documents", [(c, " ".join(d.text for d in c.documents)) for c in part.claims])
+            gate_alignment(
+                stage,
+                "documents",
+                [
+                    (claim, " ".join(document.text for document in claim.documents))
+                    for claim in part.claims
+                    if not corpora[claim.corpus].shares_evidence
+                ],
+            )
     claims = pd.DataFrame(rows, columns=_COLUMNS)
     for (name, file), file_rows in claims.groupby(["corpus", "file"], sort=False):
         stage.gate(
             f"the claims of {name}/{file}", file_rows, gates.mostly_true("evidence_found", _MIN_EVIDENCE_FOUND, FOUND)
         )
+    # With the claims, so that no later stage depends on the corpora's code.
+    declared = [corpora[name] for name in claims["corpus"]]
+    claims = claims.assign(
+        corpus_title=pd.array([corpus.title for corpus in declared], "str"),
+        trains_detector=np.array(["detector" in corpus.trains for corpus in declared], bool),
+        trains_checker=np.array(["checker" in corpus.trains for corpus in declared], bool),
+        needs_listing=np.array([corpus.listed_by_xclaimcheck for corpus in declared], bool),
+    )
     ratings = claims["source_rating"]
     stage.write(
         f"{folder}/claims.parquet",

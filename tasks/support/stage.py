@@ -17,7 +17,7 @@ from claimline.corpora.support.claims import Dropped
 from claimline.system.atomic_files import remove
 from claimline.system.fingerprints import fingerprint
 from claimline.tasks.support import gates
-from claimline.tasks.support.code import STORE, gate_record, graph_file
+from claimline.tasks.support.code import STORE, gate_record, graph_file, sources_of
 from claimline.tasks.support.part_cache import PartCache
 from claimline.text.yaml import Shape, read_yaml, validated
 
@@ -27,7 +27,7 @@ _PARAMS = Path("params.yaml")
 class Stage:
     def __init__(self, name: str) -> None:
         self.name = name
-        self._declared = read_yaml(graph_file(name))["stages"][name]
+        self.declared = read_yaml(graph_file(name))["stages"][name]
         self._params = read_yaml(_PARAMS)
         self._staging = STORE / "staging" / name
         self._outcomes: dict[tuple[str, str], gates.Outcome] = {}
@@ -42,7 +42,7 @@ class Stage:
         if failure is None:
             record = {"expectations": list(map(asdict, self._outcomes.values())), "dropped": self._dropped}
             self.write_json(gate_record(self.name), record)
-            for entry in (*self._declared["outs"], *self._declared.get("metrics", ())):
+            for entry in (*self.declared["outs"], *self.declared.get("metrics", ())):
                 output = Path(entry if isinstance(entry, str) else next(iter(entry)))
                 remove(output)
                 output.parent.mkdir(parents=True, exist_ok=True)
@@ -50,7 +50,7 @@ class Stage:
         remove(self._staging)
 
     def value(self, key: str) -> Any:
-        self._require(key in self._declared.get("params", ()), key)
+        self._require(key in self.declared.get("params", ()), key)
         section, _, name = key.partition(".")
         return self._params[section][name] if name else self._params[section]
 
@@ -59,12 +59,16 @@ class Stage:
         section = section or self.name
         return validated(shape, self.value(section), _PARAMS, section)
 
+    @property
+    def sources(self) -> list[str]:
+        return sources_of(self.declared)
+
     def source(self, corpus: str) -> Path:
-        self._require(f"${{sources.{corpus}}}" in self._declared["deps"], f"sources.{corpus}")
+        self._require(corpus in self.sources, f"sources.{corpus}")
         return Path(self._params["sources"][corpus])
 
     def input(self, path: str) -> Path:
-        self._require(any(PurePosixPath(path).is_relative_to(dep) for dep in self._declared["deps"]), path)
+        self._require(any(PurePosixPath(path).is_relative_to(dep) for dep in self.declared["deps"]), path)
         return Path(path)
 
     def read(self, path: str, columns: list[str] | None = None) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from claimline.corpora.support import downloads
-from claimline.corpora.support.catalogue import SOURCES
+from claimline.corpora.support.catalogue import CORPORA
 from claimline.system.digests import file_digest
 from programs import free_port, serving
 
@@ -20,9 +20,9 @@ def served(sample, monkeypatch):
         archive.writestr("tapaco_v1.0/en.txt", "".join(f"{n // 2}\t{n}\tThe bus {n} left.\t\t\n" for n in range(200)))
     with serving(partial(SimpleHTTPRequestHandler, directory=sample)) as address:
         files = [
-            replace(item, address=f"{address}/{item.corpus}", sha256=file_digest(sample / item.corpus / item.file))
-            for item in downloads.PUBLIC_FILES
-            if (sample / item.corpus / item.file).exists()
+            (corpus, replace(item, address=f"{address}/{corpus}", sha256=file_digest(sample / corpus / item.file)))
+            for corpus, item in downloads.PUBLIC_FILES
+            if (sample / corpus / item.file).exists()
         ]
         monkeypatch.setattr(downloads, "PUBLIC_FILES", files)
         yield sample
@@ -33,7 +33,7 @@ def test_init_downloads_what_is_public_and_says_where_the_rest_goes(served, cli,
     done = cli("init", folder, "--profile", "cpu")
     assert done.code == 0
     for name in ("multifc", "watclaimcheck"):
-        assert f"{SOURCES[name].obtain}\n  Its place is {folder / 'data' / 'sources' / name}" in done.out
+        assert f"{CORPORA[name].obtain}\n  Its place is {folder / 'data' / 'sources' / name}" in done.out
     assert "LIAR-PLUS stands in" in done.out
     monkeypatch.chdir(folder)
     run_stages("ingest_liar", "ingest_paraphrases")
@@ -56,8 +56,8 @@ def test_a_bad_download_leaves_no_workspace(served, cli, tmp_path, damage, messa
 
 
 def test_a_server_that_is_down_is_named(cli, tmp_path, monkeypatch):
-    item = replace(downloads.PUBLIC_FILES[0], address=f"http://127.0.0.1:{free_port()}")
-    monkeypatch.setattr(downloads, "PUBLIC_FILES", [item])
+    item = replace(CORPORA["liar_plus"].downloads[0], address=f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setattr(downloads, "PUBLIC_FILES", [("liar_plus", item)])
     done = cli("init", tmp_path, "--profile", "cpu")
     assert (done.code, list(tmp_path.iterdir())) == (1, [])
     assert f"{item.address}/train2.tsv could not be downloaded (ConnectionError)" in done.err

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.corpora.liar_plus import read_liar
-from claimline.corpora.support.catalogue import LIAR_FILES
+from claimline.corpora.liar_plus import LIAR_FILES, read_liar
 from claimline.corpora.support.completeness import liar_shortfalls
 from claimline.corpora.support.settings import IngestSettings
 from claimline.errors import InputError

@@ -70,9 +70,9 @@ def test_the_unrepaired_rows_fail_the_alignment_gate(real_data, real_workspace, 
 
 
 def test_the_pinned_checksums_are_those_of_the_published_files(real_data):
-    present = [item for item in PUBLIC_FILES if (real_data / item.corpus / item.file).exists()]
+    present = {path: item.sha256 for name, item in PUBLIC_FILES if (path := real_data / name / item.file).exists()}
     assert len(present) >= 3
-    assert [file_digest(real_data / item.corpus / item.file) for item in present] == [item.sha256 for item in present]
+    assert {path: file_digest(path) for path in present} == present
 
 
 def test_the_json_lines_release_gives_the_same_claims(real_data, tmp_path):

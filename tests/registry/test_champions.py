@@ -41,6 +41,7 @@ class Team:
             sources={},
             batches={f"{name}.csv": Batch(splits=rows, set_aside={}) for name, rows in batches.items()},
             parameters={"edit": {"beams": number}},
+            changed_parameters={},
             code=Code(version="1", commit=None, stages={}),
             base_models={},
             gates={},

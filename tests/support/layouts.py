@@ -5,7 +5,7 @@ import textwrap
 
 import pandas as pd
 
-from claimline.corpora.support.claims import Corpus
+from claimline.corpora.support.claims import ClaimSet
 from claimline.corpora.watclaimcheck import read_watclaimcheck
 from programs import set_params
 
@@ -64,7 +64,7 @@ def write_as_watclaimcheck(claims, folder):
 
 def whole(folder):
     parts = list(read_watclaimcheck(folder, {}, 10))
-    return Corpus([each for part in parts for each in part.claims], [each for part in parts for each in part.dropped])
+    return ClaimSet([each for part in parts for each in part.claims], [each for part in parts for each in part.dropped])
 
 
 def ingested_both_ways(workspace, release, run_stages):

@@ -22,6 +22,7 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
 def test_every_stand_in_and_subsample_is_named_beside_the_figures():
     training = {"checker": {"rows": 2000, "rows_available": 9000}}
     metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
+    metrics["corpus_titles"] = {"liar_plus": "LIAR-PLUS"}
     metrics["arguments"] = {"arguer": "llm"}
     metrics["tagger"] = {"stand_in": False}
     liar, _, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)

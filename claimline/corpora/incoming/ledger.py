@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Set
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
 from claimline.errors import InputError
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.digests import file_digest
-from claimline.system.migrations import refuse_later_format
+from claimline.system.migrations import Migrations, Values, replace_upgraded
 from claimline.text.files import read_json
+from claimline.text.yaml import validated
 
 INCOMING = Path("data/incoming")
 LEDGER = Path("data/batches.json")
-FORMAT = 1
+MIGRATIONS = Migrations[Values]()
 PASSED_OVER = (".*", "~$*", "__macosx", "*.part", "*.partial", "*.tmp", "*.crdownload", "*.db", "*.ini")
 
 
@@ -30,20 +31,25 @@ class Held(BaseModel):
 
 
 class Ledger(BaseModel):
-    format: int = FORMAT
+    format: int = MIGRATIONS.current
     arrived: dict[str, str] = {}
     """Each file's SHA-256, the oldest file first."""
     quarantined: list[Held] = []
 
     @classmethod
     def read(cls, workspace: Path) -> "Ledger":
-        path = workspace / LEDGER
-        ledger = read_json(path, cls) if path.is_file() else cls()
-        refuse_later_format(path, ledger.format, FORMAT, InputError)
-        return ledger
+        return cls._read(workspace / LEDGER)[0]
 
     def write(self, workspace: Path) -> None:
-        write_if_changed(workspace / LEDGER, self.model_dump_json(indent=1) + "\n")
+        save = replace_upgraded if self._read(workspace / LEDGER)[1] else write_if_changed
+        save(workspace / LEDGER, self.model_dump_json(indent=1) + "\n")
+
+    @classmethod
+    def _read(cls, path: Path) -> tuple["Ledger", bool]:
+        """And whether the file is of an earlier format."""
+        values = read_json(path, dict[str, Any]) if path.is_file() else {}
+        upgraded = MIGRATIONS.upgrade(values, path, InputError)
+        return validated(cls, values, path), upgraded
 
     def in_order(self, folder: Path) -> list[str]:
         """A file keeps its first place when it is edited. Files that arrive together go by their time of change."""

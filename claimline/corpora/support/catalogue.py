@@ -1,87 +1,30 @@
-"""The corpora that Claimline reads: their files, and how to obtain them."""
+"""Every corpus, by its name. A stage that imports this becomes stale when the code of any corpus changes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
-LIAR_FILES = {"train": "train2", "validation": "val2", "test": "test2"}
+from claimline.corpora.support.corpus import corpus_named
+from claimline.errors import InputError
+from claimline.system.fingerprints import PACKAGE
 
-
-@dataclass(frozen=True)
-class Source:
-    title: str
-    patterns: tuple[str, ...]
-    obtain: str
-
-    def is_in(self, folder: Path) -> bool:
-        return bool(self.files_in(folder))
-
-    def files_in(self, folder: Path) -> list[Path]:
-        return [path for pattern in self.patterns for path in files_like(folder, pattern) if path.stem != "README"]
-
-
-def files_like(folder: Path, pattern: str) -> list[Path]:
-    """`glob`, in any letter case."""
-    return sorted(folder.glob("".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in pattern)))
-
-
-SOURCES = {
-    "liar_plus": Source(
-        "LIAR-PLUS",
-        ("*.tsv", "*.jsonl"),
-        "Take train2.tsv, val2.tsv and test2.tsv from https://github.com/Tariq60/LIAR-PLUS",
-    ),
-    "paraphrases": Source(
-        "Paraphrase pairs",
-        ("tapaco*.zip", "en.txt", "*.parquet", "*.jsonl*", "*.csv*", "*.tsv*"),
-        "Take tapaco_v1.0.zip from https://zenodo.org/record/3707949",
-    ),
-    "xclaimcheck": Source(
-        "XClaimCheck",
-        ("*.json", "XClaimCheck_dataset"),
-        "Take id_topics.json and XClaimCheck_dataset/ from https://github.com/NYCU-NLP-Lab/XClaimCheck",
-    ),
-    "multifc": Source(
-        "MultiFC",
-        ("*.tsv", "snippets", "*/*.tsv", "*.tar*", "*.tgz", "*.zip"),
-        "Take train.tsv, dev.tsv and snippets/, or their archive, from "
-        "https://competitions.codalab.org/competitions/21163",
-    ),
-    "watclaimcheck": Source(
-        "WatClaimCheck",
-        ("*.json", "articles"),
-        "Ask the authors for train.json, valid.json, test.json and articles/ at https://github.com/nxii/WatClaimCheck",
-    ),
-    "politihop": Source(
-        "PolitiHop",
-        ("*.tsv", "*.tsv.gz", "*.csv"),
-        "Take politihop_train.tsv and politihop_valid.tsv from https://github.com/copenlu/politihop",
-    ),
-    "fever_symmetric": Source(
-        "Symmetric FEVER",
-        ("fever_symmetric*.jsonl",),
-        "Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",
-    ),
-    "ewt_propbank": Source(
-        "The English Web Treebank with PropBank's roles",
-        ("*conll", "*conll.gz"),
-        "Make train.conll, dev.conll and test.conll from data/google/ewt of https://github.com/propbank/propbank-release",
-    ),
-    "nli": Source(
-        "SNLI or MNLI",
-        ("*.jsonl", "*.jsonl.gz"),
-        "Take snli_1.0_train.jsonl from https://nlp.stanford.edu/projects/snli/ and multinli_1.0_train.jsonl from "
-        "https://cims.nyu.edu/~sbowman/multinli/",
-    ),
-    "word_vectors": Source(
-        "GloVe",
-        ("*.txt", "*.vec"),
-        "Take one file, such as glove.6B.300d.txt, from https://nlp.stanford.edu/projects/glove/",
-    ),
-    "other_editors": Source(
-        "A table of another editor's corrections",
-        ("*.csv", "*.tsv", "*.json", "*.jsonl", "*.parquet", "*.xlsx"),
-        "Run that editor on the claims in reports/study/predictions/editor.parquet. Save id, claim and edited as CSV",
-    ),
+CORPORA = {
+    path.stem: corpus_named(path.stem) for path in sorted(PACKAGE.glob("corpora/*.py")) if path.stem != "__init__"
 }
+LISTED_BY_XCLAIMCHECK = [name for name, corpus in CORPORA.items() if corpus.listed_by_xclaimcheck]
+SAMPLE = PACKAGE / "resources" / "workspace" / "sample"
+SAMPLE_FOLDER, SOURCES_FOLDER = "data/sample", "data/sources"
 
-DOCUMENT_CORPORA = ("watclaimcheck", "multifc")
+
+def default_folder(name: str, *, sample: bool) -> str:
+    return f"{SAMPLE_FOLDER if sample and (SAMPLE / name).is_dir() else SOURCES_FOLDER}/{name}"
+
+
+def require_sources(folders: Mapping[str, Path], *, trains_nli: bool = False) -> None:
+    """Refuse, before any work, a set of folders that lacks a corpus which the graph needs."""
+    needed = [*(name for name, corpus in CORPORA.items() if corpus.required), *["nli"] * trains_nli]
+    if any(CORPORA[name].is_in(folders[name]) for name in LISTED_BY_XCLAIMCHECK):
+        needed.append("xclaimcheck")
+    for name in needed:
+        corpus = CORPORA[name]
+        if not corpus.is_in(folders[name]):
+            raise InputError(f"{corpus.title} not found in {folders[name]}.\n{corpus.obtain} and put it there.")

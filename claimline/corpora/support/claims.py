@@ -35,7 +35,7 @@ class Dropped:
 
 
 @dataclass
-class Corpus:
+class ClaimSet:
     claims: list[SourceClaim] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from claimline.corpora.support.claims import Corpus, SourceClaim
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
 from claimline.corpora.support.leaks import MAX_REVIEW_SHARE, ReviewWording, leak_in
 from claimline.records import Document
 
@@ -19,7 +19,7 @@ class Page(NamedTuple):
         return f"{self.title}\n\n{self.text}".strip()
 
 
-def attach_documents(corpus: Corpus, claim: SourceClaim, pages: Iterable[Page], most: int) -> None:
+def attach_documents(corpus: ClaimSet, claim: SourceClaim, pages: Iterable[Page], most: int) -> None:
     """Keep the first `most` pages that are fit to be evidence, and record why each other one was dropped."""
     review = ReviewWording(claim.review, claim.claim)
 

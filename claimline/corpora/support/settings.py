@@ -21,20 +21,6 @@ _XCLAIMCHECK_DOMAINS = {
 }
 
 
-class SourceFolders(Settings):
-    liar_plus: str = "data/sample/liar_plus"
-    multifc: str = "data/sample/multifc"
-    watclaimcheck: str = "data/sample/watclaimcheck"
-    xclaimcheck: str = "data/sample/xclaimcheck"
-    paraphrases: str = "data/sample/paraphrases"
-    politihop: str = "data/sample/politihop"
-    fever_symmetric: str = "data/sample/fever_symmetric"
-    ewt_propbank: str = "data/sample/ewt_propbank"
-    nli: str = "data/sample/nli"
-    word_vectors: str = "data/sample/word_vectors"
-    other_editors: str = "data/sample/other_editors"
-
-
 class IngestSettings(Settings):
     ratings: dict[str, SourceRating] = Field({})
     """Further spellings of the six ratings, such as `largely true: mostly-true`."""

@@ -51,7 +51,7 @@ def mark_shared(claims: pd.DataFrame) -> pd.DataFrame:
     fit_shared    a part that serves every corpus may learn from it: no later split of any corpus repeats it
     unseen        no other corpus trains or validates on it, so that corpus's models may be scored on it
 
-    MultiFC, WatClaimCheck and incoming claims share one checker, so here they count as one corpus.
+    All corpora but LIAR-PLUS count as one here, since they share one checker.
     """
     claims = claims.assign(key=claims["claim"].map(claim_key))
     stage = claims["split"].map(SPLITS.index)

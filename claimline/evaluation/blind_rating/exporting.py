@@ -11,9 +11,10 @@ from claimline.errors import InputError
 from claimline.evaluation.blind_rating.questions import QUESTIONS
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.digests import subsample
+from claimline.system.migrations import Migrations, Values
 from claimline.tables.files import require_writable, write_rows
 
-FORMAT = 1
+MIGRATIONS = Migrations[Values]()
 KEYS = Path("ratings")
 
 _EDITS = ("reports/study/predictions/editor.parquet", "reports/predictions/editor.parquet")
@@ -29,7 +30,7 @@ class Item(BaseModel):
 
 
 class Key(BaseModel):
-    format: int = FORMAT
+    format: int = MIGRATIONS.current
     of: str
     items: dict[str, Item]
 

@@ -9,14 +9,14 @@ import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 
 from claimline.errors import InputError
-from claimline.evaluation.blind_rating.exporting import FORMAT, KEYS, Key
+from claimline.evaluation.blind_rating.exporting import KEYS, MIGRATIONS, Key
 from claimline.evaluation.blind_rating.questions import QUESTIONS
 from claimline.evaluation.bootstrap import Bootstrap, figure
 from claimline.evaluation.settings import EvaluationSettings
-from claimline.system.migrations import refuse_later_format
 from claimline.tables.files import read_table, text_cells
 from claimline.text.files import read_json
 from claimline.text.identity import claim_key
+from claimline.text.yaml import validated
 
 
 def score_sheets(workspace: Path, sheets: Sequence[Path]) -> dict[str, Any]:
@@ -54,9 +54,9 @@ def _agreement(both: pd.DataFrame) -> dict[str, Any]:
 
 
 def _key(path: Path) -> Key:
-    key = read_json(path, Key)
-    refuse_later_format(path, key.format, FORMAT, InputError)
-    return key
+    values = read_json(path, dict[str, Any])
+    MIGRATIONS.upgrade(values, path, InputError)
+    return validated(Key, values, path)
 
 
 def _answers(sheet: Path, keys: dict[str, Key], workspace: Path) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN
-from claimline.config.params import profile_values
+from claimline.config.defaults import flattened
 from claimline.registry.connection import Registry
 from claimline.registry.provenance import Decision
 from claimline.registry.records import decision_on, lineage_of
@@ -25,7 +25,6 @@ def account_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
 
     events = [(datetime.fromtimestamp(version.creation_timestamp / 1000, UTC), "registered")]
     events += [(datetime.fromisoformat(f"{time}Z"), event) for time, event in tagged("event.").items()]
-    defaults = _flat(profile_values(version.tags["profile"]))
     return lineage.model_dump(exclude={"format"}) | {
         "model": f"{CHAIN}/{version.version} ({version.tags['profile']})",
         "version": int(version.version),
@@ -37,9 +36,6 @@ def account_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
         "decision": decision and _decision(decision),
         "batches": {
             name: dict(Counter(batch.splits.values())) | batch.set_aside for name, batch in lineage.batches.items()
-        },
-        "changed_parameters": {
-            key: value for key, value in _flat(lineage.parameters).items() if defaults.get(key) != value
         },
         "metrics": {name: float(value) for name, value in tagged("metric.").items()},
         "components": {name: int(number) for name, number in tagged("component.").items()},
@@ -68,10 +64,12 @@ def _comparable(account: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         "source_files": {
             f"{source['path']}/{name}": md5 for source in sources for name, md5 in source["files"].items()
         },
-        "incoming_rows": _flat(account["batches"], ", "),
-        "dropped_rows": _flat(dropped, ", "),
-        "parameters": {key: "null" if value is None else value for key, value in _flat(account["parameters"]).items()},
-        "code": _flat(account["code"]),
+        "incoming_rows": flattened(account["batches"], ", "),
+        "dropped_rows": flattened(dropped, ", "),
+        "parameters": {
+            key: "null" if value is None else value for key, value in flattened(account["parameters"]).items()
+        },
+        "code": flattened(account["code"]),
         "base_models": account["base_models"],
         "components": account["components"],
         "test_figures": account["metrics"],
@@ -89,11 +87,3 @@ def _decision(decision: Decision) -> dict[str, Any]:
         "quarantined": [{"file": held.file, "rows": len(held.rows)} for held in decision.quarantined],
         "drift": decision.drift and decision.drift.model_dump(exclude={"format", "digest"}),
     }
-
-
-def _flat(values: Mapping[str, Any], separator: str = ".") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        inner = _flat(value, separator) if isinstance(value, dict) else {"": value}
-        flat |= {f"{key}{separator}{name}" if name else key: leaf for name, leaf in inner.items()}
-    return flat

@@ -6,13 +6,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from claimline.errors import ClaimlineError
-from claimline.system.migrations import refuse_later_format
+from claimline.system.migrations import Migrations, back_up
 
-FORMAT = 1
+MIGRATIONS = Migrations[sqlite3.Connection]()
+"""A step may call `execute` but not `executescript`, which would commit the half that is done."""
 
+# Format 1. A new file starts from it too, so that it ends the same as one that was upgraded.
 # Ids are never used twice, so an open page cannot rate a claim that has taken a deleted one's place.
 # Long values stand last, since SQLite reads through a row to reach a column.
-_TABLES = f"""
+_TABLES = """
 create table if not exists sheets (id integer primary key autoincrement, name text not null, reading text, file blob);
 create table if not exists claims (
     id integer primary key autoincrement,
@@ -25,7 +27,6 @@ create table if not exists claims (
 );
 create index if not exists claims_by_sheet on claims (sheet, id, checked, reviewed);
 create index if not exists unchecked_claims on claims (id) where checked is null;
-pragma user_version = {FORMAT};
 """
 
 
@@ -37,11 +38,10 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
         path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(place, timeout=60, isolation_level=None)) as connection:
-            found = connection.execute("pragma user_version").fetchone()[0]
-            refuse_later_format(path, found, FORMAT)
-            if found == 0:
-                connection.executescript(f"begin immediate; {_TABLES} commit;")
-            connection.executescript("pragma foreign_keys = on; pragma synchronous = extra;")
+            connection.execute("pragma synchronous = extra")
+            if _format_of(connection) != MIGRATIONS.current:
+                _upgrade(connection, path)
+            connection.execute("pragma foreign_keys = on")
             connection.execute("begin immediate" if write else "begin")
             yield connection
             connection.execute("commit")
@@ -49,3 +49,29 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
         raise ClaimlineError(
             f"{path} cannot be used: {error}. Check its permissions and the free space, or restore it from a copy."
         ) from None
+
+
+def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    """In one transaction, so that a fault or a kill leaves the file as it was. Another process may have come first."""
+    connection.execute("begin immediate")
+    found = _format_of(connection)
+    steps = MIGRATIONS.steps_from(found, path)
+    if found == 0:
+        for statement in _TABLES.split(";"):
+            connection.execute(statement)
+    elif steps:
+        back_up(path, _copy)
+    for step in steps:
+        step(connection)
+    connection.execute(f"pragma user_version = {MIGRATIONS.current}")
+    connection.execute("commit")
+
+
+def _format_of(connection: sqlite3.Connection) -> int:
+    return connection.execute("pragma user_version").fetchone()[0]
+
+
+def _copy(path: Path, target: Path) -> None:
+    """Through SQLite, since closing the file in any other way would drop this process's lock on it."""
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
