@@ -54,7 +54,7 @@ llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120.0
+  timeout: 120
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4
 
@@ -174,10 +174,10 @@ train_checker:
   kind: pooled
   # pooled: the ridge penalties among which validation chooses.
   penalties:
-  - 10.0
-  - 20.0
-  - 40.0
-  - 80.0
+  - 10
+  - 20
+  - 40
+  - 80
   # pooled: read the claim through this many layers of models.checker, a causal language model; 0 for none.
   wording_layers: 0
   # encoder: MAGIC's majority vote over a claim's arguments, or weights that are learned on validation.
@@ -207,6 +207,8 @@ train_detector:
   # One epoch cannot overfit, and on a CPU dropout takes a quarter of the time.
   dropout: false
   max_tokens: 256
+  # `blended` tunes models.detector, and blends it with a linear model of the words.
+  kind: blended
   # After tuning, the weights move this share of the way back, which restores some of what the NLI model knew.
   pull_back: 0.15
   # Claims that the network is tuned on; null for all.
@@ -229,7 +231,7 @@ train_tagger:
   roles_archive: https://storage.googleapis.com/allennlp-public-models/structured-prediction-srl-bert.2020.12.15.tar.gz
   constituents_archive: https://storage.googleapis.com/allennlp-public-models/elmo-constituency-parser-2020.02.10.tar.gz
   # allennlp: seconds that its worker may take to start, or to answer for one batch.
-  timeout: 600.0
+  timeout: 600
 
 tag_roles:
   # Training pairs taken from each file; null for all. A tenth as many validate, and as many again test.
@@ -349,6 +351,6 @@ larger_llm:
   # The most requests under way at once.
   concurrency: 8
   # Seconds that one request may take.
-  timeout: 120.0
+  timeout: 120
   # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
   retries: 4

@@ -1,6 +1,7 @@
 """Rate a claim from its evidence, spot half-truths, and propose the smallest correction."""
 
 import os
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,20 +10,22 @@ from claimline.errors import ClaimlineError, InputError
 from claimline.system import environment
 
 if TYPE_CHECKING:
-    from claimline.checking.chain import Chain
+    from claimline.checking.loaded_model import LoadedModel
 
 __all__ = ["ClaimlineError", "InputError", "Result", "load"]
+
+_IMPORTED_AT = time.time()
 
 environment.switch_off_telemetry()
 
 
-def load(model: str | int = "champion", *, registry: str | os.PathLike[str] | None = None) -> "Chain":
+def load(model: str | int = "champion", *, registry: str | os.PathLike[str] | None = None) -> "LoadedModel":
     """Load a registered model by version or alias. Its `check(claim, evidence)` returns a `Result`.
 
     `registry` is an MLflow address or a workspace's folder. It defaults to MLFLOW_TRACKING_URI, then to the workspace
     in the current folder.
     """
     from claimline.registry.connection import Registry
-    from claimline.registry.versions import load_chain
+    from claimline.registry.versions import load_model
 
-    return load_chain(Registry.open(registry, Path()), model)
+    return load_model(Registry.open(registry, Path()), model)

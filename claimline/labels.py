@@ -18,3 +18,5 @@ VERDICT_OF = {
     "false": "false",
     "pants-on-fire": "false",
 }
+# The half-truth paper's reasoning: what makes a half-truth neither entails nor contradicts it.
+NLI_LABEL_OF = {"true": "entailment", "half-true": "neutral", "false": "contradiction"}

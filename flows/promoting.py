@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
-from claimline.checking.manifest import Manifest
+from claimline.checking.loaded_model import LoadedModel
 from claimline.corpora.incoming.ledger import Ledger, without_rows
 from claimline.evaluation.comparison.drift import claim_shifts, score_shift
 from claimline.evaluation.comparison.validation_set import VERDICT
@@ -52,7 +53,7 @@ class Promoter:
         if champion:
             known = pd.read_parquet(workspace / HELD_OUT_TABLE)
             known = known[(known["kind"] == VERDICT) & ~known["id"].isin(rows["id"])]
-            scored = self.examine(champion, [known, _as_trial(claims[is_new], workspace)])
+            scored = self.examine(champion, [known, _as_validation_set(claims[is_new], workspace)])
             shifts.append(score_shift(*(list(rows["score"]) for rows in scored)))
         drift = Drift(
             champion=champion and int(champion.version),
@@ -65,8 +66,10 @@ class Promoter:
         return drift
 
     def decide(self, version: int, drift: Drift | None) -> Decision | None:
-        workspace = self.plan.workspace
-        contest = Contest(self.registry, workspace / HELD_OUT_TABLE, self.plan.params.promotion, self.examine)
+        workspace, params = self.plan.workspace, self.plan.params
+        contest = Contest(
+            self.registry, workspace / HELD_OUT_TABLE, params.promotion, self.examine, params.models.edit_judge
+        )
         decision = contest.decide(version, drift)
         # Rows that the champion learned from are never held, whatever an older decision says of them.
         learned = lineage_of(self.registry, champion_of(self.registry)).rows
@@ -75,22 +78,22 @@ class Promoter:
         return decision and decision.model_copy(update={"quarantined": held})
 
     def examine(self, version: ModelVersion, sets: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
-        """Through the stages' cache, so a champion is asked only about claims that it has not been asked about."""
-        from claimline.checking.pipeline import Parts
+        """With the version's own code, and through the stages' cache, so that no model is asked a thing twice."""
         from claimline.evaluation.comparison.answers import answers
         from claimline.inference.models.nli import Nli
         from claimline.inference.runtime import Runtime
 
         workspace, params = self.plan.workspace, self.plan.params
-        scheduler = os.environ.get(DASK_VARIABLE)
-        runtime = Runtime.choose(params.runtime, exact=True, store=workspace / STORE, scheduler=scheduler)
-        manifest = manifest_of(self.registry, version)
-        parts = Parts(manifest.parent, Manifest.read(manifest), runtime)
+        places: dict[str, Any] = {"store": workspace / STORE, "scheduler": os.environ.get(DASK_VARIABLE)}
+        model = LoadedModel(
+            manifest_of(self.registry, version), str(version.version), device=params.runtime.device, **places
+        )
+        runtime = Runtime.choose(params.runtime, exact=True, **places)
         judge = Nli(fetch(params.models.edit_judge, "models.edit_judge", workspace), runtime)
-        return [answers(parts, claims, judge, f"version {version.version}") for claims in sets]
+        return [answers(model, claims, judge) for claims in sets]
 
 
-def _as_trial(claims: pd.DataFrame, workspace: Path) -> pd.DataFrame:
+def _as_validation_set(claims: pd.DataFrame, workspace: Path) -> pd.DataFrame:
     claims = claims[claims["id"].isin(subsample(claims["id"], _SCORED_FOR_DRIFT))]
     documents = pd.read_parquet(workspace / "data/new/documents.parquet").groupby("id")["text"].agg(list)
     return claims[["id", "claim"]].assign(kind=VERDICT, documents=claims["id"].map(documents), gold=claims["verdict"])

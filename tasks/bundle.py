@@ -1,6 +1,5 @@
 import json
 import shutil
-import warnings
 
 import pandas as pd
 
@@ -67,13 +66,12 @@ def run(stage: Stage) -> None:
         bases[file.parent.name] = json.loads(file.read_bytes())["parameters"]["base_model"]
     write_cards(folder, metrics, bases, stage.value("sources"))
 
-    with warnings.catch_warnings(action="ignore"):
-        chain = Chain(folder / f"{CHAIN}.json", "unregistered")
+    chain = Chain(folder / f"{CHAIN}.json", "unregistered")
     # The claim is among its own evidence, so that it bears whatever the retriever's threshold.
-    result = chain.check(str(EXAMPLE["claim"]), [*EXAMPLE["evidence"], str(EXAMPLE["claim"])])
+    results = chain.predict([EXAMPLE | {"evidence": [*EXAMPLE["evidence"], str(EXAMPLE["claim"])]}])
     stage.gate(
         "the bundle's prediction",
-        pd.DataFrame([result]),
+        pd.DataFrame(results),
         gates.among("verdict", VERDICTS),
         gates.among("rating", RATINGS),
     )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.kinds import load_detector
 from claimline.methods.editing.correcting import CORRECTED_VERDICTS
 from claimline.methods.editing.guards import objection
 from claimline.methods.editing.settings import EditSettings
@@ -14,7 +14,7 @@ from claimline.tasks.support.stage import Stage
 
 def run(stage: Stage) -> None:
     settings = stage.settings(EditSettings)
-    detector = Detector(stage.input("models/detector"), runtime_for(stage, "test"))
+    detector = load_detector(stage.input("models/detector"), runtime_for(stage, "test"))
     fever = (fever_claims(stage, settings.claims, supported=supported) for supported in (False, True))
     claims = pd.concat([liar_claims(stage, settings.claims), *fever], ignore_index=True)
     cases = list(claims.pop("case"))

@@ -18,7 +18,7 @@ from claimline.evaluation.predictions import checker_predictions, detector_predi
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import probe_figures, trust_figures
 from claimline.labels import RATINGS, VERDICTS
-from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.checkers import checker_folder, checker_kind
@@ -35,7 +35,7 @@ _PARTS = ("retriever", "checker", "detector", "editor")
 
 def run(stage: Stage) -> None:
     settings, runtime = stage.settings(EvaluationSettings), runtime_for(stage, "test")
-    detector = Detector(stage.input("models/detector"), runtime)
+    detector = load_detector(stage.input("models/detector"), runtime)
     rounds = stage.read("data/arguments/rounds.parquet")
     rated = with_briefs(read_views(stage), rounds)
     detected = read_cases(stage, "data/shortened/sentences.parquet", "detector")

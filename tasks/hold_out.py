@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from claimline.evaluation.comparison.settings import HoldOutSettings
-from claimline.evaluation.comparison.validation_set import KINDS, trial_set
+from claimline.evaluation.comparison.validation_set import KINDS, validation_set
 from claimline.tasks.support import gates
 from claimline.tasks.support.corpora import DOCUMENT_TABLES, DOCUMENTS_AT_ONCE
 from claimline.tasks.support.rows import subsample_of, to_learn_from
@@ -23,7 +23,7 @@ def run(stage: Stage) -> None:
                     documents[claim_id].append(text)
     stage.write(
         "data/held_out/claims.parquet",
-        trial_set(detected, rated, dict(documents), settings),
+        validation_set(detected, rated, dict(documents), settings),
         gates.unique("id", "kind"),
         gates.filled("claim"),
         gates.covers("kind", KINDS, "every measure of promotion has validation claims"),

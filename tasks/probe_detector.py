@@ -7,6 +7,7 @@ import pandas as pd
 from claimline.corpora.fever_symmetric import read_fever_symmetric
 from claimline.labels import UNVERIFIED, VERDICTS
 from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.probes import Probe, behaviour_probes
 from claimline.records import Case
 from claimline.tasks.support import gates
@@ -21,7 +22,7 @@ def run(stage: Stage) -> None:
         Probe(f"fever-{number}", pair.claim, pair.evidence, "true" if pair.label == "SUPPORTS" else "not true")
         for number, pair in enumerate(read_fever_symmetric(stage.source("fever_symmetric")), 1)
     ]
-    detector, tables = Detector(stage.input("models/detector"), runtime_for(stage, "test")), {}
+    detector, tables = load_detector(stage.input("models/detector"), runtime_for(stage, "test")), {}
 
     def verdicts(claims: Iterable[str], documents: Iterable[list[str]]) -> list[str]:
         return _verdicts(detector, cases_of(stage, "test", list(claims), list(documents)))

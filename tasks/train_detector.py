@@ -4,11 +4,10 @@ import pandas as pd
 from sklearn.metrics import f1_score
 
 from claimline.corpora.support.claims import INCOMING_CORPUS
-from claimline.inference.models.classifier import PairClassifier
 from claimline.labels import VERDICTS
-from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.detector import Rated, TrainingSet
+from claimline.methods.detection.kinds import load_detector, new_detector
 from claimline.methods.detection.settings import DetectorSettings
-from claimline.methods.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
 from claimline.tasks.support.new_evidence import swapped, with_others_justification
@@ -31,15 +30,18 @@ def run(stage: Stage) -> None:
         whole = gates.covers("verdict", VERDICTS, f"every verdict has {name} claims with a justification")
         stage.gate(f"the detector's {name} claims", rows, whole)
 
-    base, folder = PairClassifier(pretrained(stage, "detector"), runtime), stage.folder("models/detector")
     others = subsample_of(swapped(training, "case", same_topic=True), len(training) // _CLAIMS_FOR_EACH_MISMATCH)
-    mismatched = [replace(case, claim=claim) for case, claim in zip(others["case"], others["claim"], strict=True)]
-    losses = tune_network(base, _rated(training), mismatched, settings, folder)
-    fit_lexical(_rated(available), folder)
-    others = with_others_justification(stage, validation, same_topic=True)
-    calibrate(PairClassifier(folder, runtime), _rated(validation), list(others["case"]), settings)
+    data = TrainingSet(
+        claims=_rated(available),
+        subsample=_rated(training),
+        mismatched=[replace(case, claim=claim) for case, claim in zip(others["case"], others["claim"], strict=True)],
+        validation=_rated(validation),
+        mismatched_validation=list(with_others_justification(stage, validation, same_topic=True)["case"]),
+    )
+    folder = stage.folder("models/detector")
+    losses = new_detector(settings.kind, folder, runtime).train(data, pretrained(stage, "detector"), settings)
 
-    found = Detector(folder, runtime).detect(list(validation["case"]))
+    found = load_detector(folder, runtime).detect(list(validation["case"]))
     stage.gate(
         "the detector's predictions",
         validation[["id"]].assign(total=[sum(each.probabilities.values()) for each in found]),

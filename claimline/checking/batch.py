@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 
-from claimline.checking.chain import Chain, identity, results
 from claimline.checking.journal import Journal
+from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.pacing import paced
-from claimline.checking.results import Result
+from claimline.checking.results import Result, completed
 from claimline.records import Document
 from claimline.search.finder import Finder
 from claimline.text.requests import Request, with_found
@@ -33,12 +33,12 @@ class RememberedFinder:
 
 
 def check_all(
-    chain: Chain, requests: Iterable[Request], finder: Finder | None = None, journal: Journal | None = None
+    model: LoadedModel, requests: Iterable[Request], finder: Finder | None = None, journal: Journal | None = None
 ) -> Iterator[Result]:
     """One result a request, in order."""
     for batch in paced(requests):
         batch = add_found_evidence(batch, finder) if finder else batch
-        yield from _remembered(chain, batch, journal) if journal else results(chain, batch)
+        yield from _remembered(model, batch, journal) if journal else model.results(batch)
 
 
 def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Request]:
@@ -47,11 +47,11 @@ def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Requ
     return [request if request.error else with_found(request, next(found)) for request in requests]
 
 
-def _remembered(chain: Chain, requests: list[Request], journal: Journal) -> list[Result]:
+def _remembered(model: LoadedModel, requests: list[Request], journal: Journal) -> list[Result]:
     """Without their ids, which change when a row is added above them."""
     found = journal.map(
-        lambda waiting: list(results(chain, waiting)),
+        model.results,
         [replace(request, id="") for request in requests],
-        lambda request: ("result", identity(chain), astuple(request)),
+        lambda request: ("result", model.identity, astuple(request)),
     )
-    return [result | {"id": request.id} for request, result in zip(requests, found, strict=True)]
+    return [completed(result | {"id": request.id}) for request, result in zip(requests, found, strict=True)]

@@ -1,74 +1,76 @@
-import warnings
-from collections.abc import Iterator, Sequence
-from functools import cache
+"""A bundle's models, from claims to the fields of their results.
+
+Every later release calls a registered version through its own copy of `Chain`. So the name of this module, and the
+arguments of the class and of its public methods, never change, and only plain values pass through them.
+"""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from claimline.checking.manifest import Manifest
-from claimline.checking.pipeline import Findings, Parts
-from claimline.checking.results import FIELDS, Result
+from claimline.checking.pacing import paced
+from claimline.checking.pipeline import Batch, Models
+from claimline.checking.results import CHECKER_RATING, COMPUTED, Texts, results_of
 from claimline.errors import ClaimlineError
-from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.encoder import Vectors
 from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
-from claimline.system.fingerprints import fingerprint
-from claimline.text.requests import Request, single_request
+from claimline.records import Document
+from claimline.system.fingerprints import PACKAGE
+from claimline.text.requests import row_request
+
+_MODULES = {
+    path.stem: import_module(f"claimline.checking.fields.{path.stem}")
+    for path in PACKAGE.glob("checking/fields/*.py")
+    if path.stem != "__init__"
+}
+_FUNCTIONS = {name: getattr(_MODULES[field.module], name) for name, field in COMPUTED.items()}
+_FUNCTIONS[CHECKER_RATING] = _MODULES["rating"].checker_rating
 
 
 class Chain:
-    """A model ready to check claims. `name` is what its results carry in `model`."""
-
-    def __init__(self, manifest_file: Path, version: str) -> None:
-        manifest = Manifest.read(manifest_file)
-        self.name = manifest.label(version)
-        self._fields, self._digest = manifest.fields, manifest.digest
-        runtime = RememberingRuntime.choose(RuntimeSettings(), exact=True)
+    def __init__(
+        self,
+        manifest_file: Path,
+        version: str,
+        device: Literal["auto", "cpu", "cuda"] = "auto",
+        store: Path | None = None,
+        scheduler: str | None = None,
+    ) -> None:
+        """With a `store`, model calls are cached there."""
+        self._manifest = manifest = Manifest.read(manifest_file)
+        self._name = manifest.label(version)
+        runtime = RememberingRuntime.choose(
+            RuntimeSettings(device=device), exact=True, store=store, scheduler=scheduler
+        )
         try:
-            self._parts = Parts(manifest_file.parent, manifest, runtime)
+            self._models = Models(manifest_file.parent, manifest, runtime)
         except ValidationError as error:
             name = ".".join(map(str, error.errors()[0]["loc"]))
             raise ClaimlineError(
-                f"{self.name} has a setting that this Claimline cannot use: {name}. "
-                "Load it with MLflow, which runs the model's own code, or train it again."
+                f"{self._name} has a setting that its code cannot use: {name}. Restore its files from a copy."
             ) from None
-        if manifest.profile == "sample":
-            warnings.warn(f"{self.name} learned from invented data. Do not rely on its results.", stacklevel=3)
 
-    def check(self, claim: str, evidence: str | Sequence[str] = ()) -> Result:
-        """Check a claim against one document or several."""
-        return next(results(self, [single_request(claim, evidence)]))
+    def identity(self) -> list[str]:
+        """Of all that shapes its answers."""
+        return [self._name, self._manifest.digest]
 
+    def answer(self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str]) -> list[dict[str, Any]]:
+        given = [[Document(*document) for document in of_claim] for of_claim in documents]
+        batch = Batch(self._models, [" ".join(claim.split()) for claim in claims], given)
+        with remembering():
+            columns = {name: _FUNCTIONS[name](batch) for name in fields}
+        return [{name: column[row] for name, column in columns.items()} for row in range(len(claims))]
 
-def columns(chain: Chain) -> list[str]:
-    return [name for name in FIELDS if name in ("id", "claim", *chain._fields, "model", "error")]
+    def predict(self, rows: Sequence[Mapping[str, object]]) -> list[dict[str, Any]]:
+        """For the rows of MLflow's table."""
+        requests = [row_request(row, number, f"row {number}") for number, row in enumerate(rows, 1)]
+        fields = self._manifest.fields
+        return [result for batch in paced(requests) for result in results_of(batch, self.answer, fields, self._name)]
 
-
-def encoder_of(chain: Chain) -> Encoder:
-    return chain._parts.encoder
-
-
-def identity(chain: Chain) -> tuple[str, str, str]:
-    """Of the model, and of this code, which may be newer than the model's own."""
-    return chain.name, chain._digest, _code()
-
-
-@cache
-def _code() -> str:
-    return fingerprint(__name__)
-
-
-def results(chain: Chain, requests: Sequence[Request]) -> Iterator[Result]:
-    """One result a request, in order, worked out as one batch."""
-    sound = [request for request in requests if request.error is None]
-    claims = [" ".join(str(request.claim).split()) for request in sound]
-    with remembering():
-        findings = Findings(chain._parts, claims, [request.documents for request in sound])
-        found = zip(*(getattr(findings, name) for name in chain._fields), strict=True)
-    for request in requests:
-        row: dict[str, Any] = {"needs_review": True, "evidence": [], "disagreement": [], "arguments": []}
-        row |= {"id": request.id, "claim": request.claim, "model": chain.name, "error": request.error}
-        if request.error is None:
-            row |= zip(chain._fields, next(found), strict=True)
-        yield cast(Result, {name: row.get(name) for name in columns(chain)})
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return self._models.encoder.embed(texts)

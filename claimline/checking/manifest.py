@@ -6,13 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from claimline.system.migrations import refuse_later_format
+from claimline.system.migrations import Migrations, Values
 
-FORMAT = 1
+
+def _to_format_2(manifest: Values) -> None:
+    """The manifest is the same. The code beside it has changed: see checking/carried_code.py."""
+
+
+MIGRATIONS = Migrations[Values](_to_format_2)
+FORMAT = MIGRATIONS.current
 CHAIN = "claimline"
 COMPONENTS = ("claimline-checker", "claimline-detector", "claimline-editor")
-VERSION_FILE = "claimline-version.txt"
-"""Added at the root of an MLflow model once the registry has numbered it."""
 
 
 class Manifest(BaseModel):
@@ -32,7 +36,7 @@ class Manifest(BaseModel):
     @classmethod
     def read(cls, path: Path) -> "Manifest":
         content = json.loads(path.read_bytes())
-        refuse_later_format(content["name"], content["format"], FORMAT)
+        MIGRATIONS.upgrade(content, content["name"])
         return cls.model_validate(content)
 
     def label(self, version: str) -> str:

@@ -1,4 +1,28 @@
-from typing import TypedDict
+"""The fields of a result. The API's schema, the MLflow signatures and the tables' columns all follow from `Result`."""
+
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict, cast, get_origin, get_type_hints
+
+if TYPE_CHECKING:
+    from claimline.text.requests import Request
+
+Texts = Sequence[tuple[str, str]]
+"""A claim's documents, each as its source and its text."""
+Answering = Callable[[Sequence[str], Sequence[Texts], Sequence[str]], list[dict[str, Any]]]
+"""Gives the named fields of each claim."""
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A field that the function of its name computes, in checking/fields/MODULE.py."""
+
+    module: str
+    components: tuple[str, ...] = ()
+    """The registered models that return it too, besides `claimline`."""
+    on_error: object = None
+    """Its value for a row that cannot be checked. A list is then empty."""
 
 
 class Evidence(TypedDict):
@@ -23,16 +47,55 @@ class Result(TypedDict):
 
     id: str
     claim: str | None
-    verdict: str | None
-    probabilities: dict[str, float] | None
-    rating: str | None
-    needs_review: bool
-    evidence: list[Evidence]
-    disagreement: list[Side]
-    arguments: list[Argued]
-    correction: str | None
+    verdict: Annotated[str | None, Computed("verdict", ("detector", "editor"))]
+    probabilities: Annotated[dict[str, float] | None, Computed("verdict", ("detector",))]
+    rating: Annotated[str | None, Computed("rating", ("checker",))]
+    needs_review: Annotated[bool, Computed("verdict", ("detector",), on_error=True)]
+    evidence: Annotated[list[Evidence], Computed("verdict", ("detector",))]
+    disagreement: Annotated[list[Side], Computed("verdict", ("detector",))]
+    arguments: Annotated[list[Argued], Computed("rating", ("checker",))]
+    correction: Annotated[str | None, Computed("correction", ("editor",))]
     model: str
     error: str | None
 
 
-FIELDS = tuple(Result.__annotations__)
+TYPES = get_type_hints(Result)
+FIELDS = tuple(TYPES)
+COMPUTED: dict[str, Computed] = {
+    name: hint.__metadata__[0] for name, hint in Result.__annotations__.items() if get_origin(hint) is Annotated
+}
+CHECKER_RATING = "checker_rating"
+"""No field of a result, but asked for like one: the rating of the checker by itself, on which versions are compared."""
+
+
+def results_of(
+    requests: Sequence["Request"], answer: Answering, fields: Sequence[str], model: str
+) -> list[dict[str, Any]]:
+    """One row a request, in order, worked out as one batch. `fields` are the computed ones that the model has."""
+    sound = [request for request in requests if request.error is None]
+    documents = [[(document.source, document.text) for document in request.documents] for request in sound]
+    answers = iter(answer([str(request.claim) for request in sound], documents, fields))
+    return [
+        {"id": request.id, "claim": request.claim}
+        | (next(answers) if request.error is None else {name: _on_error(name) for name in fields})
+        | {"model": model, "error": request.error}
+        for request in requests
+    ]
+
+
+def completed(result: Mapping[str, Any]) -> Result:
+    """With today's fields. One that an earlier version or a stored result lacks is null."""
+    return cast(Result, {name: result.get(name) for name in FIELDS})
+
+
+def further_fields(result: Mapping[str, Any], shown: Collection[str]) -> dict[str, str]:
+    """As text, by title: the computed fields that hold something, and that a view has no place of its own for."""
+    values = {name: result[name] for name in COMPUTED if name not in shown and result[name] not in (None, [])}
+    return {
+        name.replace("_", " ").capitalize(): value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for name, value in values.items()
+    }
+
+
+def _on_error(name: str) -> object:
+    return [] if get_origin(TYPES[name]) is list else COMPUTED[name].on_error

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 
 from claimline.checking.journal import Journal, journal_for
-from claimline.checking.results import Result
+from claimline.checking.results import Result, further_fields
 from claimline.checking.tables import ClaimsFile, open_claims, write_table
 from claimline.cli.check_options import COLUMNS
 from claimline.cli.evidence_options import open_finder, wants_finder
@@ -20,6 +20,7 @@ from claimline.text.requests import Request, single_request
 
 _OPTION_NAMES = OptionNames(column="--column {}=NAME", encoding="--encoding", sheet="--sheet")
 _SEARCHES = "search a folder of your documents with --corpus DIR, or use live search of the news with --live"
+_SHOWN = ("verdict", "probabilities", "needs_review", "disagreement", "rating", "evidence", "arguments", "correction")
 _LIVE_SETTINGS = ("corpus", "search", "search_url", "allow_site", "deny_site", "allow_private")
 
 
@@ -73,17 +74,16 @@ def _check_file(options: Namespace) -> None:
 def _results(options: Namespace, requests: Iterable[Request], journal: Journal | None) -> Iterator[Result]:
     """MLflow and PyTorch take seconds to import, so they wait until the input has been accepted."""
     from claimline.registry.connection import Registry
-    from claimline.registry.versions import load_chain
+    from claimline.registry.versions import load_model
 
-    chain = load_chain(Registry.open(options.registry, options.workspace), options.model)
+    model = load_model(Registry.open(options.registry, options.workspace), options.model)
     from claimline.checking.batch import RememberedFinder, check_all
-    from claimline.checking.chain import encoder_of
 
-    finder = open_finder(options, encoder_of(chain)) if wants_finder(options) else None
+    finder = open_finder(options, model) if wants_finder(options) else None
     # A folder alone is searched again, which is quick, and sees the documents that have changed.
     if finder and journal and options.live:
         finder = RememberedFinder(finder, journal, [str(getattr(options, name)) for name in _LIVE_SETTINGS])
-    return check_all(chain, requests, finder, journal)
+    return check_all(model, requests, finder, journal)
 
 
 def _shown(
@@ -125,5 +125,6 @@ def _print_result(result: Result) -> None:
             lines.append(("Correction", result["correction"] or "none that the evidence supports"))
         if result["correction"]:
             lines.append(("Change", marked(result["claim"] or "", result["correction"])))
+    lines += further_fields(result, _SHOWN).items()
     lines.append(("Model", result["model"]))
-    print(*(f"{name:<11}{printable(text)}" for name, text in lines), "", sep="\n", flush=True)
+    print(*(f"{name:<10} {printable(text)}" for name, text in lines), "", sep="\n", flush=True)

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 from claimline.cli.output import printable
 from claimline.errors import InputError
-from claimline.search.finder import Combined, Finder
 from claimline.search.live.settings import DEFAULT_URLS, LiveSettings
 
 if TYPE_CHECKING:
-    from claimline.inference.models.encoder import Encoder
+    from claimline.search.finder import Embedder, Finder
 
 _LIVE_OPTIONS = ("search", "search_url", "allow_site", "deny_site", "allow_private")
 
@@ -34,8 +33,10 @@ def wants_finder(options: Namespace) -> bool:
     return _live_settings(options) is not None or options.corpus is not None
 
 
-def open_finder(options: Namespace, encoder: "Encoder") -> Finder:
+def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
     """Brings the folder's index up to date. The folder's documents come before the news."""
+    from claimline.search.finder import Combined
+
     finders: list[Finder] = []
     if options.corpus is not None:
         from claimline.search.folder.search import FolderFinder

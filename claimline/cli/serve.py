@@ -3,7 +3,6 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json
@@ -11,17 +10,15 @@ from claimline.errors import InputError
 from claimline.registry.connection import Registry
 from claimline.serving.access import token_for
 from claimline.serving.champion import Champion
+from claimline.serving.check_queue import CheckQueue
 from claimline.serving.repeating import repeating
 from claimline.serving.reviews.store import Store
 from claimline.serving.server import address_of, listen, server_for
 
-if TYPE_CHECKING:
-    from claimline.serving.check_queue import CheckQueue
-
 
 def main(options: Namespace) -> None:
     token = token_for(options.host)
-    wants_finder(options)
+    finder_for = partial(open_finder, options) if wants_finder(options) else None
     if not options.workspace.is_dir():
         raise InputError(f"{options.workspace} is not a folder. Give -C a workspace, or any folder to keep reviews in.")
     champion = Champion(Registry.open(options.registry, options.workspace))
@@ -34,7 +31,7 @@ def main(options: Namespace) -> None:
         from claimline.serving.backlog import check_some_rows
 
         with (
-            closing(_queue(champion, options)) as queue,
+            closing(CheckQueue(champion.load(), finder_for)) as queue,
             repeating(partial(champion.follow, queue), pause=2),
             repeating(partial(check_some_rows, store, queue), pause=0.5, after_fault=30),
         ):
@@ -44,15 +41,6 @@ def main(options: Namespace) -> None:
             else:
                 print(f"Serving {queue.model} at {url}\nReviews are kept in {store.path}", flush=True)
             server_for(create_app(queue, store, token)).run([listener])
-
-
-def _queue(champion: Champion, options: Namespace) -> "CheckQueue":
-    """Apart from `main`, whose variables would keep the first model in memory for good."""
-    chain = champion.load()
-    from claimline.checking.chain import encoder_of
-    from claimline.serving.check_queue import CheckQueue
-
-    return CheckQueue(chain, open_finder(options, encoder_of(chain)) if wants_finder(options) else None)
 
 
 def _log_to_standard_error() -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import claimline
 from claimline.checking.manifest import CHAIN, COMPONENTS, FORMAT, Manifest
+from claimline.checking.results import COMPUTED
 from claimline.evaluation.headlines import headlines
 from claimline.registry import pyfunc
 from claimline.registry.cards import model_card
@@ -53,23 +54,9 @@ def write_manifests(
     folder: Path, profile: str, settings: Mapping[str, dict[str, Any]], metrics: Mapping[str, Any], llm: str
 ) -> None:
     """Describe each model by what it uses alone, so that a new editor makes no new checker or detector."""
-    models = {
-        CHAIN: (
-            [
-                "verdict",
-                "probabilities",
-                "rating",
-                "needs_review",
-                "evidence",
-                "disagreement",
-                "arguments",
-                "correction",
-            ],
-            _RATING | _CORRECTING,
-        ),
-        f"{CHAIN}-checker": (["rating", "arguments"], _RATING),
-        f"{CHAIN}-detector": (["verdict", "probabilities", "needs_review", "evidence", "disagreement"], _DETECTING),
-        f"{CHAIN}-editor": (["verdict", "correction"], _CORRECTING),
+    models = {CHAIN: (list(COMPUTED), _RATING | _CORRECTING)} | {
+        f"{CHAIN}-{part}": ([name for name, field in COMPUTED.items() if part in field.components], needs)
+        for part, needs in {"checker": _RATING, "detector": _DETECTING, "editor": _CORRECTING}.items()
     }
     digests = {name: folder_digest(folder / name) for name in models[CHAIN][1].folders if (folder / name).is_dir()}
     for name, (fields, needs) in models.items():

@@ -1,7 +1,6 @@
 """A new version against the champion, and against the best earlier champions on the frozen set."""
 
 import gc
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,13 +14,14 @@ from claimline.evaluation.comparison.measures import Comparison, against_best, a
 from claimline.evaluation.comparison.settings import PromotionSettings
 from claimline.registry.champions import ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
 from claimline.registry.connection import Registry
+from claimline.registry.frozen_set import FrozenSet
 from claimline.registry.provenance import Decision, Drift
-from claimline.registry.records import DECISION, HELD_OUT, decision_on, lineage_of, required, store, stored
+from claimline.registry.records import DECISION, decision_on, lineage_of, store
 from claimline.registry.versions import CHALLENGER, find_version
 from claimline.system.digests import digest, file_digest
 
 Examiner = Callable[[ModelVersion, Sequence[pd.DataFrame]], list[pd.DataFrame]]
-"""Gives a version's answers on each trial set."""
+"""Gives a version's answers on each validation set."""
 
 _FAILURES_NAMED = 3
 
@@ -32,6 +32,8 @@ class Contest:
     held_out: Path
     settings: PromotionSettings
     examine: Examiner
+    judge: str
+    """The name of the model that scores corrections."""
 
     def decide(self, number: int, drift: Drift | None) -> Decision | None:
         """None for a version that is or was champion: only `promote` and `rollback` bring one back."""
@@ -80,25 +82,28 @@ class Contest:
         return Decision(promoted=False, reason=reason, trial=self._trial, comparisons=comparisons, quarantined=held)
 
     def _compare(self, version: ModelVersion, champion: ModelVersion) -> list[Comparison]:
-        """Answers on the frozen set are stored, so an earlier champion counts even after its files are pruned."""
         earlier = [former for former in earlier_champions(self.registry) if _invented(former) == _invented(version)]
         first = find_version(self.registry, self.settings.frozen_from) if self.settings.frozen_from else earlier[0]
-        name = f"frozen-{first.version}.parquet"
-        sets = [pd.read_parquet(self.held_out), pd.read_parquet(io.BytesIO(required(self.registry, first, HELD_OUT)))]
-        current, frozen = {}, {}
+        frozen, held_out = FrozenSet(self.registry, first, earlier, self.judge), pd.read_parquet(self.held_out)
+        current = {}
         for rival in (champion, version):
-            current[rival.version], frozen[rival.version] = self.examine(rival, sets)
-            store(self.registry, rival.run_id, {name: frozen[rival.version].to_parquet()})
+            unanswered = frozen.unanswered_by(rival)
+            current[rival.version], *answered = self.examine(
+                rival, [held_out, unanswered] if len(unanswered) else [held_out]
+            )
+            for answers in answered:
+                frozen.add(rival, answers)
             gc.collect()
-        rivals = {int(champion.version): frozen[champion.version]}
-        for rival in earlier:
-            if ROLLED_BACK not in rival.tags and (content := stored(self.registry, rival, name)):
-                rivals[int(rival.version)] = pd.read_parquet(io.BytesIO(content))
+        rivals = [champion, *(former for former in earlier if ROLLED_BACK not in former.tags)]
         return [
             *against_champion(
                 current[version.version], current[champion.version], int(champion.version), self.settings
             ),
-            *against_best(frozen[version.version], rivals, self.settings),
+            *against_best(
+                frozen.answers_of(version),
+                {int(rival.version): frozen.answers_of(rival) for rival in rivals},
+                self.settings,
+            ),
         ]
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import mlflow
 from mlflow.entities.model_registry import ModelVersion
 
-from claimline.checking.manifest import CHAIN, COMPONENTS, VERSION_FILE, Manifest
+from claimline.checking.manifest import CHAIN, COMPONENTS, Manifest
+from claimline.registry import pyfunc
 from claimline.registry.connection import OWNER, Registry, artifacts_at
 from claimline.registry.pruning import remove_files
 from claimline.registry.records import store
@@ -125,7 +126,7 @@ def _register(
     with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
         logged = mlflow.pyfunc.log_model(
             name=manifest.name,
-            python_model=str(Path(__file__).with_name("entry.py")),
+            python_model=pyfunc.__file__,
             artifacts={name: path.as_uri() for name, path in artifacts.items()},
             code_paths=[str(bundle / "code" / "claimline")],
             pip_requirements=manifest.requirements,
@@ -149,7 +150,7 @@ def _register(
 
 def _finish(registry: Registry, version: ModelVersion) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / VERSION_FILE).write_text(str(version.version))
+        (Path(folder) / pyfunc.VERSION_FILE).write_text(str(version.version))
         location = registry.client.get_logged_model(version.tags["model_id"]).artifact_location
         artifacts_at(registry, location).log_artifacts(folder)
     # After the files, because a version without its digest is neither listed nor loaded.

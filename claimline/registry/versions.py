@@ -3,21 +3,19 @@
 import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 from mlflow.entities.model_registry import ModelVersion
 from platformdirs import user_cache_path
 
+from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.errors import ClaimlineError, InputError
 from claimline.registry.connection import Registry, artifacts_at
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
-
-if TYPE_CHECKING:
-    from claimline.checking.chain import Chain
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 PRUNED, CROWNED = "pruned", "champion_since"
@@ -88,13 +86,13 @@ def manifest_of(registry: Registry, version: ModelVersion) -> Path:
     return manifest
 
 
-def load_chain(registry: Registry, model: str | int) -> "Chain":
+def load_model(registry: Registry, model: str | int) -> LoadedModel:
     with registry.explained():
         version = find_version(registry, model)
         manifest = manifest_of(registry, version)
-    from claimline.checking.chain import Chain
-
-    return Chain(manifest, str(version.version))
+    loaded = LoadedModel(manifest, str(version.version))
+    loaded.warn_of_limits()
+    return loaded
 
 
 def download_folder(registry: Registry, version: ModelVersion) -> Path:

@@ -2,12 +2,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from claimline.records import Document
 
 DOCUMENTS_A_CLAIM = 5
 
 Warn = Callable[[str], None]
 """Told of each file or article that is left out, and why."""
+
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a text."""
 
 
 class Finder(Protocol):

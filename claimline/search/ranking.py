@@ -6,9 +6,8 @@ from threading import Lock
 
 import numpy as np
 
-from claimline.inference.models.encoder import Encoder, Vectors
 from claimline.records import Document
-from claimline.search.finder import DOCUMENTS_A_CLAIM
+from claimline.search.finder import DOCUMENTS_A_CLAIM, Embedder, Vectors
 from claimline.search.passages import BREAK, Match
 
 _BM25_WEIGHT = 0.3
@@ -17,7 +16,7 @@ _VECTORS_KEPT = 5_000
 
 
 class Ranker:
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Embedder) -> None:
         self._encoder = encoder
         self._recent: OrderedDict[str, Vectors] = OrderedDict()
         self._lock = Lock()

@@ -2,16 +2,13 @@
 
 import logging
 import time
-from typing import TYPE_CHECKING
 
+from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.manifest import CHAIN
 from claimline.errors import ClaimlineError
 from claimline.registry.connection import Registry
-from claimline.registry.versions import CHAMPION, aliases_of, load_chain
-
-if TYPE_CHECKING:
-    from claimline.checking.chain import Chain
-    from claimline.serving.check_queue import CheckQueue
+from claimline.registry.versions import CHAMPION, aliases_of, load_model
+from claimline.serving.check_queue import CheckQueue
 
 _log = logging.getLogger(__name__)
 
@@ -24,17 +21,17 @@ class Champion:
         self._version: str | None = None
         self._retry_at: dict[str, float] = {}
 
-    def load(self) -> "Chain":
+    def load(self) -> LoadedModel:
         self._version = self._registered()
-        return load_chain(self._registry, self._version or CHAMPION)
+        return load_model(self._registry, self._version or CHAMPION)
 
-    def follow(self, queue: "CheckQueue") -> bool:
+    def follow(self, queue: CheckQueue) -> bool:
         """Whether there was a new one to take up."""
         version = self._registered()
         if version is None or version == self._version or time.monotonic() < self._retry_at.get(version, 0):
             return False
         try:
-            queue.take_up(load_chain(self._registry, version))
+            queue.take_up(load_model(self._registry, version))
         except Exception as error:
             self._retry_at = {version: time.monotonic() + _RETRY_SECONDS}
             raise ClaimlineError(

@@ -1,12 +1,12 @@
 """The one thread that runs models."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from claimline.checking.batch import add_found_evidence
-from claimline.checking.chain import Chain, results
+from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.results import Result
 from claimline.errors import ClaimlineError
 from claimline.search.finder import Finder
@@ -25,14 +25,15 @@ _TRIAL = ("The ferry carries 900 passengers a day.", "The ferry carries 200 pass
 class CheckQueue:
     """Work is done in turn, since tokenizers are not thread-safe and one check uses every core."""
 
-    def __init__(self, chain: Chain, finder: Finder | None) -> None:
+    def __init__(self, model: LoadedModel, finder_for: Callable[[LoadedModel], Finder] | None) -> None:
+        """A search ranks what it finds with the model's encoder, so each model gets its own."""
         self._thread = ThreadPoolExecutor(1, "models")
-        self._finder = finder
-        self.take_up(chain)
+        self._finder_for = finder_for
+        self.take_up(model)
 
     @property
     def model(self) -> str:
-        return self._chain.name
+        return self._model.name
 
     @property
     def finds_evidence(self) -> bool:
@@ -45,22 +46,23 @@ class CheckQueue:
         """A row that fails gets its error, and the others go on. An outage raises."""
         return self._thread.submit(self._check_rows, requests).result()
 
-    def take_up(self, chain: Chain) -> None:
+    def take_up(self, model: LoadedModel) -> None:
         """A model that cannot check a claim raises, and the present one stays."""
-        self._thread.submit(self._take_up, chain).result()
+        self._thread.submit(self._take_up, model).result()
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def _take_up(self, chain: Chain) -> None:
-        next(results(chain, [single_request(*_TRIAL)]))
-        self._chain = chain
+    def _take_up(self, model: LoadedModel) -> None:
+        model.check(*_TRIAL)
+        self._finder = self._finder_for(model) if self._finder_for else None
+        self._model = model
         release_freed_memory()
 
     def _check(self, requests: Sequence[Request]) -> list[Answer]:
         if self._finder is not None:
             requests = add_found_evidence(requests, self._finder)
-        return list(zip(requests, results(self._chain, requests), strict=True))
+        return list(zip(requests, self._model.results(requests), strict=True))
 
     def _check_rows(self, requests: Sequence[Request]) -> list[Answer]:
         try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from claimline.checking.results import Evidence
+from claimline.checking.results import Evidence, further_fields
 from claimline.methods.editing.differences import difference
 from claimline.records import Document
 from claimline.serving.reviews.records import Checked
@@ -13,6 +13,7 @@ Piece = tuple[str, str | None]
 """A stretch of text, and how it is marked."""
 
 _SUMMARY_CHARACTERS = 160
+_DRAWN = ("verdict", "probabilities", "needs_review", "disagreement", "rating", "evidence", "arguments", "correction")
 
 
 def summary(checked: Checked) -> dict[str, Any]:
@@ -30,6 +31,7 @@ def detail(checked: Checked) -> dict[str, Any]:
     result = checked.result
     return summary(checked) | {
         "result": result,
+        "further": further_fields(result, _DRAWN),
         "sources": marked_sources(checked.documents, result["evidence"]),
         "difference": result["correction"] and difference(result["claim"] or "", result["correction"]),
     }

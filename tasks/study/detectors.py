@@ -12,9 +12,8 @@ from claimline.evaluation.study.word_models import from_encoder, from_file, word
 from claimline.inference.models.classifier import Pair, PairClassifier
 from claimline.inference.models.classifier_tuning import certain, tune_classifier
 from claimline.inference.models.encoder import Encoder
-from claimline.labels import VERDICTS
+from claimline.labels import NLI_LABEL_OF, VERDICTS
 from claimline.methods.detection.swapping import partners
-from claimline.methods.detection.training import NLI_LABEL_OF
 from claimline.records import Case, Sentence
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for

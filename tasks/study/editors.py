@@ -12,7 +12,7 @@ from claimline.evaluation.study.settings import EditorStudySettings
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.infiller import Infiller
 from claimline.inference.models.nli import Nli
-from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
 from claimline.methods.editing.differences import tidied
@@ -53,7 +53,7 @@ def run(stage: Stage) -> None:
 def _edits(stage: Stage, cases: list[Case], evidence: list[str]) -> Iterator[tuple[str, Sequence[str | None]]]:
     """Only Claimline waits for the detector's verdict. The others edit every claim, as in the paper."""
     runtime, registered = runtime_for(stage, "test"), stage.settings(EditSettings, "edit")
-    detector = Detector(stage.input("models/detector"), runtime)
+    detector = load_detector(stage.input("models/detector"), runtime)
     verdicts = [detection.verdict for detection in detector.detect(cases)]
     yield OURS, corrector_of(stage, registered, detector).correct(cases, verdicts)
     if registered.masker != "paper":

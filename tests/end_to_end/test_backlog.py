@@ -22,7 +22,7 @@ def test_rows_wait_out_an_outage_and_a_row_that_fails_alone_gets_its_error(train
     store, search = Store(tmp_path), Search()
     upload = Upload("claims.csv", b"claim\nTaxes rose.\nRents fell.\n")
     store.add_sheet(upload, read_sheet(upload))
-    queue = CheckQueue(claimline.load(registry=trained.workspace), search)
+    queue = CheckQueue(claimline.load(registry=trained.workspace), lambda _: search)
     with pytest.raises(claimline.ClaimlineError):
         check_some_rows(store, queue)
     assert len(store.unchecked(9)) == 2

@@ -12,12 +12,12 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from claimline.evaluation.bootstrap import Bootstrap
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import calibration_error, probe_figures
-from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.runtime import Runtime
 from claimline.labels import UNVERIFIED, VERDICTS
 from claimline.methods.detection.calibration import blended, fit_blend, fit_relevance, sure_threshold
-from claimline.methods.detection.detector import Detection, Detector
+from claimline.methods.detection.detector import Detection, Rated, TrainingSet
 from claimline.methods.detection.inputs import pair_of
+from claimline.methods.detection.kinds import load_detector, new_detector
 from claimline.methods.detection.lessons import lesson_pairs, with_another_number
 from claimline.methods.detection.lexical import Lexical
 from claimline.methods.detection.probes import behaviour_probes
@@ -25,7 +25,6 @@ from claimline.methods.detection.settings import DetectorSettings, ShorteningSet
 from claimline.methods.detection.shortening import Judged, shorten, surest, words_in
 from claimline.methods.detection.signals import Signals
 from claimline.methods.detection.swapping import partners
-from claimline.methods.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.records import Case, Sentence, Stance
 from claimline.text.spelling import plain_spelling
 
@@ -181,7 +180,6 @@ def test_a_detector_overfits_three_claims_and_keeps_them_when_reloaded(pretraine
         [case_of(f"{subject} rose.", "It was in the news.") for subject in ("Taxes", "Bread", "The river")], VERDICTS
     )
     settings = DetectorSettings(epochs=25, learning_rate=1e-3, frozen_layers=3, lessons=0)
-    tune_network(PairClassifier(pretrained("encoder"), Runtime()), claims, [], settings, tmp_path)
-    fit_lexical(claims, tmp_path)
-    calibrate(PairClassifier(tmp_path, Runtime()), claims, [], settings)
-    assert tuple(each.verdict for each in Detector(tmp_path, Runtime()).detect(claims.cases)) == VERDICTS
+    data = TrainingSet(claims, claims, [], claims, [])
+    new_detector("blended", tmp_path, Runtime()).train(data, pretrained("encoder"), settings)
+    assert tuple(each.verdict for each in load_detector(tmp_path, Runtime()).detect(claims.cases)) == VERDICTS

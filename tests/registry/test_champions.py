@@ -55,11 +55,11 @@ class Team:
             self.registry.client.create_model_version(name, folder.as_uri(), run, tags)
         return number
 
-    def decide(self, number, **settings):
+    def decide(self, number, judge="judge", **settings):
         def examine(version, sets):
             return [answers_with(probe=range(self.wrong[int(version.version)])) for _ in sets]
 
-        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine).decide(number, None)
+        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine, judge).decide(number, None)
 
     def offer(self, *arguments, **options):
         return self.decide(self.register(*arguments, **options))

@@ -23,6 +23,11 @@ MEASURES = {
 }
 
 
+def rows_of(measure: str) -> str:
+    """The kind of validation rows on which a measure is taken."""
+    return PROBE if measure == CONFIDENCE else measure
+
+
 class Comparison(BaseModel):
     measure: str
     frozen: bool
@@ -64,11 +69,15 @@ def against_champion(
 def against_best(
     ours: pd.DataFrame, earlier: Mapping[int, pd.DataFrame], settings: PromotionSettings
 ) -> Iterator[Comparison]:
-    """On each measure, against whichever earlier champion was best at it."""
+    """On each measure, against whichever earlier champion was best at it. A later measure may have none yet."""
     for kind, measure in MEASURES.items():
         rows = ours[ours["kind"] == kind]
-        each = [_compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in earlier.items()]
-        yield max(each, key=lambda comparison: comparison.theirs)
+        rivals = {version: theirs for version, theirs in earlier.items() if (theirs["kind"] == kind).any()}
+        if len(rows) and rivals:
+            each = [
+                _compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in rivals.items()
+            ]
+            yield max(each, key=lambda comparison: comparison.theirs)
 
 
 def _compare(

@@ -13,7 +13,7 @@ KINDS = VERDICT, RATING, CORRECTION, REFERENCE, PROBE = "verdict", "rating", "co
 COLUMNS = ["id", "kind", "claim", "documents", "gold", "domains"]
 
 
-def trial_set(
+def validation_set(
     detected: pd.DataFrame, rated: pd.DataFrame, documents: Mapping[str, list[str]], settings: HoldOutSettings
 ) -> pd.DataFrame:
     """`detected` and `rated` are validation claims. No model learns from the bundled rows either."""

@@ -1,18 +1,12 @@
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
-from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.runtime import Runtime
-from claimline.labels import UNVERIFIED, VERDICTS
-from claimline.methods.detection.calibration import Calibration, blended
-from claimline.methods.detection.lexical import Lexical
-from claimline.methods.detection.settings import ShorteningSettings
+from claimline.labels import UNVERIFIED
+from claimline.methods.detection.settings import DetectorSettings, ShorteningSettings
 from claimline.methods.detection.shortening import each_document
-from claimline.methods.detection.signals import signals_of
 from claimline.records import Case
 
 
@@ -37,23 +31,38 @@ class Detection:
         return not (self.bears and self.sure) or bool(self.disagreement)
 
 
-class Detector:
+@dataclass(frozen=True)
+class Rated:
+    cases: Sequence[Case]
+    ratings: Sequence[str]
+    """Of the six."""
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """What a detector of any kind is given to learn from. A mismatched case holds another claim's evidence."""
+
+    claims: Rated
+    subsample: Rated
+    """As many of them as train_detector.claims allows, for a model that is slow to tune."""
+    mismatched: Sequence[Case]
+    validation: Rated
+    mismatched_validation: Sequence[Case]
+
+
+class Detector(ABC):
     """Reads a claim and its shortened source text: never an argument, the speaker or the credit history."""
 
     def __init__(self, folder: Path, runtime: Runtime) -> None:
-        self.folder = folder
-        self._network = PairClassifier(folder, runtime)
+        self.folder, self.runtime = folder, runtime
 
+    @abstractmethod
+    def train(self, data: TrainingSet, base: Path, settings: DetectorSettings) -> list[float]:
+        """Fill the folder, starting from the pretrained model in `base`. Returns the loss of each step."""
+
+    @abstractmethod
     def detect(self, cases: Sequence[Case]) -> list[Detection]:
         """From all of a case's documents together."""
-        if not cases:
-            return []
-        signals, fitted = signals_of(cases, self._network, self._lexical), self._calibration
-        relevant = signals.relevance @ fitted.relevance >= fitted.bears_from
-        return [
-            Detection(dict(zip(VERDICTS, row, strict=True)), case.bears and bool(bears), max(row) >= fitted.sure_from)
-            for case, row, bears in zip(cases, np.exp(blended(signals, fitted.blend)).tolist(), relevant, strict=True)
-        ]
 
     def detect_and_compare(
         self, shortened: Sequence[Case], retrieved: Sequence[Case], settings: ShorteningSettings
@@ -73,11 +82,3 @@ class Detector:
             if detections[row].bears and {"true", "false"} <= {verdict for _, verdict in sure}:
                 detections[row] = replace(detections[row], disagreement=sure)
         return detections
-
-    @cached_property
-    def _lexical(self) -> Lexical:
-        return Lexical.load(self.folder)
-
-    @cached_property
-    def _calibration(self) -> Calibration:
-        return Calibration.load(self.folder)

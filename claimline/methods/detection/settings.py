@@ -29,6 +29,8 @@ class ShorteningSettings(Settings):
 
 
 class DetectorSettings(ClassifierSettings):
+    kind: Literal["blended"] = "blended"
+    """`blended` tunes models.detector, and blends it with a linear model of the words."""
     learning_rate: float = Field(1e-4, gt=0)
     frozen_layers: int | None = Field(3, ge=0)
     """The embeddings and this many lower layers are not tuned; null tunes every weight."""

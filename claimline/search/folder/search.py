@@ -3,10 +3,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from claimline.errors import InputError
-from claimline.inference.models.encoder import Encoder
 from claimline.records import Document
 from claimline.search import passages
-from claimline.search.finder import Warn
+from claimline.search.finder import Embedder, Warn
 from claimline.search.folder.files import SUFFIXES
 from claimline.search.folder.store import Damaged, Store, verify
 from claimline.search.folder.updating import update
@@ -18,7 +17,7 @@ SECONDS_FRESH = 30
 
 
 class FolderFinder:
-    def __init__(self, folder: Path, encoder: Encoder, warn: Warn) -> None:
+    def __init__(self, folder: Path, encoder: Embedder, warn: Warn) -> None:
         self._folder, self._warn = folder, warn
         self._store, self._ranker = Store(folder), Ranker(encoder)
         self._updated: float | None = None

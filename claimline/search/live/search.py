@@ -9,10 +9,9 @@ from yarl import URL
 
 from claimline.documents.content import Unreadable
 from claimline.errors import ClaimlineError
-from claimline.inference.models.encoder import Encoder
 from claimline.records import Document
 from claimline.search import passages
-from claimline.search.finder import Warn
+from claimline.search.finder import Embedder, Warn
 from claimline.search.live.articles import Articles
 from claimline.search.live.pacing import Pacing
 from claimline.search.live.queries import queries
@@ -26,7 +25,7 @@ from claimline.search.ranking import Ranker
 class LiveFinder:
     """A failed search raises ClaimlineError, so that an outage is never taken for a lack of evidence."""
 
-    def __init__(self, settings: LiveSettings, encoder: Encoder, warn: Warn) -> None:
+    def __init__(self, settings: LiveSettings, encoder: Embedder, warn: Warn) -> None:
         self._settings, self._warn = settings, warn
         self._service = SERVICES[settings.service]
         self._ranker, self._pacing, self._robots = Ranker(encoder), Pacing(), Robots()

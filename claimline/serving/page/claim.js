@@ -3,7 +3,7 @@ import { badge, element, spoken } from "./dom.js";
 
 const CONTEXT = 240;
 
-export function claimView({ result, sources, difference }) {
+export function claimView({ result, sources, difference, further }) {
   const heading = [
     element("p", "quiet", `Claim ${result.id} · checked by ${result.model}`),
     written("h2", result.claim?.trim() || "(no claim)"),
@@ -13,6 +13,7 @@ export function claimView({ result, sources, difference }) {
     ...heading,
     verdictView(result),
     ...cautions(result, sources).map((text) => element("p", "notice", text)),
+    ...Object.entries(further).map(([title, text]) => section(title, written("p", text))),
     difference && section("Correction", written("p", difference.map(changed), "difference")),
     sources.length > 0 && section("Evidence", sourcesView(sources)),
     result.arguments.length > 0 && section("Arguments", element("ul", "", result.arguments.map(argumentView))),

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
-from claimline.checking.results import Result
+from claimline.checking.results import Result, completed
 from claimline.errors import InputError
 from claimline.labels import SOURCE_RATINGS, UNVERIFIED
 from claimline.records import Document
@@ -148,7 +148,7 @@ def _request(stored: str) -> Request:
 
 def _checked(number: int, sheet: int, time: str, reviewed: str, rating: str, result: str, request: str) -> Checked:
     review = Review(rating, reviewed) if reviewed else None
-    return Checked(number, sheet, _request(request).documents, json.loads(result), time, review)
+    return Checked(number, sheet, _request(request).documents, completed(json.loads(result)), time, review)
 
 
 def _now() -> str:

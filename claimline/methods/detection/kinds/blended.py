@@ -1,24 +1,22 @@
-"""Train the registered detector: a tuned network and a lexical model, then their calibration."""
+"""A tuned network and a lexical model, blended and calibrated on validation claims."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.models.classifier_tuning import Example, certain, tune_classifier
-from claimline.labels import UNVERIFIED, VERDICT_OF, VERDICTS
+from claimline.labels import NLI_LABEL_OF, UNVERIFIED, VERDICT_OF, VERDICTS
 from claimline.methods.detection.calibration import Calibration, blended, fit_blend, fit_relevance, sure_threshold
+from claimline.methods.detection.detector import Detection, Detector, Rated, TrainingSet
 from claimline.methods.detection.inputs import pair_of, plain_pair
 from claimline.methods.detection.lessons import lesson_pairs
 from claimline.methods.detection.lexical import Lexical
 from claimline.methods.detection.settings import DetectorSettings
 from claimline.methods.detection.signals import signals_of
 from claimline.records import Case
-
-# The paper's own reasoning: what makes a half-truth neither entails nor contradicts it.
-NLI_LABEL_OF = {"true": "entailment", "half-true": "neutral", "false": "contradiction"}
 
 _LABELS = NLI_LABEL_OF | {UNVERIFIED: "neutral"}
 # The six ratings are a scale, so one that borders on another verdict shares its target with it.
@@ -32,28 +30,58 @@ _TARGETS = {
 }
 
 
-class Rated(NamedTuple):
-    cases: Sequence[Case]
-    ratings: Sequence[str]
-    """Of the six."""
+class BlendedDetector(Detector):
+    def train(self, data: TrainingSet, base: Path, settings: DetectorSettings) -> list[float]:
+        losses = _tune_network(
+            PairClassifier(base, self.runtime), data.subsample, data.mismatched, settings, self.folder
+        )
+        _fit_lexical(data.claims, self.folder)
+        _calibrate(self._network, data.validation, data.mismatched_validation, settings)
+        return losses
+
+    def detect(self, cases: Sequence[Case]) -> list[Detection]:
+        if not cases:
+            return []
+        signals, fitted = signals_of(cases, self._network, self._lexical), self._calibration
+        relevant = signals.relevance @ fitted.relevance >= fitted.bears_from
+        return [
+            Detection(dict(zip(VERDICTS, row, strict=True)), case.bears and bool(bears), max(row) >= fitted.sure_from)
+            for case, row, bears in zip(cases, np.exp(blended(signals, fitted.blend)).tolist(), relevant, strict=True)
+        ]
+
+    @cached_property
+    def _network(self) -> PairClassifier:
+        return PairClassifier(self.folder, self.runtime)
+
+    @cached_property
+    def _lexical(self) -> Lexical:
+        return Lexical.load(self.folder)
+
+    @cached_property
+    def _calibration(self) -> Calibration:
+        return Calibration.load(self.folder)
 
 
-def tune_network(
+DETECTOR = BlendedDetector
+
+
+def _tune_network(
     base: PairClassifier, claims: Rated, mismatched: Sequence[Case], settings: DetectorSettings, folder: Path
 ) -> list[float]:
-    """`mismatched` cases hold another claim's evidence."""
-    examples: list[Example] = [(pair_of(case), (*_TARGETS[rating], 0.0)) for case, rating in zip(*claims, strict=True)]
+    examples: list[Example] = [
+        (pair_of(case), (*_TARGETS[rating], 0.0)) for case, rating in zip(claims.cases, claims.ratings, strict=True)
+    ]
     examples += [(pair_of(case), certain(UNVERIFIED, list(_LABELS))) for case in mismatched]
     for taught in lesson_pairs(settings.lessons, settings.seed):
         examples.append((plain_pair(taught.evidence, taught.claim), certain(taught.verdict, list(_LABELS))))
     return tune_classifier(base, examples, _LABELS, settings, folder, "detector", pull_back=settings.pull_back)
 
 
-def fit_lexical(claims: Rated, folder: Path) -> None:
+def _fit_lexical(claims: Rated, folder: Path) -> None:
     Lexical.fit(list(map(pair_of, claims.cases)), [_TARGETS[rating] for rating in claims.ratings]).save(folder)
 
 
-def calibrate(network: PairClassifier, claims: Rated, mismatched: Sequence[Case], settings: DetectorSettings) -> None:
+def _calibrate(network: PairClassifier, claims: Rated, mismatched: Sequence[Case], settings: DetectorSettings) -> None:
     """On validation claims. Evidence that the retriever turns away never reaches the test of relevance."""
     lexical, passed = Lexical.load(network.folder), [case for case in mismatched if case.bears]
     signals = signals_of(claims.cases, network, lexical)

@@ -1,0 +1,193 @@
+"""Run a registered version with the code that it carries: here if that is the imported code, else in its own process.
+
+This file is also that process's program, and MLflow may load it beside a Claimline of any release. So it imports
+nothing of Claimline's but what every release has.
+"""
+
+import filecmp
+import json
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+import warnings
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import claimline
+from claimline import errors
+
+Call = Callable[..., Any]
+"""Takes the name of a method of `Chain`, and its arguments."""
+
+
+def open_version(manifest: Path, version: str, **options: Any) -> Call:
+    """`manifest` lies among the artifacts of an MLflow model. `options` are those of `Chain`."""
+    code = manifest.absolute().parents[1] / "code"
+    if not (code / "claimline" / "__init__.py").is_file():
+        raise errors.ClaimlineError(
+            f"{code} lacks the code of version {version}. Restore the model's files from a copy."
+        )
+    if _is_imported(code / "claimline"):
+        return _calls_to(_chain(manifest, version, options))
+    # Dask's workers have the installed code.
+    return _Process(code, manifest.absolute(), version, options | {"scheduler": None})
+
+
+def _is_imported(carried: Path) -> bool:
+    """A file that was replaced while this process ran, as by an upgrade, may not be the one that it has imported."""
+    package, imported_at = Path(claimline.__file__).parent, getattr(claimline, "_IMPORTED_AT", 0)
+    files = [path for path in carried.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    return all(
+        ours.is_file() and ours.stat().st_ctime <= imported_at and filecmp.cmp(ours, theirs, shallow=False)
+        for theirs, ours in ((path, package / path.relative_to(carried)) for path in files)
+    )
+
+
+def _chain(manifest: Path, version: str, options: dict[str, Any]) -> Any:
+    if json.loads(manifest.read_bytes())["format"] == 1:
+        return _Format1Chain(manifest, version, **options)
+    from claimline.checking.chain import Chain
+
+    return Chain(manifest, version, **options)
+
+
+def _calls_to(chain: Any) -> Call:
+    return lambda method, *arguments: getattr(chain, method)(*arguments)
+
+
+class _Process:
+    """It ends when this object is dropped or its parent dies. If it is lost, the next call starts another."""
+
+    def __init__(self, code: Path, *opening: Any) -> None:
+        self._code, self._opening, self._turn = code, opening, threading.Lock()
+        self._start()
+
+    def __call__(self, *request: Any) -> Any:
+        with self._turn:
+            if self._process.poll() is not None:
+                self._start()
+            return self._ask(request)
+
+    def _start(self) -> None:
+        path = os.pathsep.join(filter(None, [str(self._code), os.environ.get("PYTHONPATH")]))
+        # -B keeps compiled files out of the registry, and -P this file's folder off the import path.
+        command, pipe = [sys.executable, "-B", "-P", __file__], subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"PYTHONPATH": path})
+        self._end = weakref.finalize(self, _end, self._process)
+        try:
+            self._ask(self._opening)
+        except BaseException:
+            self._end()
+            raise
+
+    def _ask(self, request: object) -> Any:
+        assert self._process.stdin and self._process.stdout
+        message = pickle.dumps(request)
+        try:
+            self._process.stdin.write(message)
+            self._process.stdin.flush()
+            fault, answer = pickle.load(self._process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            self._end()
+            raise errors.ClaimlineError(
+                f"The process of version {self._opening[1]} ended without an answer. It may have run out of memory. "
+                "Try again."
+            ) from None
+        except BaseException:
+            # After an interruption, its answer would be taken for that of the next call.
+            self._end()
+            raise
+        if fault:
+            raise getattr(errors, fault, errors.ClaimlineError)(answer)
+        return answer
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    with suppress(OSError):
+        process.__exit__(None, None, None)
+    process.wait()
+
+
+def _serve() -> None:
+    """The first request opens the version, and each later one is a call. A reply is an error's kind, and a value."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    call: Call | None = None
+    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)
+        while True:
+            request = pickle.load(sys.stdin.buffer)
+            reply: tuple[str | None, Any] = (None, None)
+            try:
+                with errors.explained():
+                    if call is None:
+                        call = _calls_to(_chain(*request))
+                    else:
+                        reply = (None, call(*request))
+            except errors.ClaimlineError as error:
+                reply = (type(error).__name__.replace("PassingError", "TransientError"), str(error))
+            except Exception as error:  # noqa: BLE001 - the caller reports it, and may go on with other claims
+                traceback.print_exc()
+                remedy = (
+                    "If a library has changed, install those in the model's requirements.txt, or use another version."
+                )
+                reply = ("ClaimlineError", f"The version's own code failed with {type(error).__name__}. {remedy}")
+            pickle.dump(reply, replies)
+            replies.flush()
+
+
+class _Format1Chain:
+    """What `Chain` offers, from the modules of a version of format 1."""
+
+    def __init__(self, manifest: Path, version: str, device: str = "auto", store: Path | None = None, **_: Any) -> None:
+        with warnings.catch_warnings(action="ignore"):
+            self._chain = _old("checking.chain").Chain(manifest, version)
+        if store or device != "auto":
+            settings = _old("inference.settings").RuntimeSettings(device=device)
+            runtime = _old("inference.remembering").RememberingRuntime.choose(settings, exact=True, store=store)
+            described = _old("checking.manifest").Manifest.read(manifest)
+            self._chain._parts = _old("checking.findings").Parts(manifest.parent, described, runtime)
+
+    def identity(self) -> list[str]:
+        return list(_old("checking.chain").identity(self._chain))
+
+    def answer(self, claims: Sequence[str], documents: Sequence[Any], fields: Sequence[str]) -> list[dict[str, Any]]:
+        claims = [" ".join(claim.split()) for claim in claims]
+        given = [[_old("records").Document(*document) for document in of_claim] for of_claim in documents]
+        parts, findings = self._chain._parts, _old("checking.findings").Findings
+        checker_alone = copy(parts)
+        checker_alone.settings = {name: values for name, values in parts.settings.items() if name != "shorten"}
+        with _old("inference.remembering").remembering():
+            found = findings(parts, claims, given)
+            columns = {
+                name: findings(checker_alone, claims, given).rating
+                if name == "checker_rating"
+                else getattr(found, name)
+                for name in fields
+            }
+        return [{name: column[row] for name, column in columns.items()} for row in range(len(claims))]
+
+    def predict(self, rows: Sequence[Any]) -> list[dict[str, Any]]:
+        request_of, results = _old("checking.requests").row_request, _old("checking.chain").results
+        requests = [request_of(row, number, f"row {number}") for number, row in enumerate(rows, 1)]
+        return [result for batch in _old("checking.pacing").paced(requests) for result in results(self._chain, batch)]
+
+    def embed(self, texts: Sequence[str]) -> Any:
+        return self._chain._parts.encoder.embed(texts)
+
+
+def _old(module: str) -> Any:
+    return import_module(f"claimline.{module}")
+
+
+if __name__ == "__main__":
+    _serve()

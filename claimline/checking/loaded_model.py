@@ -1,0 +1,55 @@
+import warnings
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimline.checking.carried_code import open_version
+from claimline.checking.manifest import Manifest
+from claimline.checking.results import CHECKER_RATING, COMPUTED, Result, Texts, completed, results_of
+from claimline.system.fingerprints import installed_version
+from claimline.text.requests import Request, single_request
+
+_COMPUTING = ("torch", "transformers", "tokenizers", "numba", "numpy", "scipy", "scikit-learn")
+
+
+class LoadedModel:
+    """A registered version, which answers with its own code. `name` is what its results carry in `model`."""
+
+    def __init__(self, manifest_file: Path, version: str, **options: Any) -> None:
+        """`options` are those of `Chain`."""
+        self._manifest = Manifest.read(manifest_file)
+        self.name = self._manifest.label(version)
+        self._call = open_version(manifest_file, version, **options)
+
+    def check(self, claim: str, evidence: str | Sequence[str] = ()) -> Result:
+        """Check a claim against one document or several."""
+        return self.results([single_request(claim, evidence)])[0]
+
+    def results(self, requests: Sequence[Request]) -> list[Result]:
+        fields = [name for name in self._manifest.fields if name in COMPUTED]
+        return list(map(completed, results_of(requests, self.answer, fields, self.name)))
+
+    def answer(self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str]) -> list[dict[str, Any]]:
+        """Only these fields are worked out. One that the version lacks is null."""
+        known = [name for name in fields if name in (*self._manifest.fields, CHECKER_RATING)]
+        return [dict.fromkeys(fields) | answer for answer in self._call("answer", claims, documents, known)]
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self._call("embed", texts)
+
+    @cached_property
+    def identity(self) -> list[str]:
+        return self._call("identity")
+
+    def warn_of_limits(self) -> None:
+        if self._manifest.profile == "sample":
+            warnings.warn(f"{self.name} learned from invented data. Do not rely on its results.", stacklevel=2)
+        pinned = dict(line.split("==") for line in self._manifest.requirements)
+        if differing := [name for name in _COMPUTING if name in pinned and pinned[name] != installed_version(name)]:
+            wanted = " ".join(f"{name}=={pinned[name]}" for name in differing)
+            message = f"{self.name} was made with {wanted}. With the versions installed here, its answers may differ."
+            warnings.warn(message, stacklevel=2)
