@@ -7,7 +7,7 @@ WORKDIR /source
 COPY . .
 RUN uv venv /opt/claimline \
     && uv pip install --python /opt/claimline --no-cache --compile-bytecode --torch-backend "$TORCH" \
-        --constraints requirements.lock ".[postgres,s3]"
+        --constraints requirements.lock ".[dask,live,openlineage,postgres,s3]"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --create-home --uid 1000 claimline \

@@ -9,6 +9,8 @@ from claimline.config.params import Params
 from claimline.corpora.support.catalogue import require_sources
 from claimline.errors import InputError
 from claimline.flows.dvc.graph import NEVER_RAN, Node, read_graph, reasons_to_run
+from claimline.flows.dvc.objects import Objects
+from claimline.flows.listeners import require_extras
 from claimline.flows.workspace.files import refresh, source_folders
 from claimline.inference.llm.settings import LlmSettings, key_variable_of
 from claimline.inference.models.hub import fetch
@@ -68,6 +70,10 @@ def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
 def fetch_models(plan: Plan) -> None:
     """Before any stage, so that a model or a server which cannot be had does not end a run after an hour."""
     params = plan.params
+    require_extras()
+    if plan.publishes:
+        with Objects.of(plan.workspace) as objects:
+            objects.require_extra()
     for role in roles_used(params, [step for step in plan.steps if step.may_run]):
         name = getattr(params.models, role)
         if is_served(params, role):

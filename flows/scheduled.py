@@ -21,7 +21,7 @@ from claimline.flows.notifications import accounted
 from claimline.flows.outcome import outcome_lines
 from claimline.flows.pipeline import as_task, carry_out, open_registry
 from claimline.flows.planning import fetch_models, make_plan
-from claimline.flows.process.orphans import tether
+from claimline.flows.process.orphans import tethered
 from claimline.flows.process.worker import Worker
 from claimline.flows.steps import Run
 from claimline.flows.workspace.locking import exclusive
@@ -58,7 +58,7 @@ def retrain() -> Any:
     try:
         with ExitStack() as held, accounted(workspace) as runs:
             held.enter_context(exclusive(workspace, "schedule", wait=True))
-            tether("run", workspace)
+            held.enter_context(tethered("run", workspace))
             _skip_others_due()
 
             def prepare() -> bool:

@@ -22,7 +22,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import claimline
 from claimline import errors
 
 Call = Callable[..., Any]
@@ -44,7 +43,7 @@ def open_version(manifest: Path, version: str, **options: Any) -> Call:
 
 def _is_imported(carried: Path) -> bool:
     """A file that was replaced while this process ran, as by an upgrade, may not be the one that it has imported."""
-    package, imported_at = Path(claimline.__file__).parent, getattr(claimline, "_IMPORTED_AT", 0)
+    package, imported_at = Path(errors.__file__).parent, getattr(sys.modules["claimline"], "_IMPORTED_AT", 0)
     files = [path for path in carried.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     return all(
         ours.is_file() and ours.stat().st_ctime <= imported_at and filecmp.cmp(ours, theirs, shallow=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from claimline.cli.output import printable
 from claimline.errors import InputError
 from claimline.search.live.settings import DEFAULT_URLS, LiveSettings
+from claimline.system.extras import require_extra
 
 if TYPE_CHECKING:
     from claimline.search.finder import Embedder, Finder
@@ -51,6 +52,7 @@ def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
 
 def _live_settings(options: Namespace) -> LiveSettings | None:
     if options.live:
+        require_extra("live")
         lists = (given or () for given in (options.allow_site, options.deny_site, options.allow_private))
         return LiveSettings.parse(options.search or "gdelt", options.search_url, *lists)
     for name in _LIVE_OPTIONS:

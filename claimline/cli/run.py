@@ -8,7 +8,7 @@ from claimline.cli.output import command_line, print_json, print_lines, print_ta
 from claimline.evaluation.headlines import shown
 from claimline.evaluation.study.tables import tables_of
 from claimline.flows.outcome import outcome_lines
-from claimline.flows.process.orphans import tether
+from claimline.flows.process.orphans import tethered
 from claimline.flows.workspace.locking import exclusive
 from claimline.flows.workspace.stamp import STAMP, call_of, standing_stamp
 from claimline.registry.example import EXAMPLE
@@ -43,8 +43,7 @@ def _run(workspace: Path, call: str, options: Namespace) -> None:
     (workspace / STAMP).unlink(missing_ok=True)
     print("Starting MLflow and Prefect", file=sys.stderr)
     configure_prefect(workspace)
-    tether("run", workspace)
-    with Worker(workspace, plan.may_run) as worker:
+    with tethered("run", workspace), Worker(workspace, plan.may_run) as worker:
         from claimline.flows.idle_check import leave_stamp
         from claimline.flows.pipeline import open_registry, run_pipeline
 

@@ -14,7 +14,8 @@ from cronsim import CronSim, CronSimError
 from claimline.cli.output import print_json
 from claimline.config.params_file import load_params
 from claimline.errors import ClaimlineError, InputError
-from claimline.flows.process.orphans import tether
+from claimline.flows.listeners import require_extras
+from claimline.flows.process.orphans import tethered
 from claimline.flows.process.servers import SCHEDULE_ADDRESS, configure_prefect, prefect_server
 from claimline.flows.workspace.locking import holding
 from claimline.system.atomic_files import write_if_changed
@@ -27,7 +28,7 @@ def main(options: Namespace) -> None:
     with holding(workspace, "schedule", "schedule"), ExitStack() as running:
         load_params(workspace / "params.yaml")
         _pass_on(options)
-        tether("schedule", workspace)
+        running.enter_context(tethered("schedule", workspace))
         configure_prefect(workspace)
         server = None
         if not os.environ.get("PREFECT_API_URL"):
@@ -74,6 +75,7 @@ def _pass_on(options: Namespace) -> None:
         )
     if options.dask:
         os.environ[DASK_VARIABLE] = options.dask
+    require_extras()
 
 
 def _stop_with(server: Any, leaving: threading.Event) -> None:

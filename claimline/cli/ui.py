@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from claimline.cli.output import print_json, print_table
-from claimline.flows.process.orphans import tether
+from claimline.flows.process.orphans import tethered
 from claimline.flows.process.servers import SCHEDULE_ADDRESS, answers, configure_prefect, mlflow_server, prefect_server
 from claimline.flows.workspace.locking import require_workspace
 from claimline.registry.connection import Registry
@@ -18,16 +18,16 @@ def main(options: Namespace) -> None:
     workspace = options.workspace.resolve()
     require_workspace(workspace)
     registry = Registry.open(options.registry, workspace)
-    tether("ui", workspace)
     configure_prefect(workspace)
     print("Starting the servers", file=sys.stderr)
     with ExitStack() as running:
-        pages = {
-            "prefect": _running_prefect(workspace) or running.enter_context(prefect_server(workspace))[0],
-            "mlflow": str(registry)
-            if registry.is_served
-            else running.enter_context(mlflow_server(workspace, registry.uri)),
-        }
+        with tethered("ui", workspace):
+            pages = {
+                "prefect": _running_prefect(workspace) or running.enter_context(prefect_server(workspace))[0],
+                "mlflow": str(registry)
+                if registry.is_served
+                else running.enter_context(mlflow_server(workspace, registry.uri)),
+            }
         if (report := workspace / "reports" / "index.html").is_file():
             pages["report"] = report.as_uri()
         if options.json:

@@ -74,7 +74,7 @@ class Params(Settings):
     """The version of the workspace's layout. Leave it as it is."""
     profile: Literal["sample", "cpu", "paper"] = "sample"
     """Labels the registered models, and gives the value of any parameter that is left out."""
-    sources: SourceFolders = SourceFolders()  # type: ignore[valid-type]
+    sources: SourceFolders = SourceFolders()
     """The folder of each corpus."""
     models: PretrainedModels = PretrainedModels()
     """Pretrained models: owner/model@revision on the Hugging Face hub, or a folder."""

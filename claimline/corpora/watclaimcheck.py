@@ -62,7 +62,7 @@ def read_watclaimcheck(folder: Path, spellings: Mapping[str, str], documents: in
             part = ClaimSet()
 
 
-def _rated(path: Path, spellings: Mapping[str, str], part: Corpus) -> Iterator[tuple[_Record, str, int]]:
+def _rated(path: Path, spellings: Mapping[str, str], part: ClaimSet) -> Iterator[tuple[_Record, str, int]]:
     records = read_json(path, list[_Record])
     if not records:
         raise InputError(f"{path} holds no claims. Replace it with a whole copy.")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from claimline.corpora.support.claims import article_key
 from claimline.corpora.support.corpus import Corpus, Download
 from claimline.errors import InputError
 from claimline.text.files import Text, read_json
@@ -41,11 +42,6 @@ class Listing:
 class _Entry(BaseModel):
     url: Text
     topics: list[Text]
-
-
-def article_key(url: str) -> str:
-    """`year/month/day/speaker/slug`, the part of an article's address that outlived PolitiFact's redesign."""
-    return "/".join(url.split("?")[0].strip().strip("/").casefold().split("/")[-5:])
 
 
 def read_xclaimcheck(folder: Path) -> list[Listing]:

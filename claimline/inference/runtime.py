@@ -15,6 +15,7 @@ from claimline.inference.fast.linear import instructions
 from claimline.inference.gpu_memory import Portions
 from claimline.inference.settings import RuntimeSettings
 from claimline.system.digests import digest
+from claimline.system.extras import require_extra
 from claimline.system.progress import progress_bar
 
 Item = TypeVar("Item", bound=Hashable)
@@ -101,6 +102,7 @@ class Runtime:
         self, compute: Callable[[list[Item]], Sequence[Output]], batches: list[list[Item]]
     ) -> Iterator[tuple[list[Item], Sequence[Output]]]:
         if self.scheduler and batches:
+            require_extra("dask")
             from claimline.inference.sharding import shard
 
             yield from shard(self.scheduler, compute, batches)

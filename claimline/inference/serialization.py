@@ -53,7 +53,11 @@ class _Packer(pickle.Pickler):
     def persistent_id(self, value: Any) -> str | None:
         if not isinstance(value, Path):
             return None
-        files = {path.name: path for path in (value.iterdir() if value.is_dir() else [value]) if path.is_file()}
+        # A sentence encoder says in a subfolder how it pools.
+        root, paths = (
+            (value, [*value.iterdir(), *value.glob("*/config.json")]) if value.is_dir() else (value.parent, [value])
+        )
+        files = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
         key = digest({name: _digest(path.absolute(), path.stat().st_mtime_ns) for name, path in files.items()})
         self.files[key] = files
         return key if value.is_dir() else f"{key}/{value.name}"

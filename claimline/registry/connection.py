@@ -19,6 +19,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from claimline.errors import FULL_DISK, ClaimlineError, InputError, TransientError, is_full_disk
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
+from claimline.system.extras import require_extra_with
 
 EXPERIMENT = "claimline"
 OWNER = "workspace"
@@ -83,6 +84,7 @@ class Registry:
         try:
             return MlflowClient(self.uri, self.uri)
         except ModuleNotFoundError as error:
+            require_extra_with(error.name)
             raise ClaimlineError(f"The registry at {self} needs the driver {error.name}. Install it.") from None
 
     def experiment(self) -> str:
@@ -102,6 +104,10 @@ class Registry:
     def explained(self) -> Iterator[None]:
         try:
             yield
+        except ModuleNotFoundError as error:
+            # MLflow imports the client of an artifact store when it first needs it.
+            require_extra_with(error.name)
+            raise
         except (MlflowException, SQLAlchemyError, sqlite3.Error) as error:
             if is_full_disk(error):
                 raise ClaimlineError(FULL_DISK) from None

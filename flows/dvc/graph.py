@@ -108,7 +108,7 @@ def _reasons(change: str | dict[str, dict[str, Any]], workspace: Path) -> Iterat
             if isinstance(state, dict):
                 yield from (f"parameter {key} changed" for key in state)
             elif relative.is_relative_to(STORE):
-                yield "its code changed"
+                yield "its code or a library changed"
             else:
                 role = "output" if kind == "changed outs" else "input"
                 yield f"{role} {relative} {'changed' if state in ('modified', 'new') else 'is missing'}"

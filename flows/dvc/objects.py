@@ -17,6 +17,7 @@ from ruamel.yaml import YAML
 
 from claimline.errors import ClaimlineError, TransientError, is_full_disk
 from claimline.flows.dvc.graph import open_repo
+from claimline.system.extras import require_extra
 from claimline.tasks.support.code import STORE
 
 _UNREACHABLE = ("could not connect", "connection", "timed out", "timeout", "slowdown", "serviceunavailable")
@@ -60,13 +61,20 @@ class Objects:
     def has_remote(self) -> bool:
         return bool(self._repo.config["core"].get("remote"))
 
+    @property
+    def _remote_url(self) -> str | None:
+        config = self._repo.config
+        return config["remote"].get(config["core"].get("remote", "").lower(), {}).get("url")
+
+    def require_extra(self) -> None:
+        if str(self._remote_url).startswith("s3://"):
+            require_extra("s3")
+
     def places(self) -> list[Path] | None:
         """DVC's settings, its cache and its default remote. None if that remote is not a folder."""
-        config = self._repo.config
-        places = [*config.files.values(), self._cache.path]
+        places = [*self._repo.config.files.values(), self._cache.path]
         if self.has_remote:
-            url = config["remote"].get(config["core"]["remote"].lower(), {}).get("url")
-            if url is None or "://" in url:
+            if (url := self._remote_url) is None or "://" in url:
                 return None
             places.append(url)
         return list(map(Path, places))
@@ -138,6 +146,7 @@ class Objects:
         return build(self._cache, place, self._repo.fs, "md5", dry_run=dry_run, ignore=self._repo.dvcignore)
 
     def _exchange(self, move: Any, md5s: set[str]) -> None:
+        self.require_extra()
         remedy = "Check it with `dvc status --cloud` in the workspace, and run again."
         try:
             failed = move([HashInfo("md5", md5) for md5 in md5s])[1]

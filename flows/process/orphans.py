@@ -7,8 +7,8 @@ ends whatever bears the mark.
 import os
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -17,11 +17,23 @@ import psutil
 _MARK = "CLAIMLINE_STARTED_BY"
 
 
+@contextmanager
+def tethered(command: str, workspace: Path) -> Iterator[None]:
+    """Marks the processes that start within the block. One that starts after it, such as a browser, is the user's."""
+    outer, mark = os.environ.get(_MARK), f"{command}:{workspace}:{os.getpid()}"
+    _watcher(mark)
+    os.environ[_MARK] = mark
+    try:
+        yield
+    finally:
+        del os.environ[_MARK]
+        os.environ.update({_MARK: outer} if outer else {})
+
+
 @cache
-def tether(command: str, workspace: Path) -> "subprocess.Popen[bytes]":
-    """The watcher bears no mark, and has its own session, so that it outlasts whatever ends the command."""
-    mark = f"{command}:{workspace}:{os.getpid()}"
-    watcher = subprocess.Popen(
+def _watcher(mark: str) -> "subprocess.Popen[bytes]":
+    """It bears no mark, and has its own session, so that it outlasts whatever ends the command."""
+    return subprocess.Popen(
         [sys.executable, "-m", __name__, mark],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
@@ -29,8 +41,6 @@ def tether(command: str, workspace: Path) -> "subprocess.Popen[bytes]":
         env={name: value for name, value in os.environ.items() if name != _MARK},
         start_new_session=True,
     )
-    os.environ[_MARK] = mark
-    return watcher
 
 
 def end_orphans(command: str, workspace: Path) -> None:

@@ -32,12 +32,14 @@ class Stamp:
 
 
 def call_of(workspace: Path, targets: Sequence[str], registry: str | None) -> str:
-    """What is asked, and of which code. Taken before the run, since the code may be edited while it lasts."""
+    """What is asked, and of which code and libraries. Taken first, since they may change during the run."""
     address = registry or os.environ.get("MLFLOW_TRACKING_URI") or str(workspace)
     file = address.removeprefix("sqlite:///")
     database = "" if "://" in file else str(Path(file).expanduser().resolve())
     code = signature_of([PACKAGE], without="__pycache__").digest
-    return digest(str(workspace), list(targets), address, database, code, sys.prefix, sys.version)
+    # Their names hold their versions, and are far quicker to list than importlib.metadata is to ask.
+    libraries = sorted(path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
+    return digest(str(workspace), list(targets), address, database, code, libraries, sys.prefix, sys.version)
 
 
 def standing_stamp(workspace: Path, call: str) -> Stamp | None:

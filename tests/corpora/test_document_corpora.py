@@ -4,8 +4,9 @@ from collections import Counter
 import pytest
 
 from claimline.corpora.multifc import read_multifc
+from claimline.corpora.support.claims import article_key
 from claimline.corpora.support.leaks import leak_in
-from claimline.corpora.xclaimcheck import article_key, read_xclaimcheck
+from claimline.corpora.xclaimcheck import read_xclaimcheck
 from claimline.errors import InputError
 from layouts import whole
 from programs import replace_in

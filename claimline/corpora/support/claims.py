@@ -50,3 +50,8 @@ class ClaimSet:
 
     def drop(self, claim_id: str, reason: str, part: str = "claim") -> None:
         self.dropped.append(Dropped(claim_id, part, reason))
+
+
+def article_key(url: str) -> str:
+    """`year/month/day/speaker/slug`, the part of an article's address that outlived PolitiFact's redesign."""
+    return "/".join(url.split("?")[0].strip().strip("/").casefold().split("/")[-5:])

@@ -32,7 +32,7 @@ class ReviewWording:
     def share_of(self, document: str) -> float:
         """How much of the document is the review, or of the review is in the document, whichever is more."""
         phrases = _phrases(document)
-        return len(phrases & self._original) / max(_FEWEST_PHRASES, min(len(phrases), len(self._own)))
+        return len(phrases & self._original) / max(_FEWEST_PHRASES, min(len(phrases), len(self._original)))
 
 
 def leak_in(url: str, text: str, headings: str = "") -> str | None:

@@ -4,8 +4,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from claimline.corpora.support.claims import INCOMING_CORPUS, Dropped
-from claimline.corpora.xclaimcheck import article_key
+from claimline.corpora.support.claims import INCOMING_CORPUS, Dropped, article_key
 from claimline.records import SPLITS
 from claimline.system.digests import fraction
 from claimline.text.identity import claim_key

@@ -6,13 +6,13 @@ from threading import Lock
 from typing import Any
 
 import torch
-from transformers import AutoConfig
 
 from claimline.inference.fast.bert import Bert, is_supported
 from claimline.inference.fast.int16 import in_int16
 from claimline.inference.fast.learning import trainable_in_int16
 from claimline.inference.fast.linear import Linear, trainable
 from claimline.inference.fast.packing import picked
+from claimline.inference.models.checkpoints import freeze, inherit_head
 from claimline.inference.models.classifier import Pair, PairClassifier
 from claimline.inference.models.classifier_settings import ClassifierSettings
 from claimline.inference.models.tuning import save_tuned, tune, tunes_in_integers
@@ -35,7 +35,7 @@ def tune_classifier(
     *,
     pull_back: float = 0,
 ) -> list[float]:
-    """`labels` maps each label to the one of `base` that it starts from, should `base` have it. Returns the losses.
+    """`labels` maps each label to the one of `base` that it starts from, if `base` has a head. Returns the losses.
 
     The tuned weights are then moved the share `pull_back` of the way back to where they started.
     """
@@ -46,9 +46,9 @@ def tune_classifier(
         label2id={label: index for index, label in enumerate(labels)},
         ignore_mismatched_sizes=True,
     )
-    _inherit_head(network, base, list(labels.values()))
+    inherit_head(network, base, list(labels.values()))
     if settings.frozen_layers is not None:
-        _freeze(network, settings.frozen_layers)
+        freeze(network, settings.frozen_layers, base.folder)
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout) and not settings.dropout:
             module.p = 0.0
@@ -81,21 +81,3 @@ def tune_classifier(
 def _in_integers(name: str, layers: Sequence[Any]) -> Linear:
     """Frozen layers are the lowest, so no gradient passes through them, and their steps can be fused."""
     return (trainable_in_int16 if layers[0].weight.requires_grad else in_int16)(name, layers)
-
-
-def _inherit_head(network: Any, base: PairClassifier, origins: list[str]) -> None:
-    rows = {label.lower(): row for row, label in AutoConfig.from_pretrained(base.folder).id2label.items()}
-    if set(origins) <= set(rows):
-        old, new = _head(base.load_network(torch.float32)), _head(network)
-        chosen = [rows[origin] for origin in origins]
-        new.weight.data, new.bias.data = old.weight.data[chosen], old.bias.data[chosen]
-
-
-def _head(network: Any) -> Any:
-    return [module for module in network.modules() if isinstance(module, torch.nn.Linear)][-1]
-
-
-def _freeze(network: Any, layers: int) -> None:
-    frozen = ("embeddings.", "encoder.LayerNorm.", *(f".layer.{layer}." for layer in range(layers)))
-    for name, weight in network.named_parameters():
-        weight.requires_grad = not any(part in name for part in frozen)

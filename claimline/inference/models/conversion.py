@@ -1,12 +1,11 @@
 """DPR and Vicuna are published in PyTorch's older format only. Claimline stores and registers safetensors."""
 
 import json
-import shutil
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from claimline.inference.models.files import model_files
+from claimline.inference.models.files import copy_model
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
 
@@ -31,9 +30,7 @@ def _convert(folder: Path, shards: list[Path], target: Path) -> None:
     from safetensors.torch import save_file
     from transformers import AutoTokenizer
 
-    target.mkdir()
-    for path in model_files(folder):
-        shutil.copyfile(path, target / path.name)
+    copy_model(folder, target)
     AutoTokenizer.from_pretrained(folder, local_files_only=True).save_pretrained(target)
     places: dict[str, str] = {}
     for number, shard in enumerate(shards):

@@ -11,6 +11,7 @@ from claimline.inference.fast.bert import Bert, is_supported
 from claimline.inference.fast.int16 import in_16_bits
 from claimline.inference.fast.packing import picked
 from claimline.inference.models.model import Model
+from claimline.inference.models.pooling import Pooling, pooling_of
 
 Vectors = NDArray[np.float32]
 
@@ -20,7 +21,7 @@ def normalised(vectors: Vectors) -> Vectors:
 
 
 class Encoder(Model):
-    """A sentence encoder with mean pooling."""
+    """A sentence encoder."""
 
     loader = "AutoModel"
     max_tokens: ClassVar[int] = 128
@@ -39,7 +40,12 @@ class Encoder(Model):
         return torch.nn.functional.normalize(self.pooled(network(**inputs), inputs["attention_mask"]), dim=-1)
 
     def pooled(self, outputs: Any, mask: torch.Tensor) -> torch.Tensor:
-        return (outputs.last_hidden_state.float() * mask.unsqueeze(-1)).sum(1)
+        texts = zip(outputs.last_hidden_state.float(), mask.bool(), strict=True)
+        return torch.stack([self._pooling(states[real]) for states, real in texts])
+
+    @cached_property
+    def _pooling(self) -> Pooling:
+        return pooling_of(self.folder)
 
     @cached_property
     def _packed(self) -> Bert:
@@ -49,13 +55,16 @@ class Encoder(Model):
         packed, network = (self._packed, self.network) if is_supported(self.network) else (None, self._narrowed)
         encoded = self.tokenizer(list(map(self.plain, texts)), truncation=True, max_length=self.max_tokens)
 
-        def sums(rows: list[int]) -> torch.Tensor:
+        def pooled(rows: list[int]) -> torch.Tensor:
             if packed:
                 tokens, kinds = picked(encoded, rows)
                 return torch.stack(
-                    [states.sum(0) for states in packed.states(tokens, kinds).float().split(list(map(len, tokens)))]
+                    [
+                        self._pooling(states)
+                        for states in packed.states(tokens, kinds).float().split(list(map(len, tokens)))
+                    ]
                 )
             inputs = self.padded(encoded, rows)
             return self.pooled(network(**inputs), inputs["attention_mask"])
 
-        return list(torch.nn.functional.normalize(in_groups(sums, encoded["input_ids"], self.runtime)).numpy())
+        return list(torch.nn.functional.normalize(in_groups(pooled, encoded["input_ids"], self.runtime)).numpy())

@@ -3,13 +3,34 @@
 import shutil
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from claimline.system.digests import digest, file_digest
+from claimline.text.files import read_json
 
 PATTERNS = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja")
+STEPS = "modules.json"
+
+
+class _Step(BaseModel):
+    type: str
+    path: str
 
 
 def model_files(folder: Path) -> list[Path]:
-    return sorted(path for pattern in PATTERNS for path in folder.glob(pattern))
+    pooling = (folder / name for name in pooling_files(folder))
+    return sorted([*(path for pattern in PATTERNS for path in folder.glob(pattern)), *filter(Path.is_file, pooling)])
+
+
+def sentence_steps(folder: Path) -> list[tuple[str, str]]:
+    """What a Sentence Transformers checkpoint does with a text: each step's kind, such as Pooling, and its folder."""
+    file = folder / STEPS
+    steps = read_json(file, list[_Step]) if file.is_file() else []
+    return [(step.type.rpartition(".")[2], Path(step.path).name) for step in steps]
+
+
+def pooling_files(folder: Path) -> list[str]:
+    return [f"{place}/config.json" for kind, place in sentence_steps(folder) if kind == "Pooling" and place.strip(".")]
 
 
 def holds_model(folder: Path) -> bool:
@@ -18,10 +39,20 @@ def holds_model(folder: Path) -> bool:
 
 
 def model_digest(folder: Path) -> str:
-    return digest({path.name: file_digest(path) for path in model_files(folder)})
+    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)})
 
 
 def copy_model(folder: Path, target: Path) -> None:
-    target.mkdir(parents=True)
-    for path in model_files(folder):
-        shutil.copyfile(path, target / path.name)
+    _copy(model_files(folder), folder, target)
+
+
+def copy_pooling(folder: Path, target: Path) -> None:
+    """Transformers does not save it with a tuned network."""
+    if names := pooling_files(folder):
+        _copy(list(filter(Path.is_file, (folder / name for name in (STEPS, *names)))), folder, target)
+
+
+def _copy(files: list[Path], folder: Path, target: Path) -> None:
+    for path in files:
+        (copy := target / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
@@ -9,7 +10,7 @@ from huggingface_hub.utils import disable_progress_bars
 
 from claimline.errors import ClaimlineError, InputError, TransientError
 from claimline.inference.models.conversion import OLD_WEIGHTS, as_safetensors
-from claimline.inference.models.files import PATTERNS, holds_model
+from claimline.inference.models.files import PATTERNS, holds_model, pooling_files
 
 AFFECTS_RESULTS = False
 
@@ -31,11 +32,15 @@ def _from_hub(name: str, remedy: str) -> Path:
     repository, _, revision = name.partition("@")
 
     def snapshot(*more: str, local: bool) -> Path:
-        patterns = {"allow_patterns": [*PATTERNS, *more], "ignore_patterns": ["*/*"]}
-        return Path(snapshot_download(repository, revision=revision or None, local_files_only=local, **patterns))  # type: ignore[call-overload]
+        download = partial(snapshot_download, repository, revision=revision or None, local_files_only=local)
+        folder = Path(download(allow_patterns=[*PATTERNS, *more], ignore_patterns=["*/*"]))
+        if pooling := pooling_files(folder):
+            download(allow_patterns=pooling)
+        return folder
 
     with suppress(OSError, ValueError):
-        if holds_model(folder := as_safetensors(snapshot(local=True))):
+        folder = snapshot(local=True)
+        if all((folder / name).is_file() for name in pooling_files(folder)) and holds_model(as_safetensors(folder)):
             return folder
     print(f"Downloading {repository}", file=sys.stderr)
     if not sys.stderr.isatty():

@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy, normalize
 
 from claimline.inference.models.encoder import Encoder, Vectors
-from claimline.inference.models.files import copy_model
+from claimline.inference.models.files import copy_model, copy_pooling
 from claimline.inference.models.tower import Tower
 from claimline.inference.models.tuning import save_tuned, tune
 from claimline.methods.retrieval.retrieval import TOWERS, Retriever
@@ -119,6 +119,7 @@ def _tune_towers(bases: Sequence[Tower], reviews: Reviews, settings: RetrieverSe
     )
     for base, network, side in zip(bases, networks, TOWERS, strict=True):
         save_tuned(base, network, folder / side)
+        copy_pooling(base.folder, folder / side)
 
 
 class _Keyed(RetrieverSettings):
