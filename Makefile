@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 PEERS := .venv/peers
 
-.PHONY: run test bench install lock
+.PHONY: run test test-slow bench install lock
 
 run: $(INSTALLED)
 	$(BIN)/claimline run
@@ -15,7 +15,10 @@ test: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
 
 # Needs CLAIMLINE_DATA, and llama-server on PATH. For a part of it: make bench BENCH="--cases nli --scale 0.1"
 bench: $(INSTALLED) $(PEERS)/installed

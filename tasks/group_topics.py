@@ -31,7 +31,8 @@ def run(stage: Stage) -> None:
     _classify(stage, claims, guessed)
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
 
-    stand_in = not claims["needs_listing"].any()
+    articles = stage.read("data/claims/reviews.parquet")
+    stand_in = articles.empty
     claims["for_checker"] = (claims["trains_checker"] | (stand_in & is_liar)) & claims["domains"].map(bool)
     claims["for_detector"] = is_liar | _serves_detector(claims)
     used = claims["for_checker"] | claims["for_detector"]
@@ -46,7 +47,7 @@ def run(stage: Stage) -> None:
         rows = usable[usable["split"] == split].explode("domains")
         stage.gate(f"the checker's {split} claims", rows, gates.covers("domains", domains, meaning))
 
-    texts = stage.read("data/liar/documents.parquet" if stand_in else "data/claims/reviews.parquet")
+    texts = stage.read("data/liar/documents.parquet") if stand_in else articles
     learnable = usable[usable["fit_shared"] & (usable["split"] != "test")]
     reviews = learnable[["id", "key", "claim", "split", "topics", "domains"]].merge(texts[["id", "text"]], on="id")
     stage.write("data/topics/reviews.parquet", reviews, gates.unique("id"), gates.filled("text"))

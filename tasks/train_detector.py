@@ -7,6 +7,7 @@ from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.labels import VERDICTS
 from claimline.methods.detection.detector import Rated, TrainingSet
 from claimline.methods.detection.kinds import load_detector, new_detector
+from claimline.methods.detection.lessons import lesson_pairs
 from claimline.methods.detection.settings import DetectorSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
@@ -37,6 +38,7 @@ def run(stage: Stage) -> None:
         mismatched=[replace(case, claim=claim) for case, claim in zip(others["case"], others["claim"], strict=True)],
         validation=_rated(validation),
         mismatched_validation=list(with_others_justification(stage, validation, same_topic=True)["case"]),
+        lessons=lesson_pairs(settings.lessons, settings.seed),
     )
     folder = stage.folder("models/detector")
     losses = new_detector(settings.kind, folder, runtime).train(data, pretrained(stage, "detector"), settings)

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from importlib import import_module
@@ -12,8 +13,10 @@ from claimline.config.params import PretrainedModels
 from claimline.flows.workspace.files import create_workspace
 from claimline.inference.models.hub import fetch
 from claimline.system.environment import quieten_libraries
+from claimline.system.memory import collect_seldom
 from claimline.tasks.support.code import module_of
-from programs import CHECKOUT, llm_server
+from programs import CHECKOUT, set_params
+from tiny_models import make_tiny_models
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -27,12 +30,24 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
+# The tests start dozens of Pythons, and each would compile all of Claimline anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+collect_seldom()
+
+# The tests that share a trained workspace go to one worker, and the longest of these groups start first.
+_TRAINED = ("real", "released", "trained")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker trains the sample workspace and retrains a copy. The other needs that workspace only at its end."""
-    items.sort(key=lambda item: "trained" in item.fixturenames)
+    def group(item):
+        return next((name for name in _TRAINED if name in item.fixturenames), item.path.stem)
+
+    items.sort(key=lambda item: (*_TRAINED, group(item)).index(group(item)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("retraining" if "month" in item.fixturenames else "others"))
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    # All that collecting has imported stays for good, and each full garbage collection would search it again.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +79,17 @@ def workspace(tmp_path, monkeypatch):
     create_workspace(folder, "sample", None)
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_models(tmp_path_factory):
+    return make_tiny_models(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def tiny_workspace(workspace, tiny_models):
+    set_params(workspace, models=tiny_models)
+    return workspace
 
 
 @pytest.fixture
@@ -119,10 +145,3 @@ def llm(pretrained):
     from claimline.inference.runtime import Runtime
 
     return LocalLlm(pretrained("llm"), Runtime())
-
-
-@pytest.fixture(scope="session")
-def served(pretrained, tmp_path_factory):
-    """A real server with OpenAI's interface, far lighter than vLLM's."""
-    with llm_server(pretrained("llm"), tmp_path_factory.mktemp("server") / "log") as url:
-        yield SimpleNamespace(url=url, model=str(pretrained("llm")))

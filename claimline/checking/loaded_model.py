@@ -23,6 +23,7 @@ class LoadedModel:
         """`options` are those of `Chain`."""
         self._manifest = Manifest.read(manifest_file)
         self.name = self._manifest.label(version)
+        self._warn_of_other_libraries()
         self._call = open_version(manifest_file, version, **options)
 
     def check(self, claim: str, evidence: str | Sequence[str] = ()) -> Result:
@@ -45,9 +46,11 @@ class LoadedModel:
     def identity(self) -> list[str]:
         return self._call("identity")
 
-    def warn_of_limits(self) -> None:
+    def warn_if_invented(self) -> None:
         if self._manifest.profile == "sample":
             warnings.warn(f"{self.name} learned from invented data. Do not rely on its results.", stacklevel=2)
+
+    def _warn_of_other_libraries(self) -> None:
         pinned = dict(line.split("==") for line in self._manifest.requirements)
         if differing := [name for name in _COMPUTING if name in pinned and pinned[name] != installed_version(name)]:
             wanted = " ".join(f"{name}=={pinned[name]}" for name in differing)

@@ -56,7 +56,7 @@ class Runtime:
 
     @property
     def weights_dtype(self) -> torch.dtype:
-        """On a CPU, the kernels of `networks` narrow the weights themselves, and start from float32."""
+        """On a CPU, the kernels of `fast` narrow the weights themselves, and start from float32."""
         return torch.float32 if self.device == "cpu" else self.dtype
 
     @property

@@ -60,7 +60,7 @@ class Contest:
 
     @property
     def _trial(self) -> str:
-        return digest(file_digest(self.held_out), self.settings.model_dump())
+        return digest(file_digest(self.held_out), self.settings.model_dump(), self.judge)
 
     def _judge(self, version: ModelVersion, champion: ModelVersion | None) -> Decision:
         if champion is None:

@@ -83,7 +83,7 @@ class Decision(BaseModel):
     promoted: bool
     reason: str
     trial: str
-    """The digest of the validation claims and the margins. A challenger is tried again only if it changes."""
+    """The digest of the validation claims, the margins and the judge. A challenger is retried only if it changes."""
     comparisons: list[Comparison] = []
     quarantined: list[Held] = []
     drift: Drift | None = None

@@ -91,7 +91,7 @@ def load_model(registry: Registry, model: str | int) -> LoadedModel:
         version = find_version(registry, model)
         manifest = manifest_of(registry, version)
     loaded = LoadedModel(manifest, str(version.version))
-    loaded.warn_of_limits()
+    loaded.warn_if_invented()
     return loaded
 
 

@@ -20,8 +20,10 @@ PACKAGE = Path(__file__).parents[1]
 _PATH = re.compile(r"\w+(?:/[\w*][\w*.-]*)+")
 # These check, store or transport values and compute none, so upgrading one retrains nothing. Any other library counts.
 _PLUMBING = {"filelock", "great_expectations", "mlflow", "openai", "platformdirs", "pydantic", "ruamel", "safetensors"}
-# Where a library is installed under another name, or computes through a second one.
+# Where a library is installed under another name, or computes through a second one. AllenNLP is installed apart.
 _DISTRIBUTIONS = {
+    "allennlp": (),
+    "allennlp_models": (),
     "numba": ("numba", "llvmlite"),
     "pandas": ("pandas", "pyarrow"),
     "sklearn": ("scikit-learn",),

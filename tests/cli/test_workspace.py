@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from claimline.config.params import Params
-from claimline.config.params_file import load_params, render_params
+from claimline.config.params_file import load_params, render_params, update_params
 from claimline.flows.workspace.locking import exclusive
 from claimline.system.digests import file_digest
 from programs import CHECKOUT, free_port, replace_in, run, serving, set_params
@@ -34,7 +34,7 @@ def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
 def test_init_reads_corpora_where_they_are(cli, sample, tmp_path):
     shutil.rmtree(sample / "watclaimcheck")
     made = json.loads(cli("init", tmp_path / "new", "--data", sample, "--json").out)
-    assert (made["profile"], list(made["missing"])) == ("cpu", ["watclaimcheck", "word_vectors", "other_editors"])
+    assert (made["profile"], list(made["missing"])) == ("cpu", ["other_editors", "watclaimcheck", "word_vectors"])
     assert load_params(tmp_path / "new" / "params.yaml").sources.multifc == str(sample / "multifc")
 
 
@@ -66,7 +66,7 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
         ("lessons: 200", "lessons: 0", "edit.masker is learned, but train_editor.lessons is 0"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
         ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),
-        ("format: 1", "format: 2", "has format 2, and this Claimline reads up to 1"),
+        ("format: 2", "format: 3", "has format 3, and this Claimline reads up to 2"),
         ("data/sample/liar_plus", "data/liar_plu", "LIAR-PLUS not found in"),
         ("data/sample/multifc", "data/multfc", "correct sources.multifc"),
         ("llm: Hugging", "llm: ./Hugging", "correct models.llm"),
@@ -84,7 +84,7 @@ def test_a_wrong_parameter_is_refused_before_any_work(cli, workspace, old, new, 
 
 def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     (workspace / "params.yaml").write_text("profile: cpu\nedit:\n  beams: 2  # mine\n")
-    params = load_params(workspace / "params.yaml")
+    params = update_params(workspace / "params.yaml")
     assert (params.edit.beams, params.tag_roles.pairs, params.argue.arguer) == (2, 400, "extractive")
     assert "beams: 2  # mine" in (workspace / "params.yaml").read_text()
     assert "wording_layers: 13" in (workspace / "params.yaml").read_text()

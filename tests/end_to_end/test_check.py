@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import claimline
-from claimline.checking import batch
+from claimline.checking.loaded_model import LoadedModel
 from claimline.corpora.liar_plus import read_liar
 from claimline.tables.files import read_table, write_rows
 from programs import BIN, CHECKOUT, free_port, run
@@ -46,10 +46,10 @@ assert not sys.modules["claimline"].__file__.startswith(checkout)
 
 
 @pytest.fixture(scope="module")
-def checked(trained, tmp_path_factory):
+def checked(real, tmp_path_factory):
     folder = tmp_path_factory.mktemp("analyst")
     (folder / "claims.json").write_text(json.dumps(ROWS))
-    registry = f"sqlite:///{trained.workspace / 'mlflow.db'}"
+    registry = f"sqlite:///{real.workspace / 'mlflow.db'}"
     command = ["claimline", "--registry", registry, "check", "--input", "claims.json", "--output", "out.csv", "--json"]
     done = run(*command, cwd=folder)
     assert "Warning: claimline/1 (sample) learned from invented data" in done.stderr
@@ -61,8 +61,8 @@ def checked(trained, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def model(trained):
-    return claimline.load(registry=trained.workspace)
+def model(real):
+    return claimline.load(registry=real.workspace)
 
 
 def same(result):
@@ -96,8 +96,8 @@ def test_python_gives_the_command_lines_result(model, checked):
         model.check("")
 
 
-def test_the_reported_predictions_are_the_served_models(trained, model):
-    reported = pd.read_parquet(trained.workspace / "reports/predictions/detector.parquet")
+def test_the_reported_predictions_are_the_served_models(real, model):
+    reported = pd.read_parquet(real.workspace / "reports/predictions/detector.parquet")
     reported = reported.query("system == 'claimline'").set_index("id")
     claims = [claim for claim in read_liar(CHECKOUT / "data/sample/liar_plus", {}).claims if claim.split == "test"]
     longest = max(claims, key=lambda claim: len(claim.documents[0].text))
@@ -117,8 +117,8 @@ def brought_by(requirements):
     return {name for name, _ in found}
 
 
-def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(trained, checked, tmp_path):
-    folder = next(trained.workspace.glob("mlartifacts/**/claimline.json")).parents[1]
+def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(real, checked, tmp_path):
+    folder = next(real.workspace.glob("mlartifacts/**/claimline.json")).parents[1]
     allowed = brought_by((folder / "requirements.txt").read_text().splitlines()) | {"claimline"}
     owners = packages_distributions().items()
     refused = [module for module, names in owners if not allowed & set(map(canonicalize_name, names))]
@@ -127,7 +127,7 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(train
     done = run(
         *(sys.executable, "-c", ANALYST, json.dumps(refused), CHECKOUT, json.dumps(ROWS), *names),
         cwd=tmp_path,
-        MLFLOW_TRACKING_URI=f"sqlite:///{trained.workspace / 'mlflow.db'}",
+        MLFLOW_TRACKING_URI=f"sqlite:///{real.workspace / 'mlflow.db'}",
         HF_HOME=str(tmp_path / "empty"),
         HF_ENDPOINT=f"http://127.0.0.1:{free_port()}",
     )
@@ -188,7 +188,7 @@ def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tm
     monkeypatch.chdir(tmp_path)
     rows = [{"Note": f"n{number}", "Statement": f"The mill hired {number} people."} for number in range(18)]
     # Evidence makes the second batch slow, so that the kill falls within it.
-    rows[-1]["evidence"] = "The mill hired nobody."
+    rows[-1]["evidence"] = " ".join(f"The mill hired nobody on day {day}." for day in range(900))
     write_rows(tmp_path / "in.xlsx", rows)
     arguments = ["-C", trained.workspace, "check", "--input", "in.xlsx", "--output", "out.xlsx", "--json"]
     arguments += ["--column", "claim=Statement"]
@@ -199,8 +199,10 @@ def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tm
 
     rows[3]["Statement"] = "La fábrica contrató a tres personas el año pasado."
     write_rows(tmp_path / "in.xlsx", rows)
-    checked, results = [], batch.results
-    monkeypatch.setattr(batch, "results", lambda chain, requests: checked.extend(requests) or results(chain, requests))
+    checked, results = [], LoadedModel.results
+    monkeypatch.setattr(
+        LoadedModel, "results", lambda model, requests: checked.extend(requests) or results(model, requests)
+    )
     done = cli(*arguments)
     assert "Resuming" in done.err
     assert [request.claim for request in checked] == [rows[number]["Statement"] for number in (3, 16, 17)]

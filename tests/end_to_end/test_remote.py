@@ -68,6 +68,7 @@ def use_remote(workspace, url):
     run("dvc", "remote", "modify", "store", "endpointurl", url, cwd=workspace)
 
 
+@pytest.mark.slow
 def test_a_second_workspace_has_nothing_to_recompute_and_an_empty_folder_can_check(
     trained, registry, s3, tmp_path, cli, monkeypatch
 ):

@@ -62,7 +62,7 @@ def test_a_bad_source_stops_the_run_with_its_message_and_the_champion_stays(copy
 
 
 def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done_from_any_folder(copy, cli, monkeypatch):
-    set_params(copy, tag_roles={"pairs": 10})
+    set_params(copy, tag_roles={"pairs": 20})
     run("dvc", "repro", "tag_roles", cwd=copy)
     for folder in (copy.parent, copy, copy / "reports"):
         monkeypatch.chdir(folder)
@@ -91,10 +91,10 @@ def test_a_model_that_is_scored_again_shows_its_new_figures_and_keeps_its_old_ru
 
 
 def test_a_model_of_a_later_format_or_with_an_unknown_setting_is_refused(copy):
-    replace_in(manifest := next(copy.glob("mlartifacts/**/claimline.json")), '"format": 1', '"format": 2')
-    with pytest.raises(claimline.ClaimlineError, match="has format 2"):
+    replace_in(manifest := next(copy.glob("mlartifacts/**/claimline.json")), '"format": 2', '"format": 3')
+    with pytest.raises(claimline.ClaimlineError, match="has format 3"):
         claimline.load(registry=copy)
-    replace_in(manifest, '"format": 2', '"format": 1')
+    replace_in(manifest, '"format": 3', '"format": 2')
     replace_in(manifest, '"beams"', '"masks"')
-    with pytest.raises(claimline.ClaimlineError, match="a setting that this Claimline cannot use: masks"):
+    with pytest.raises(claimline.ClaimlineError, match="a setting that its code cannot use: masks"):
         claimline.load(registry=copy)

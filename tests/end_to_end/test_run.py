@@ -21,23 +21,23 @@ MODELS = ["claimline-checker", "claimline-detector", "claimline-editor", "claiml
 
 
 @pytest.fixture
-def client(trained):
-    uri = f"sqlite:///{trained.workspace / 'mlflow.db'}"
+def client(real):
+    uri = f"sqlite:///{real.workspace / 'mlflow.db'}"
     return MlflowClient(uri, uri)
 
 
-def test_every_stage_runs_as_a_prefect_task(trained):
-    assert [(stage["name"], stage["status"]) for stage in trained.summary["stages"]] == [(s, "ran") for s in STAGES]
-    assert f"[{len(STAGES)}/{len(STAGES)}] bundle" in trained.progress
-    with closing(sqlite3.connect(trained.workspace / ".claimline" / "prefect" / "prefect.db")) as database:
+def test_every_stage_runs_as_a_prefect_task(real):
+    assert [(stage["name"], stage["status"]) for stage in real.summary["stages"]] == [(s, "ran") for s in STAGES]
+    assert f"[{len(STAGES)}/{len(STAGES)}] bundle" in real.progress
+    with closing(sqlite3.connect(real.workspace / ".claimline" / "prefect" / "prefect.db")) as database:
         tasks = database.execute("select name from task_run where state_name = 'Completed'").fetchall()
     assert {name.split("-")[0] for (name,) in tasks} == {*STAGES, "publish", "promote", "report"}
 
 
-def test_every_table_has_passed_a_gate(trained):
-    records = [json.loads(path.read_text()) for path in trained.workspace.glob("reports/gates/*.json")]
+def test_every_table_has_passed_a_gate(real):
+    records = [json.loads(path.read_text()) for path in real.workspace.glob("reports/gates/*.json")]
     gated = {each["table"] for record in records for each in record["expectations"] if each["passed"]}
-    tables = {path.relative_to(trained.workspace).as_posix() for path in trained.workspace.glob("[dmr]*/*/*.parquet")}
+    tables = {path.relative_to(real.workspace).as_posix() for path in real.workspace.glob("[dmr]*/*/*.parquet")}
     assert len(records) == len(STAGES)
     assert len(tables) > 20
     assert tables <= gated
@@ -45,8 +45,8 @@ def test_every_table_has_passed_a_gate(trained):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_registered_model_has_its_signature_example_metrics_and_digests(trained, client, name):
-    assert f"{name}/1" in trained.summary["published"]["registered"]
+def test_a_registered_model_has_its_signature_example_metrics_and_digests(real, client, name):
+    assert f"{name}/1" in real.summary["published"]["registered"]
     version = client.get_model_version_by_alias(name, "champion")
     model = Model.load(download_artifacts(f"{client.get_model_version_download_uri(name, version.version)}/MLmodel"))
     assert model.signature.inputs.input_names() == ["claim", "evidence", "id"]
@@ -59,7 +59,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(traine
     assert ("macro-F1, out of domain" in version.description) == (name in ("claimline", "claimline-checker"))
     published = client.get_run(version.run_id)
     assert published.data.metrics
-    locked = read_yaml(trained.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
+    locked = read_yaml(real.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
     digests = {each.dataset.name: each.dataset.digest for each in published.inputs.dataset_inputs}
     assert (len(digests), f"{digests['liar_plus']}.dir") == (7, locked)
 
@@ -73,8 +73,8 @@ def test_every_training_stage_has_an_mlflow_run(client):
         assert any(name.startswith("validation_") for name in logged.data.metrics)
 
 
-def test_the_figures_can_be_recomputed_from_the_predictions(trained):
-    reports = trained.workspace / "reports"
+def test_the_figures_can_be_recomputed_from_the_predictions(real):
+    reports = real.workspace / "reports"
     metrics = json.loads((reports / "metrics.json").read_text())
     checker, detector, editor = (
         pd.read_parquet(reports / "predictions" / f"{name}.parquet").query("system == 'claimline'")
@@ -104,23 +104,23 @@ def test_the_figures_can_be_recomputed_from_the_predictions(trained):
     assert f"{score(liar):.3f} (" in (reports / "index.html").read_text()
 
 
-def test_the_report_shows_a_claim_as_text(trained, tmp_path):
-    reports = shutil.copytree(trained.workspace / "reports", tmp_path / "reports")
+def test_the_report_shows_a_claim_as_text(real, tmp_path):
+    reports = shutil.copytree(real.workspace / "reports", tmp_path / "reports")
     edits = reports / "predictions" / "editor.parquet"
     pd.read_parquet(edits).assign(edited="<script>alert(1)</script>").to_parquet(edits)
     page = render_report(reports, "claimline/1 (sample)")
     assert ("&lt;script&gt;alert" in page, "<script" in page, "http" in page) == (True, False, False)
 
 
-def test_a_second_run_does_no_work_and_registers_nothing(trained, client):
+def test_a_second_run_does_no_work_and_registers_nothing(real, client):
     def state():
         runs = client.search_runs([client.get_experiment_by_name("claimline").experiment_id])
-        written = [(trained.workspace / name).stat().st_mtime for name in ("dvc.lock", "reports/index.html")]
+        written = [(real.workspace / name).stat().st_mtime for name in ("dvc.lock", "reports/index.html")]
         return len(runs), len(client.search_model_versions()), written
 
     before = state()
-    said = run("claimline", "run", cwd=trained.workspace).stdout
-    again = run("claimline", "run", cwd=trained.workspace)
+    said = run("claimline", "run", cwd=real.workspace).stdout
+    again = run("claimline", "run", cwd=real.workspace)
     assert (again.stdout, again.stderr) == (said, "")
     assert f"{len(STAGES)} of {len(STAGES)} stages were up to date." in said
     assert "Nothing new to register." in said
@@ -129,15 +129,15 @@ def test_a_second_run_does_no_work_and_registers_nothing(trained, client):
     assert state() == before
 
 
-def test_the_study_is_a_second_graph_on_the_same_stages(trained, cli):
-    stages = json.loads(cli("-C", trained.workspace, "run", "study", "--dry", "--json").out)["stages"]
+def test_the_study_is_a_second_graph_on_the_same_stages(real, cli):
+    stages = json.loads(cli("-C", real.workspace, "run", "study", "--dry", "--json").out)["stages"]
     stale = [stage["name"] for stage in stages if stage["status"] != "up to date"]
     assert stale == list(read_yaml(CHECKOUT / "study" / "dvc.yaml")["stages"])
     assert "probe_detector" not in {stage["name"] for stage in stages}
 
 
-def test_plain_dvc_sees_the_same_graph(trained):
-    drawn = run("dvc", "dag", "--dot", cwd=trained.workspace).stdout
+def test_plain_dvc_sees_the_same_graph(real):
+    drawn = run("dvc", "dag", "--dot", cwd=real.workspace).stdout
     assert '"train_editor" -> "edit"' in drawn
     assert all(f'"{stage}"' in drawn for stage in STAGES)
-    assert "Data and pipelines are up to date." in run("dvc", "repro", cwd=trained.workspace).stdout
+    assert "Data and pipelines are up to date." in run("dvc", "repro", cwd=real.workspace).stdout

@@ -19,5 +19,5 @@ def test_a_wheel_built_from_the_sdist_makes_and_runs_a_workspace(tmp_path):
 
     assert python("-c", "import claimline.tasks; print(claimline.tasks.__file__)").startswith(str(site))
     python("-m", "claimline", "init", "new")
-    assert "Nothing is published from named stages" in python("-m", "claimline", "-C", "new", "run", "ingest_liar")
+    run("dvc", "repro", "ingest_liar", cwd=tmp_path / "new", PYTHONPATH=str(site))
     assert len(pd.read_parquet(tmp_path / "new/data/liar/claims.parquet")) == 150

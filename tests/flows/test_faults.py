@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -16,7 +16,7 @@ from claimline.errors import FULL_DISK, ClaimlineError, explained
 from claimline.flows.dvc.objects import Objects, md5_of
 from claimline.flows.workspace.locking import exclusive
 from claimline.inference.runtime import Runtime
-from programs import BIN, run, wait_for
+from programs import BIN, is_alive, run, wait_for
 
 
 def doubled(store, items):
@@ -90,12 +90,6 @@ def test_a_waiting_command_gets_the_workspace_when_its_holder_is_killed(workspac
         with exclusive(workspace, "schedule", wait=True):
             killer.join()
     assert f"process {holder.pid} " in capsys.readouterr().err
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_a_killed_run_leaves_no_process_and_the_next_mends_a_damaged_dvc_cache(workspace, cli):

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from claimline.cli.main import _parser
+from claimline.config.defaults import RECORD
 from claimline.flows.idle_check import leave_stamp
 from claimline.flows.planning import make_plan
 from claimline.flows.steps import Run
@@ -71,10 +72,14 @@ def test_the_run_after_a_finished_one_gives_its_summary_and_imports_no_framework
     assert finished.imported & {"claimline", *FRAMEWORKS} == {"claimline"}
 
 
+def test_named_stages_publish_nothing(stamped, cli):
+    assert "Nothing is published from named stages" in cli("-C", stamped, "run", STAGE).out
+
+
 @pytest.mark.parametrize(
     "pattern",
     [
-        *("../paraphrases/*", "../remote/object", "data/paraphrases/*", "params.yaml", "dvc.yaml", "dvc.lock"),
+        *("../paraphrases/*", "../remote/object", "data/paraphrases/*", "params.yaml", "dvc.yaml", "dvc.lock", RECORD),
         *("mlflow.db", ".dvc/config", ".dvc/cache/files/md5/*/*", "data/batches.json", ".claimline/flow-run"),
     ],
 )
@@ -119,7 +124,14 @@ def test_edited_code_makes_another_call_and_compiled_code_does_not(tmp_path, mon
     (package / "__pycache__").mkdir(exist_ok=True)
     (package / "__pycache__" / "new.pyc").touch()
     assert call_of(tmp_path, [], None) == before
-    replace_in(package / "stage.py", "indent=2", "indent=10")
+    replace_in(package / "support/stage.py", "indent=2", "indent=10")
+    assert call_of(tmp_path, [], None) != before
+
+
+def test_an_upgraded_library_makes_another_call(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    before = call_of(tmp_path, [], None)
+    (tmp_path / "transformers-99.0.dist-info").mkdir()
     assert call_of(tmp_path, [], None) != before
 
 

@@ -8,15 +8,14 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from claimline.inference.llm.interface import Prompt
 from claimline.inference.llm.local import LocalLlm
-from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.infiller import Infiller, Masked
 from claimline.inference.models.tower import Tower
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
-from claimline.methods.detection.detector import Detector
+from claimline.methods.detection.detector import Rated, TrainingSet
+from claimline.methods.detection.kinds import load_detector, new_detector
 from claimline.methods.detection.settings import DetectorSettings
-from claimline.methods.detection.training import Rated, calibrate, fit_lexical, tune_network
 from claimline.methods.editing.settings import EditorSettings
 from claimline.methods.editing.training import train_editor
 from claimline.methods.rating.checkers.briefs import Brief, Examples, Statement
@@ -95,10 +94,9 @@ def test_a_checker_that_learned_on_the_gpu_rates_alike_on_the_cpu(tiny, fast, tm
 def test_the_detector_learns(tiny, fast, tmp_path):
     cases = [Case(CLAIM, [Sentence(0, 0, "", text, 1)], True) for text in SAID.values()]
     settings = DetectorSettings(**TUNING, frozen_layers=0, lessons=0)
-    tune_network(PairClassifier(tiny / "bert", fast), claims := Rated(cases, list(SAID)), [], settings, tmp_path)
-    fit_lexical(claims, tmp_path)
-    calibrate(PairClassifier(tmp_path, fast), claims, [], settings)
-    gpu, cpu = on_both(lambda runtime: [each.verdict for each in Detector(tmp_path, runtime).detect(cases)])
+    claims = Rated(cases, list(SAID))
+    new_detector("blended", tmp_path, fast).train(TrainingSet(claims, claims, [], claims, []), tiny / "bert", settings)
+    gpu, cpu = on_both(lambda runtime: [each.verdict for each in load_detector(tmp_path, runtime).detect(cases)])
     assert gpu == cpu == list(SAID)
 
 

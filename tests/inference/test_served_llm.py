@@ -14,16 +14,18 @@ from claimline.inference.llm.interface import Prompt
 from claimline.inference.llm.served import ServedLlm
 from claimline.inference.llm.settings import LlmSettings
 from claimline.inference.runtime import Runtime
-from programs import free_port, serving
+from programs import free_port, llm_server, serving
 
 OPTIONS = {"max_tokens": 8, "temperature": 0}
 
 
-def test_a_real_server_gives_the_reply_of_the_model_in_process(served, llm):
+@pytest.mark.slow
+def test_a_real_server_gives_the_reply_of_the_model_in_process(llm, tmp_path):
     asked = [Prompt("What is the capital of France?"), Prompt("Count to twenty.")]
-    client = ServedLlm(served.model, LlmSettings(backend="openai", url=served.url, concurrency=2), Runtime())
-    client.require_server()
-    found = client.reply(asked, **OPTIONS)
+    with llm_server(llm.folder, tmp_path / "log") as url:
+        client = ServedLlm(str(llm.folder), LlmSettings(backend="openai", url=url, concurrency=2), Runtime())
+        client.require_server()
+        found = client.reply(asked, **OPTIONS)
     assert found == llm.reply(asked, **OPTIONS)
     assert "Paris" in found[0]
 

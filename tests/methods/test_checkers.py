@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,19 +16,19 @@ from claimline.system.digests import folder_digest
 
 SAID = {"true": "Records confirm it.", "half-true": "Context is missing.", "false": "A hoax, debunked."}
 EXAMPLES = Examples([Brief("Fares rose.", (Statement(text),)) for text in SAID.values()] * 2, list(SAID) * 2)
-TUNING = {"epochs": 25, "batch_size": 6}
+TUNING = {"epochs": 60, "batch_size": 6}
 
 
 @pytest.mark.parametrize(
     ("role", "settings"),
     [
         ("llm", {"penalties": [0.1], "wording_layers": 2}),
-        ("encoder", {"kind": "encoder", "learning_rate": 3e-4, "combine": "learned", **TUNING}),
-        ("editor", {"kind": "seq2seq", "learning_rate": 1e-2, "lora_rank": 4, "epochs": 40, "batch_size": 6}),
+        ("encoder", {"kind": "encoder", "learning_rate": 1e-2, "combine": "learned", **TUNING}),
+        ("editor", {"kind": "seq2seq", "learning_rate": 1e-2, "lora_rank": 4, "epochs": 100, "batch_size": 6}),
     ],
 )
-def test_a_checker_learns_from_the_arguments_and_survives_saving(encoder, pretrained, tmp_path, role, settings):
-    kind = CheckerKind(CheckerSettings(**settings), encoder, lambda: pretrained(role))
+def test_a_checker_learns_from_the_arguments_and_survives_saving(encoder, tiny_models, tmp_path, role, settings):
+    kind = CheckerKind(CheckerSettings(**settings), encoder, lambda: Path(tiny_models[role]))
     kind.train(EXAMPLES, EXAMPLES, tmp_path, "test")
     rated = kind.load(tmp_path).rate([*EXAMPLES.briefs[:3], Brief("No argument.")])
     assert [each.rating for each in rated[:3]] == list(SAID)
@@ -37,17 +38,20 @@ def test_a_checker_learns_from_the_arguments_and_survives_saving(encoder, pretra
     assert kind.load(tmp_path).rate([]) == []
 
 
-def test_a_causal_model_gets_a_small_adapter_that_names_no_folder_and_repeats(encoder, pretrained, tmp_path):
+def test_a_causal_model_gets_a_small_adapter_that_names_no_folder_and_repeats(encoder, tiny_models, tmp_path):
     settings = CheckerSettings(kind="seq2seq", lora_rank=2, epochs=1, learning_rate=1e-2)
-    kind, few = CheckerKind(settings, encoder, lambda: pretrained("llm")), Examples(EXAMPLES.briefs[:1], ["false"])
+    kind, few = (
+        CheckerKind(settings, encoder, lambda: Path(tiny_models["llm"])),
+        Examples(EXAMPLES.briefs[:1], ["false"]),
+    )
     for name in "ab":
         kind.train(few, few, tmp_path / name, "test")
     tuned = kind.load(tmp_path / "a")
-    untuned = replace(tuned, model=type(tuned.model)(pretrained("llm"), encoder.runtime))
+    untuned = replace(tuned, model=type(tuned.model)(Path(tiny_models["llm"]), encoder.runtime))
     assert tuned.rate(few.briefs)[0].probabilities["false"] > untuned.rate(few.briefs)[0].probabilities["false"]
     assert folder_digest(tmp_path / "a") == folder_digest(tmp_path / "b")
     assert sum(path.stat().st_size for path in (tmp_path / "a").iterdir()) < 1e6
-    assert "huggingface" not in (tmp_path / "a" / "adapter_config.json").read_text()
+    assert tiny_models["llm"] not in (tmp_path / "a" / "adapter_config.json").read_text()
 
 
 def test_most_documents_win_and_probability_settles_a_tie():

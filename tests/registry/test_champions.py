@@ -9,13 +9,15 @@ import pytest
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.config.params import Params
 from claimline.corpora.incoming.ledger import Ledger
+from claimline.evaluation.comparison.measures import MEASURES, rows_of
 from claimline.evaluation.comparison.settings import PromotionSettings
 from claimline.flows.promoting import Promoter
 from claimline.registry.connection import Registry
+from claimline.registry.frozen_set import FrozenSet
 from claimline.registry.promotion import Contest
 from claimline.registry.provenance import Batch, Code, Lineage
 from claimline.registry.records import HELD_OUT, LINEAGE, store
-from claimline.registry.versions import aliases_of
+from claimline.registry.versions import aliases_of, find_version
 from trials import answers_with
 
 
@@ -57,7 +59,8 @@ class Team:
 
     def decide(self, number, judge="judge", **settings):
         def examine(version, sets):
-            return [answers_with(probe=range(self.wrong[int(version.version)])) for _ in sets]
+            answers = answers_with(probe=range(self.wrong[int(version.version)]))
+            return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
 
         return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine, judge).decide(number, None)
 
@@ -97,6 +100,35 @@ def test_small_losses_cannot_add_up_even_after_pruning(team, cli):
         (True, 2)
     ]
     assert team.decide(5, frozen_from=4).promoted
+
+
+def frozen_rivals(decision):
+    return {each.measure: (each.rival, each.theirs) for each in decision.comparisons if each.frozen}
+
+
+def test_a_champions_frozen_answers_are_never_replaced(team):
+    team.offer(0), team.offer(90)
+    team.wrong[1] = 90
+    decision = team.offer(90)
+    assert (decision.promoted, frozen_rivals(decision)[MEASURES["probe"]]) == (False, (1, 1.0))
+
+
+def test_a_new_measure_joins_the_frozen_set_with_the_first_champion_that_has_it(team, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        for kind in ("reference", "confidence"):
+            earlier_release.delitem(MEASURES, kind)
+        answers_with().to_parquet(team.held_out)
+        team.offer(0), team.offer(0)
+    answers_with().to_parquet(team.held_out)
+    third, fourth = (frozen_rivals(team.offer(0)) for _ in range(2))
+    assert (MEASURES["reference"] in third, third[MEASURES["confidence"]]) == (False, (2, 1.0))
+    assert fourth[MEASURES["reference"]] == (3, 1.0)
+
+
+def test_corrections_that_another_judge_scored_are_not_compared(team):
+    team.offer(0), team.offer(0)
+    frozen = FrozenSet(team.registry, first := find_version(team.registry, 1), [], "another")
+    assert set(frozen.unanswered_by(first)["kind"]) == {"correction"}
 
 
 def test_a_run_with_nothing_new_undoes_neither_promote_nor_rollback(team, cli):

@@ -73,6 +73,12 @@ def running(*command, log, cwd=None, **variables):
         process.wait()
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -91,6 +97,7 @@ def serving(handler):
 
 @contextmanager
 def llm_server(model, log):
+    """A real server with OpenAI's interface, far lighter than vLLM's."""
     port = free_port()
     command = [BIN / "transformers", "serve", model, "--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:

@@ -1,44 +1,70 @@
-import shutil
 import sys
 
 import pytest
 
-from claimline.system.fingerprints import PACKAGE
-from programs import replace_in, run
+from claimline.system.fingerprints import libraries_used
+from claimline.tasks.support.code import GRAPHS, module_of
+from claimline.text.yaml import read_yaml
+from installed import copy_of_package
+from programs import CHECKOUT, replace_in, run
 
 PROGRAM = "from pathlib import Path; from claimline.flows.workspace.files import refresh; refresh(Path())"
+CHANGE = ("\nfrom ", "\nCHANGED = 1\nfrom ")
 
 
 @pytest.fixture
-def changed_by(workspace, tmp_path):
-    """The stages whose fingerprint changes when an installed copy of the code is edited."""
-    package = shutil.copytree(PACKAGE, tmp_path / "site" / "claimline")
+def package(tmp_path):
+    return copy_of_package(tmp_path / "site")
+
+
+@pytest.fixture
+def changed(workspace, package):
+    """The stages whose fingerprint has changed since the last call, under an installed copy of the code."""
 
     def read():
         return {path.name: path.read_text() for path in (workspace / ".claimline" / "code").iterdir()}
 
-    def edit(file, old, new):
+    def stages():
         before = read()
-        replace_in(package / file, old, new)
         run(sys.executable, "-c", PROGRAM, cwd=workspace, PYTHONPATH=str(package.parent))
         return {name for name, digest in read().items() if digest != before[name]}
 
-    return edit
+    return stages
 
 
-def test_a_change_of_code_reaches_only_the_stages_that_use_it(changed_by):
-    assert changed_by("methods/editing/guards.py", "import re\n", "import re\nCHANGED = 1\n") == {
-        "edit",
-        "bundle",
-        "study_editors",
-    }
-    assert changed_by("corpora/liar_plus.py", "import re\n", "import re\nCHANGED = 1\n") == {
-        "ingest_liar",
-        "study_detectors",
-    }
-    assert changed_by("resources/templates/page.html", "<body>", "<body >") == {"study_tables"}
+def test_a_change_of_code_or_of_a_bundled_file_reaches_only_the_stages_that_use_it(package, changed):
+    replace_in(package / "methods/editing/guards.py", *CHANGE)
+    assert changed() == {"edit", "bundle", "study_editors"}
+    replace_in(package / "corpora/liar_plus.py", *CHANGE)
+    replace_in(package / "resources/templates/page.html", "<body>", "<body >")
+    assert changed() == {"ingest_liar", "study_detectors", "bundle", "study_tables"}
+    replace_in(package / "corpora/multifc.py", *CHANGE)
+    replace_in(package / "resources/workspace/sample/ewt_propbank/dev.conll", "\n", "\n\n")
+    replace_in(package / "resources/lessons/triples.jsonl", "the", "a")
+    assert changed() == {"ingest_claims", "bundle", "ingest_treebank", "train_detector"}
 
 
-def test_comments_docstrings_and_the_command_line_reach_none(changed_by):
-    assert changed_by("records.py", '"""What flows', '# A comment.\n\n"""All that flows') == set()
-    assert changed_by("cli/main.py", "import os\n", "import os\nCHANGED = 1\n") == set()
+def test_comments_the_command_line_and_what_only_reports_reach_none(package, changed):
+    replace_in(package / "records.py", '"""What flows', '# A comment.\n\n"""All that flows')
+    for file in ("cli/main.py", "system/progress.py", "errors.py", "inference/sharding.py"):
+        replace_in(package / file, *CHANGE)
+    assert changed() == set()
+
+
+def test_an_upgraded_library_reaches_the_stages_that_compute_with_it(package, changed):
+    def upgrade(name):
+        (folder := package.with_name(f"{name}-99.0.dist-info")).mkdir()
+        (folder / "METADATA").write_text(f"Name: {name}\nVersion: 99.0\n")
+
+    upgrade("transformers")
+    upgrade("pydantic")
+    stale = changed()
+    assert {"retrieve", "argue", "train_detector", "train_editor", "edit", "evaluate", "bundle"} <= stale
+    assert not stale & {"ingest_liar", "ingest_claims", "assign_splits", "group_topics", "ingest_paraphrases"}
+
+
+def test_every_library_that_a_stage_computes_with_is_found_under_its_installed_name():
+    stages = [name for graph in GRAPHS for name in read_yaml(CHECKOUT / graph)["stages"]]
+    versions = libraries_used(*map(module_of, stages))
+    assert [name for name, version in versions.items() if version is None] == []
+    assert {"torch", "transformers", "scikit-learn", "numba"} <= set(versions)

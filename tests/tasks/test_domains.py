@@ -48,13 +48,15 @@ def test_the_classifier_goes_by_the_claims_words():
     assert classifier.topics_of(["Troops came.", "Taxes doubled."]) == [["Military"], ["Taxes"]]
 
 
-def test_a_domains_models_owe_nothing_to_other_domains_claims(workspace, run_stages):
+def test_a_domains_models_owe_nothing_to_other_domains_claims(tiny_workspace, run_stages):
     domains = {"Money/..": ["economy", "Taxes", "State Budget", "Health Care"], "Votes": ["Elections", "Jobs"]}
-    set_params(workspace, group_topics={"domains": domains}, argue={"arguer": "extractive", "stances": 0})
+    set_params(tiny_workspace, group_topics={"domains": domains}, argue={"arguer": "extractive", "stances": 0})
     run_stages(*CLAIMS, *MODELS)
 
     def digests(domain):
-        return [folder_digest(workspace / "models" / part / folder_of(domain)) for part in ("retriever", "checker")]
+        return [
+            folder_digest(tiny_workspace / "models" / part / folder_of(domain)) for part in ("retriever", "checker")
+        ]
 
     before = {domain: digests(domain) for domain in ("Money/..", "all")}
     for name in ("claims", "reviews"):

@@ -1,7 +1,8 @@
-"""The `paper` profile's code path, and the study, on the sample's corpora with small models in place of its own."""
+"""The `paper` profile's code path, and the study, on the sample's corpora with tiny models in place of its own."""
 
 import json
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -15,7 +16,7 @@ from claimline.evaluation.study.tables import LARGER_SYSTEMS, SYSTEMS, tables_of
 from claimline.flows.workspace.files import create_workspace
 from claimline.inference.models.files import model_digest
 from claimline.text.yaml import read_yaml
-from programs import CHECKOUT, free_port, run, set_params
+from programs import CHECKOUT, free_port, llm_server, run, set_params
 
 STAGES, STUDY = (list(read_yaml(CHECKOUT / name)["stages"]) for name in ("dvc.yaml", "study/dvc.yaml"))
 
@@ -27,15 +28,20 @@ def paper(sample, tmp_path, monkeypatch):
     return tmp_path / "paper"
 
 
+@pytest.fixture
+def served(tiny_models, tmp_path):
+    with llm_server(tiny_models["llm"], tmp_path / "server.log") as url:
+        yield SimpleNamespace(url=url, model=tiny_models["llm"])
+
+
 def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_the_study(
-    paper, sample, served, run_stages, monkeypatch
+    paper, sample, served, tiny_models, run_stages, monkeypatch
 ):
-    small, once = PretrainedModels(), {"epochs": 1}
-    models = small.model_dump() | dict.fromkeys(["checker", "detector", "nli"], small.encoder)
+    once = {"epochs": 1}
     set_params(
         paper,
         sources={"multifc": str(sample / "multifc")},
-        models=models | {"llm": served.model, "study_seq2seq": small.editor, "edit_judge": small.nli},
+        models=tiny_models | dict.fromkeys(["checker", "detector", "nli"], tiny_models["encoder"]),
         llm={"backend": "openai", "url": served.url, "concurrency": 2},
         ingest_claims={"documents": 1},
         group_topics={"domains": {"Money": ["Economy", "Taxes", "State Budget"], "Votes": ["Elections", "Jobs"]}},
@@ -59,7 +65,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     )
     assert model_digest(paper / "models/bundle/nli") == model_digest(paper / "models/nli")
     assert pd.read_parquet("data/shortened/sentences.parquet")["sentences"].max() <= 2
-    result = Chain(manifest, "1").check("The ferry carries 900 people.", "The ferry carries 900 people a day.")
+    (result,) = Chain(manifest, "1").predict([dict.fromkeys(["claim", "evidence"], "The ferry carries 900 people.")])
     assert (bool(result["rating"]), [each["source"] for each in result["arguments"]]) == (True, ["document 1"])
     monkeypatch.setenv("CLAIMLINE_LLM_URL", url := f"http://127.0.0.1:{free_port()}/v1")
     with pytest.raises(ClaimlineError, match=f"at {url} does not answer"):
@@ -67,7 +73,7 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
 
     set_params(
         paper,
-        models={"larger_llm": small.llm, "study_gpt": small.llm, "study_roberta": small.encoder},
+        models={"larger_llm": tiny_models["llm"]},
         llm={"backend": "transformers"},
         study={"train": 4, "validation": 1, "test": 2},
         study_judges={"arguments": 2},

@@ -35,8 +35,8 @@ def by_claim(name):
     )
 
 
-def test_the_tables_do_not_depend_on_the_size_of_the_parts(workspace, run_stages, monkeypatch):
-    set_params(workspace, argue={"arguer": "extractive", "stances": 0})
+def test_the_tables_do_not_depend_on_the_size_of_the_parts(tiny_workspace, run_stages, monkeypatch):
+    set_params(tiny_workspace, argue={"arguer": "extractive", "stances": 0})
     run_stages(*CLAIMS, "train_retriever", "train_nli")
 
     embedded, embed = Counter(), Encoder.embed
@@ -67,9 +67,9 @@ def test_the_tables_do_not_depend_on_the_size_of_the_parts(workspace, run_stages
         write_rounds(Stage("argue"), "rounds.parquet", [rounds[:0]], ArgumentSettings())
 
 
-def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(workspace, run_stages, monkeypatch):
+def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(tiny_workspace, run_stages, monkeypatch):
     run_stages(*CLAIMS, "train_retriever", "retrieve")
-    drop(workspace, "new.csv", rated_rows(100, 5))
+    drop(tiny_workspace, "new.csv", rated_rows(100, 5))
     run_stages("ingest_new", "assign_splits", "group_topics")
     asked, retrieving = set(), Retriever.retrieve
 
@@ -88,7 +88,7 @@ def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(w
     shutil.rmtree(".claimline/cache")
     assert outputs() == reused
     everything = set(asked)
-    set_params(workspace, retrieve={"sentences": 1})
+    set_params(tiny_workspace, retrieve={"sentences": 1})
     assert (outputs() != reused, asked) == (True, everything)
     served = Path("models/retriever/all")
     replace(Retriever.load(served, Encoder(served, Runtime())), threshold=0.01).save(served)
@@ -97,9 +97,9 @@ def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(w
 
 
 def test_arguments_and_shortened_texts_are_reused_only_for_the_same_claims_and_settings(
-    workspace, run_stages, monkeypatch
+    tiny_workspace, run_stages, monkeypatch
 ):
-    set_params(workspace, argue={"arguer": "extractive", "stances": 0})
+    set_params(tiny_workspace, argue={"arguer": "extractive", "stances": 0})
     run_stages(*CLAIMS, "train_retriever", "train_nli", "retrieve")
     made = []
     for module in (argue, shorten):
@@ -114,7 +114,7 @@ def test_arguments_and_shortened_texts_are_reused_only_for_the_same_claims_and_s
     for (stage, change), table in zip(changes.items(), TABLES[2:], strict=True):
         first, computed = outputs(stage, table)
         assert (computed, outputs(stage, table)) == (True, (first, False))
-        set_params(workspace, **{stage: change})
+        set_params(tiny_workspace, **{stage: change})
         assert outputs(stage, table)[0] != first
         claims = pd.read_parquet("data/topics/claims.parquet")
         claims.assign(claim=claims["claim"] + " Again.").to_parquet("data/topics/claims.parquet")

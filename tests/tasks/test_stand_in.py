@@ -4,10 +4,10 @@ from claimline.evaluation.caveats import caveats
 from programs import set_params
 
 
-def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_stages):
-    (workspace / "nothing").mkdir()
+def test_liar_serves_the_checker_when_no_corpus_has_documents(tiny_workspace, run_stages):
+    (tiny_workspace / "nothing").mkdir()
     set_params(
-        workspace,
+        tiny_workspace,
         sources=dict.fromkeys(["multifc", "watclaimcheck", "xclaimcheck"], "nothing"),
         argue={"arguer": "extractive", "stances": 0},
     )
@@ -16,7 +16,7 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(workspace, run_sta
     claims = pd.read_parquet("data/topics/claims.parquet").query("for_checker").set_index("id")
     assert list(claims.loc["liar-90097", "topics"]) == ["Candidate Biography"]
     assert set(pd.read_parquet("data/arguments/rounds.parquet")["source"]) == {"justification"}
-    assert len(list(workspace.glob("models/checker/*/claimline"))) == 6
+    assert len(list(tiny_workspace.glob("models/checker/*/claimline"))) == 6
 
 
 def test_every_stand_in_and_subsample_is_named_beside_the_figures():

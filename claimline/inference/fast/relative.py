@@ -53,7 +53,7 @@ def _attend(as_keys: Tensor, as_queries: Tensor, queries: Tensor, keys: Tensor, 
 
 
 def _by_distance(states: Tensor, table: Tensor, others: int) -> Tensor:
-    """Each of `own` against its distance to each other token. A row's scores are a window that slides by one."""
+    """Each of `states` against its distance to each other token. A row's scores are a window that slides by one."""
     texts, heads, length, _ = states.shape
     middle, width = table.shape[1] // 2, length + others - 1
     scores = states.transpose(0, 1).flatten(1, 2) @ table[:, middle - length + 1 : middle + others].mT

@@ -2,6 +2,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from claimline.inference.runtime import Runtime
 from claimline.labels import UNVERIFIED
@@ -38,6 +39,12 @@ class Rated:
     """Of the six."""
 
 
+class Taught(NamedTuple):
+    claim: str
+    evidence: str
+    verdict: str
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """What a detector of any kind is given to learn from. A mismatched case holds another claim's evidence."""
@@ -48,6 +55,7 @@ class TrainingSet:
     mismatched: Sequence[Case]
     validation: Rated
     mismatched_validation: Sequence[Case]
+    lessons: Sequence[Taught] = ()
 
 
 class Detector(ABC):

@@ -5,11 +5,11 @@ Each lesson gives a claim every verdict, so that only the evidence's bearing on 
 
 import random
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from claimline.labels import UNVERIFIED
+from claimline.methods.detection.detector import Taught
 from claimline.methods.detection.rivals import Rivals, read_rivals
 from claimline.system.digests import fraction
 from claimline.system.fingerprints import PACKAGE
@@ -20,12 +20,6 @@ _CONTRASTS = (", but ", ", although ", ", though ", ". However, ", ". But ", "; 
 _ADDITIONS = (", and ", "; ", ". Also, ")
 _PADDINGS = (*[0] * 14, 1, 1, 1, 2, 3, 7)
 _FACTORS = (0.05, 0.2, 0.35, 0.5, 2, 3.7, 10)
-
-
-class Taught(NamedTuple):
-    claim: str
-    evidence: str
-    verdict: str
 
 
 class _Lesson(BaseModel):

@@ -12,7 +12,6 @@ from claimline.labels import NLI_LABEL_OF, UNVERIFIED, VERDICT_OF, VERDICTS
 from claimline.methods.detection.calibration import Calibration, blended, fit_blend, fit_relevance, sure_threshold
 from claimline.methods.detection.detector import Detection, Detector, Rated, TrainingSet
 from claimline.methods.detection.inputs import pair_of, plain_pair
-from claimline.methods.detection.lessons import lesson_pairs
 from claimline.methods.detection.lexical import Lexical
 from claimline.methods.detection.settings import DetectorSettings
 from claimline.methods.detection.signals import signals_of
@@ -32,9 +31,7 @@ _TARGETS = {
 
 class BlendedDetector(Detector):
     def train(self, data: TrainingSet, base: Path, settings: DetectorSettings) -> list[float]:
-        losses = _tune_network(
-            PairClassifier(base, self.runtime), data.subsample, data.mismatched, settings, self.folder
-        )
+        losses = _tune_network(PairClassifier(base, self.runtime), data, settings, self.folder)
         _fit_lexical(data.claims, self.folder)
         _calibrate(self._network, data.validation, data.mismatched_validation, settings)
         return losses
@@ -65,14 +62,13 @@ class BlendedDetector(Detector):
 DETECTOR = BlendedDetector
 
 
-def _tune_network(
-    base: PairClassifier, claims: Rated, mismatched: Sequence[Case], settings: DetectorSettings, folder: Path
-) -> list[float]:
+def _tune_network(base: PairClassifier, data: TrainingSet, settings: DetectorSettings, folder: Path) -> list[float]:
     examples: list[Example] = [
-        (pair_of(case), (*_TARGETS[rating], 0.0)) for case, rating in zip(claims.cases, claims.ratings, strict=True)
+        (pair_of(case), (*_TARGETS[rating], 0.0))
+        for case, rating in zip(data.subsample.cases, data.subsample.ratings, strict=True)
     ]
-    examples += [(pair_of(case), certain(UNVERIFIED, list(_LABELS))) for case in mismatched]
-    for taught in lesson_pairs(settings.lessons, settings.seed):
+    examples += [(pair_of(case), certain(UNVERIFIED, list(_LABELS))) for case in data.mismatched]
+    for taught in data.lessons:
         examples.append((plain_pair(taught.evidence, taught.claim), certain(taught.verdict, list(_LABELS))))
     return tune_classifier(base, examples, _LABELS, settings, folder, "detector", pull_back=settings.pull_back)
 

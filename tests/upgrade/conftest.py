@@ -1,0 +1,40 @@
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from batches import rated_rows
+from installed import released_code
+from programs import CHECKOUT, run, set_params
+from tiny_models import QUICK
+
+RELEASE = "f5630f1"
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory, tiny_models):
+    """What the release wrote and said: a champion, a challenger with its quarantine, reviews and a resume file."""
+    folder = tmp_path_factory.mktemp("released")
+    # With no margin, the second version falls short somewhere.
+    parameters = QUICK | {"models": tiny_models, "promotion": {"margin": 0, "confidence_margin": 0, "chance": 0}}
+    (folder / "given.json").write_text(json.dumps({"parameters": parameters, "batch": rated_rows(300, 40)}))
+    claims = [{"claim": row["claim"], "evidence": [row["evidence"]]} for row in rated_rows(0, 18)]
+    (folder / "claims.json").write_text(json.dumps([*claims, {"claim": " "}]))
+    path = os.pathsep.join(map(str, [released_code(RELEASE, folder / "code"), CHECKOUT / "tests/support"]))
+    run(sys.executable, Path(__file__).with_name("as_released.py"), cwd=folder, PYTHONPATH=path)
+    said = json.loads((folder / "said.json").read_text())
+    return SimpleNamespace(folder=folder, workspace=folder / "workspace", claims=folder / "claims.json", **said)
+
+
+@pytest.fixture(scope="session")
+def upgraded(released, tmp_path_factory):
+    """A copy in which today's code has trained, with margins that let its version through."""
+    workspace = shutil.copytree(released.workspace, tmp_path_factory.mktemp("upgraded") / "workspace")
+    set_params(workspace, promotion={"margin": 1, "confidence_margin": 1})
+    before = (workspace / "params.yaml").read_text()
+    done = run("claimline", "run", "--json", cwd=workspace)
+    return SimpleNamespace(workspace=workspace, params=before, summary=json.loads(done.stdout), said=done.stderr)
