@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,7 +36,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 collect_seldom()
 
 # The tests that share a trained workspace go to one worker, and the longest of these groups start first.
-_TRAINED = ("real", "released", "trained")
+_TRAINED = ("real", "released")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -92,7 +93,7 @@ def tiny_workspace(workspace, tiny_models):
     return workspace
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def run_stages():
     """Run stages of the current workspace in this process, which spares their imports."""
     from claimline.tasks.support.stage import Stage
@@ -103,6 +104,22 @@ def run_stages():
                 import_module(module_of(name)).run(stage)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def ingested_once(tmp_path_factory, tiny_models, run_stages):
+    create_workspace(folder := tmp_path_factory.mktemp("ingested"), "sample", None)
+    set_params(folder, models=tiny_models)
+    with chdir(folder):
+        run_stages("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
+    return folder
+
+
+@pytest.fixture
+def ingested(ingested_once, tmp_path, monkeypatch):
+    """A sample workspace with tiny models, as the current folder, in which the stages up to group_topics have run."""
+    monkeypatch.chdir(folder := shutil.copytree(ingested_once, tmp_path / "workspace"))
+    return folder
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Figures with percentile intervals. Every system is scored on the same resamples, so differences are paired."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypedDict
 
 import numpy as np
@@ -24,9 +25,7 @@ class Bootstrap:
 
     def __init__(self, ids: Iterable[str], settings: EvaluationSettings) -> None:
         self.ids = pd.Index(sorted(set(ids)))
-        count = len(self.ids)
-        drawn = np.random.default_rng(settings.seed).multinomial(count, [1 / count] * count, settings.resamples)
-        self.counts = np.vstack([np.ones(count), drawn])
+        self.counts = _resamples(len(self.ids), settings.seed, settings.resamples)
 
     def mean(self, rows: pd.DataFrame, values: Iterable[float]) -> Scores:
         claims = self.ids.get_indexer(pd.Index(rows["id"]))
@@ -54,6 +53,15 @@ class Bootstrap:
 
     def _counts(self, rows: pd.DataFrame) -> NDArray[np.float64]:
         return self.counts[:, self.ids.get_indexer(pd.Index(rows["id"]))]
+
+
+@lru_cache(maxsize=2)
+def _resamples(count: int, seed: int, resamples: int) -> NDArray[np.float64]:
+    """How often each claim stands in each resample. The first is the claims as they are."""
+    drawn = np.random.default_rng(seed).multinomial(count, [1 / count] * count, resamples)
+    counts = np.vstack([np.ones(count), drawn])
+    counts.flags.writeable = False
+    return counts
 
 
 def mean_of(cells: Iterable[Scores]) -> Scores:

@@ -31,14 +31,17 @@ def test_choices_stay_the_rest_follow_and_run_says_which_once(workspace, file, r
     set_params(workspace, edit={"beams": 4}, shorten={"words": 90})
     before = file.read_text()
     release(edit={"beams": 8}, retrieve={"sentences": 5})
-    said = cli("run", "ingest_liar", "--dry").err.splitlines()
-    assert said[1:] == [
+
+    def said():
+        return [line for line in cli("run", "ingest_liar", "--dry").err.splitlines() if line.startswith("params.yaml")]
+
+    assert said() == [
         "params.yaml: retrieve.sentences follows its default, from 12 to 5.",
         "params.yaml: edit.beams stays 4, as you set it. Its default is now 8.",
     ]
     assert file.read_text() == before.replace("sentences: 12", "sentences: 5")
     assert [path.read_text() for path in workspace.glob("params.yaml.*.old")] == [before]
-    assert cli("run", "ingest_liar", "--dry").err == ""
+    assert said() == []
 
 
 def test_a_deleted_line_hands_a_choice_back_and_comments_are_kept(file, release):

@@ -17,7 +17,7 @@ def run_sample(parent, **sections):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, tiny_models):
-    """With tiny models, for all that does not depend on what a model knows."""
+    """With tiny models."""
     return run_sample(tmp_path_factory.mktemp("trained"), models=tiny_models, **QUICK)
 
 
@@ -27,8 +27,9 @@ def real(tmp_path_factory):
     return run_sample(
         tmp_path_factory.mktemp("real"),
         ingest_claims={"documents": 1},
-        argue={"max_tokens": 16, "refinements": 1},
-        edit={"claims": 4},
-        judge_edits={"controls": 2},
+        argue={"max_tokens": 12, "refinements": 1},
+        train_tagger={"epochs": 1},
+        edit={"claims": 2},
+        judge_edits={"controls": 1},
         hold_out={"corrections": 2, "references": 8},
     )

@@ -18,11 +18,11 @@ class Search:
 
 
 @pytest.mark.filterwarnings("ignore:.*invented data")
-def test_rows_wait_out_an_outage_and_a_row_that_fails_alone_gets_its_error(trained, tmp_path):
+def test_rows_wait_out_an_outage_and_a_row_that_fails_alone_gets_its_error(real, tmp_path):
     store, search = Store(tmp_path), Search()
     upload = Upload("claims.csv", b"claim\nTaxes rose.\nRents fell.\n")
     store.add_sheet(upload, read_sheet(upload))
-    queue = CheckQueue(claimline.load(registry=trained.workspace), lambda _: search)
+    queue = CheckQueue(claimline.load(registry=real.workspace), lambda _: search)
     with pytest.raises(claimline.ClaimlineError):
         check_some_rows(store, queue)
     assert len(store.unchecked(9)) == 2

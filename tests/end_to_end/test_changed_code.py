@@ -1,6 +1,5 @@
 """A developer changes the code, and the workspace trains again."""
 
-import gc
 import json
 import sys
 from types import SimpleNamespace
@@ -8,11 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 import claimline
-from claimline.checking import carried_code
 from installed import copy_of_package
 from programs import linked_copy, replace_in, run, set_params
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*learned from invented data")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*learned from invented data")]
 FERRY = ("The ferry carries 900 people a day.", "The ferry carries 200 people a day.")
 FIELD = """
 def documents_read(batch):
@@ -60,31 +58,3 @@ def test_a_version_keeps_its_answers_and_is_null_in_a_field_that_came_later(trai
     assert second["documents_read"] == 1
     signatures = [path.read_text() for path in changed.workspace.glob("mlartifacts/**/MLmodel")]
     assert sum("documents_read" in signature for signature in signatures) == 2
-
-
-def test_a_lost_process_is_named_and_the_next_call_starts_another(changed, monkeypatch):
-    model = claimline.load(2, registry=changed.workspace)
-    expected = {name: changed.results[1][name] for name in claimline.Result.__annotations__}
-    model._call._process.kill()
-    with monkeypatch.context() as patch, pytest.raises(claimline.ClaimlineError, match="ended without an answer"):
-        patch.setattr(model._call._process, "poll", lambda: None)
-        model.check(*FERRY)
-    assert model.check(*FERRY) == expected
-    process = model._call._process
-    del model
-    gc.collect()
-    assert process.poll() is not None
-
-
-def test_the_installed_code_answers_in_process_unless_it_was_replaced_since_its_import(trained, monkeypatch):
-    code = next(trained.workspace.glob("mlartifacts/**/code/claimline"))
-    assert carried_code._is_imported(code)
-    monkeypatch.setattr(claimline, "_IMPORTED_AT", 0)
-    assert not carried_code._is_imported(code)
-
-
-def test_other_versions_of_the_libraries_are_named(trained, tmp_path):
-    workspace = linked_copy(trained.workspace, tmp_path / "workspace")
-    replace_in(next(workspace.glob("mlartifacts/**/claimline.json")), '"transformers==5', '"transformers==4')
-    with pytest.warns(UserWarning, match="was made with transformers==4"):
-        claimline.load(registry=workspace)

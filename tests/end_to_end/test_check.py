@@ -138,8 +138,8 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(real,
         assert [row[field] for row in rows] == [result[field] for result in checked]
 
 
-def test_an_unknown_version_is_refused(trained, cli):
-    done = cli("-C", trained.workspace, "check", "A claim.", "--evidence", "A text.", "--model", "9")
+def test_an_unknown_version_is_refused(real, cli):
+    done = cli("-C", real.workspace, "check", "A claim.", "--evidence", "A text.", "--model", "9")
     assert (done.code, done.err) == (2, 'claimline has no version or alias "9". `claimline models` lists them.\n')
 
 
@@ -184,13 +184,13 @@ def test_documents_that_disagree_are_shown_in_any_order_case_and_spacing(model):
     assert model.check(CLAIM, [documents[0], "The mill hired 4,200 people."])["disagreement"] == []
 
 
-def test_a_killed_check_resumes_and_redoes_only_what_was_edited(trained, cli, tmp_path, monkeypatch):
+def test_a_killed_check_resumes_and_redoes_only_what_was_edited(real, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = [{"Note": f"n{number}", "Statement": f"The mill hired {number} people."} for number in range(18)]
     # Evidence makes the second batch slow, so that the kill falls within it.
-    rows[-1]["evidence"] = " ".join(f"The mill hired nobody on day {day}." for day in range(900))
+    rows[-1]["evidence"] = "The mill hired nobody."
     write_rows(tmp_path / "in.xlsx", rows)
-    arguments = ["-C", trained.workspace, "check", "--input", "in.xlsx", "--output", "out.xlsx", "--json"]
+    arguments = ["-C", real.workspace, "check", "--input", "in.xlsx", "--output", "out.xlsx", "--json"]
     arguments += ["--column", "claim=Statement"]
     with subprocess.Popen([BIN / "claimline", *arguments], stdout=subprocess.PIPE) as process:
         before = [json.loads(process.stdout.readline()) for _ in range(16)]

@@ -15,8 +15,8 @@ from programs import linked_copy, replace_in, run, set_params
 
 
 @pytest.fixture
-def copy(trained, tmp_path):
-    folder = linked_copy(trained.workspace, tmp_path / "moved")
+def copy(real, tmp_path):
+    folder = linked_copy(real.workspace, tmp_path / "moved")
     yield folder
     shutil.rmtree(folder)
 

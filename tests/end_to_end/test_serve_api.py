@@ -19,8 +19,8 @@ FERRY = {"claim": "The ferry to Averly carries 900 people a day.", "evidence": "
 
 
 @pytest.fixture(scope="module")
-def registry(trained, tmp_path_factory):
-    return copy_registry(trained.workspace, tmp_path_factory.mktemp("registry"))
+def registry(real, tmp_path_factory):
+    return copy_registry(real.workspace, tmp_path_factory.mktemp("registry"))
 
 
 @pytest.fixture(scope="module")

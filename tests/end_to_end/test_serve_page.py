@@ -17,9 +17,9 @@ HARBOUR = "The ferry to Averly carries 200 passengers a day."
 
 
 @pytest.fixture(scope="module")
-def server(trained, tmp_path_factory):
+def server(real, tmp_path_factory):
     folder = tmp_path_factory.mktemp("desk")
-    copy_registry(trained.workspace, folder)
+    copy_registry(real.workspace, folder)
     (folder / "documents").mkdir()
     (folder / "documents" / "harbour.txt").write_text(f"The board met on Tuesday. {HARBOUR}")
     with pytest.MonkeyPatch.context() as patch:

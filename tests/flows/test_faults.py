@@ -92,6 +92,7 @@ def test_a_waiting_command_gets_the_workspace_when_its_holder_is_killed(workspac
     assert f"process {holder.pid} " in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_process_and_the_next_mends_a_damaged_dvc_cache(workspace, cli):
     with subprocess.Popen([BIN / "claimline", "run", "ingest_liar"], stderr=subprocess.PIPE, text=True) as first:
         next(line for line in first.stderr if line.startswith("[1/1] ingest_liar"))

@@ -57,12 +57,12 @@ class Team:
             self.registry.client.create_model_version(name, folder.as_uri(), run, tags)
         return number
 
-    def decide(self, number, judge="judge", **settings):
+    def decide(self, number, **settings):
         def examine(version, sets):
             answers = answers_with(probe=range(self.wrong[int(version.version)]))
             return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
 
-        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine, judge).decide(number, None)
+        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge).decide(number, None)
 
     def offer(self, *arguments, **options):
         return self.decide(self.register(*arguments, **options))

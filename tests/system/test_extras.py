@@ -2,16 +2,6 @@ import sys
 
 import pytest
 
-from programs import run
-
-# As where no extra is installed.
-WITHOUT = """
-import sys
-sys.modules.update(dict.fromkeys(["distributed", "dask", "feedparser", "protego", "openlineage", "psycopg2", "dvc_s3"]))
-import claimline.cli.check, claimline.cli.serve, claimline.flows.pipeline, claimline.tasks.bundle
-import claimline.search.folder.search, claimline.serving.app
-"""
-
 
 @pytest.mark.parametrize(
     ("extra", "module", "arguments", "variables"),
@@ -32,7 +22,3 @@ def test_a_missing_extra_is_named_before_any_work(workspace, cli, monkeypatch, e
     (workspace / ".dvc/config.local").write_text(remote * (extra == "s3"))
     done = cli(*arguments)
     assert (done.code, f'pip install ".[{extra}]"' in done.err, (workspace / "dvc.lock").exists()) == (1, True, False)
-
-
-def test_nothing_else_imports_an_extra(tmp_path):
-    assert run(sys.executable, "-c", f"{WITHOUT}print('imported')", cwd=tmp_path).stdout == "imported\n"

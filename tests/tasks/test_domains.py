@@ -17,8 +17,7 @@ def topics():
     return pd.read_parquet("data/topics/claims.parquet").set_index("id")
 
 
-def test_a_claim_takes_xclaimchecks_topics_or_its_own_tags_or_the_classifiers(workspace, run_stages):
-    run_stages(*CLAIMS)
+def test_a_claim_takes_xclaimchecks_topics_or_its_own_tags_or_the_classifiers(ingested, run_stages):
     claims = topics()
     assert list(claims.loc[["pomt-90007", "liar-90097", "pomt-90053"], "topics_from"]) == [
         "xclaimcheck",
@@ -31,7 +30,7 @@ def test_a_claim_takes_xclaimchecks_topics_or_its_own_tags_or_the_classifiers(wo
         False,
     ]
 
-    for path in (workspace / "data/sample/multifc").glob("*.tsv"):
+    for path in (ingested / "data/sample/multifc").glob("*.tsv"):
         rows = [line.split("\t") for line in path.read_text().splitlines()]
         path.write_text("".join("\t".join([*row[:8], "['health-care', 'Ferries']", *row[9:]]) + "\n" for row in rows))
     run_stages(*CLAIMS[1:])
@@ -48,15 +47,13 @@ def test_the_classifier_goes_by_the_claims_words():
     assert classifier.topics_of(["Troops came.", "Taxes doubled."]) == [["Military"], ["Taxes"]]
 
 
-def test_a_domains_models_owe_nothing_to_other_domains_claims(tiny_workspace, run_stages):
+def test_a_domains_models_owe_nothing_to_other_domains_claims(ingested, run_stages):
     domains = {"Money/..": ["economy", "Taxes", "State Budget", "Health Care"], "Votes": ["Elections", "Jobs"]}
-    set_params(tiny_workspace, group_topics={"domains": domains}, argue={"arguer": "extractive", "stances": 0})
-    run_stages(*CLAIMS, *MODELS)
+    set_params(ingested, group_topics={"domains": domains}, argue={"arguer": "extractive", "stances": 0})
+    run_stages("group_topics", *MODELS)
 
     def digests(domain):
-        return [
-            folder_digest(tiny_workspace / "models" / part / folder_of(domain)) for part in ("retriever", "checker")
-        ]
+        return [folder_digest(ingested / "models" / part / folder_of(domain)) for part in ("retriever", "checker")]
 
     before = {domain: digests(domain) for domain in ("Money/..", "all")}
     for name in ("claims", "reviews"):

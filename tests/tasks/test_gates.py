@@ -97,16 +97,16 @@ def test_a_repeated_id_is_named_with_its_file_and_row(workspace, run_stages):
         run_stages("ingest_liar")
 
 
-def test_a_domain_without_claims_is_stopped(workspace, run_stages):
-    set_params(workspace, group_topics={"domains": {"Money": ["Economy", "Taxes"], "Faith": ["Religion"]}})
+def test_a_domain_without_claims_is_stopped(ingested, run_stages):
+    set_params(ingested, group_topics={"domains": {"Money": ["Economy", "Taxes"], "Faith": ["Religion"]}})
     with pytest.raises(ClaimlineError, match=r"every domain under group_topics\.domains has .*\n  missing: Faith"):
-        run_stages(*CLAIMS)
+        run_stages("group_topics")
 
 
-def test_a_misspelt_topic_is_refused(workspace, run_stages):
-    set_params(workspace, group_topics={"domains": {"Money": ["Economy", "Taxs"], "Votes": ["elections"]}})
+def test_a_misspelt_topic_is_refused(ingested, run_stages):
+    set_params(ingested, group_topics={"domains": {"Money": ["Economy", "Taxs"], "Votes": ["elections"]}})
     with pytest.raises(ClaimlineError, match=r'names "Taxs", which no claim has as a topic\. Did you mean Taxes\?'):
-        run_stages(*CLAIMS)
+        run_stages("group_topics")
 
 
 @pytest.mark.parametrize("folder", ["multifc/snippets", "watclaimcheck/articles"])

@@ -11,12 +11,6 @@ from claimline.errors import ClaimlineError
 CLAIM_STAGES = ("ingest_new", "assign_splits", "group_topics")
 
 
-@pytest.fixture
-def ingested(workspace, run_stages):
-    run_stages("ingest_liar", "ingest_claims", *CLAIM_STAGES)
-    return workspace
-
-
 def test_new_claims_serve_both_models_and_move_no_old_one(ingested, run_stages):
     old, reviews = (
         pd.read_parquet("data/topics/claims.parquet"),

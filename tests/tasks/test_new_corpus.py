@@ -4,6 +4,7 @@ import json
 import sys
 
 import pandas as pd
+import pytest
 
 from batches import rated_rows
 from claimline.corpora.support.catalogue import CORPORA
@@ -57,6 +58,7 @@ def test_every_corpus_is_read_by_some_stage():
     assert {name for name, corpus in CORPORA.items() if corpus.read_claims} <= set(reading)
 
 
+@pytest.mark.slow
 def test_it_reaches_the_detector_its_figures_and_the_card(tiny_workspace, tmp_path):
     package = copy_of_package(tmp_path / "site")
     (package / "corpora/desk.py").write_text(DESK)

@@ -114,7 +114,8 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         *("claimline", "paper", "paper-without-roles", "roberta", "gpt", "instructed-llm", "tailor"),
         *("unedited", "copied-evidence"),
     ]
-    assert (written["tailor"], written["gpt"].split()[:3]) == ("Nobody said so.", written["unedited"].split()[:3])
+    assert written["tailor"] == "Nobody said so."
+    assert written["gpt"].startswith(" ".join(written["unedited"].split()[:3]))
     assert written[["paper", "paper-without-roles", "roberta"]].notna().all()
     assert list(metrics["editor"]) == ["liar_plus", "fever_symmetric", "liar_plus_whole"]
 

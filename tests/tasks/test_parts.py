@@ -24,7 +24,6 @@ from claimline.tasks.support.sentences import SENTENCES, sentence_table, writing
 from claimline.tasks.support.stage import Stage
 from programs import set_params
 
-CLAIMS = ("ingest_liar", "ingest_claims", "ingest_new", "assign_splits", "group_topics")
 TABLES = ("evidence/sentences", "evidence/by_domain", "arguments/rounds", "shortened/sentences")
 
 
@@ -35,9 +34,9 @@ def by_claim(name):
     )
 
 
-def test_the_tables_do_not_depend_on_the_size_of_the_parts(tiny_workspace, run_stages, monkeypatch):
-    set_params(tiny_workspace, argue={"arguer": "extractive", "stances": 0})
-    run_stages(*CLAIMS, "train_retriever", "train_nli")
+def test_the_tables_do_not_depend_on_the_size_of_the_parts(ingested, run_stages, monkeypatch):
+    set_params(ingested, argue={"arguer": "extractive", "stances": 0})
+    run_stages("train_retriever", "train_nli")
 
     embedded, embed = Counter(), Encoder.embed
 
@@ -67,9 +66,9 @@ def test_the_tables_do_not_depend_on_the_size_of_the_parts(tiny_workspace, run_s
         write_rounds(Stage("argue"), "rounds.parquet", [rounds[:0]], ArgumentSettings())
 
 
-def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(tiny_workspace, run_stages, monkeypatch):
-    run_stages(*CLAIMS, "train_retriever", "retrieve")
-    drop(tiny_workspace, "new.csv", rated_rows(100, 5))
+def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(ingested, run_stages, monkeypatch):
+    run_stages("train_retriever", "retrieve")
+    drop(ingested, "new.csv", rated_rows(100, 5))
     run_stages("ingest_new", "assign_splits", "group_topics")
     asked, retrieving = set(), Retriever.retrieve
 
@@ -88,7 +87,7 @@ def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(t
     shutil.rmtree(".claimline/cache")
     assert outputs() == reused
     everything = set(asked)
-    set_params(tiny_workspace, retrieve={"sentences": 1})
+    set_params(ingested, retrieve={"sentences": 1})
     assert (outputs() != reused, asked) == (True, everything)
     served = Path("models/retriever/all")
     replace(Retriever.load(served, Encoder(served, Runtime())), threshold=0.01).save(served)
@@ -97,10 +96,10 @@ def test_new_claims_cost_only_their_own_part_and_give_the_tables_of_a_cold_run(t
 
 
 def test_arguments_and_shortened_texts_are_reused_only_for_the_same_claims_and_settings(
-    tiny_workspace, run_stages, monkeypatch
+    ingested, run_stages, monkeypatch
 ):
-    set_params(tiny_workspace, argue={"arguer": "extractive", "stances": 0})
-    run_stages(*CLAIMS, "train_retriever", "train_nli", "retrieve")
+    set_params(ingested, argue={"arguer": "extractive", "stances": 0})
+    run_stages("train_retriever", "train_nli", "retrieve")
     made = []
     for module in (argue, shorten):
         monkeypatch.setattr(module, "cases_by_view", lambda part: made.append(part) or rows.cases_by_view(part))
@@ -114,7 +113,7 @@ def test_arguments_and_shortened_texts_are_reused_only_for_the_same_claims_and_s
     for (stage, change), table in zip(changes.items(), TABLES[2:], strict=True):
         first, computed = outputs(stage, table)
         assert (computed, outputs(stage, table)) == (True, (first, False))
-        set_params(tiny_workspace, **{stage: change})
+        set_params(ingested, **{stage: change})
         assert outputs(stage, table)[0] != first
         claims = pd.read_parquet("data/topics/claims.parquet")
         claims.assign(claim=claims["claim"] + " Again.").to_parquet("data/topics/claims.parquet")

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from batches import rated_rows
+from batches import drop, rated_rows
 from installed import released_code
 from programs import CHECKOUT, run, set_params
+from schedules import Schedule
 from tiny_models import QUICK
 
 RELEASE = "f5630f1"
@@ -32,9 +33,19 @@ def released(tmp_path_factory, tiny_models):
 
 @pytest.fixture(scope="session")
 def upgraded(released, tmp_path_factory):
-    """A copy in which today's code has trained, with margins that let its version through."""
+    """A copy in which today's code has learned a new batch on its schedule, with margins that let it through."""
     workspace = shutil.copytree(released.workspace, tmp_path_factory.mktemp("upgraded") / "workspace")
     set_params(workspace, promotion={"margin": 1, "confidence_margin": 1})
-    before = (workspace / "params.yaml").read_text()
-    done = run("claimline", "run", "--json", cwd=workspace)
-    return SimpleNamespace(workspace=workspace, params=before, summary=json.loads(done.stdout), said=done.stderr)
+    drop(workspace, "clean.csv", rated_rows(100, 20))
+    before, schedule = (workspace / "params.yaml").read_text(), Schedule(workspace)
+    with schedule.serving("0 3 29 2 *"):
+        schedule.run_now()
+        prefect = {kind: schedule.ask(f"{kind}/filter") for kind in ("deployments", "artifacts")}
+    return SimpleNamespace(
+        workspace=workspace,
+        params=before,
+        summary=schedule.runs[0],
+        events=schedule.events,
+        log=schedule.log.read_text(),
+        **prefect,
+    )

@@ -56,7 +56,7 @@ def test_a_run_keeps_the_users_parameters_and_a_backup_and_says_what_is_new(upgr
     params = load_params(upgraded.workspace / "params.yaml")
     assert (params.format, params.edit.beams, list(params.group_topics.domains)) == (2, 2, ["Money", "Votes"])
     assert [path.read_text() for path in upgraded.workspace.glob("params.yaml.*.old")] == [upgraded.params]
-    assert "params.yaml: train_detector.kind is new, and is blended." in upgraded.said
+    assert "params.yaml: train_detector.kind is new, and is blended." in upgraded.log
 
 
 def test_the_new_version_meets_the_old_champion_whose_frozen_answers_stay(released, upgraded):
@@ -70,7 +70,7 @@ def test_the_new_version_meets_the_old_champion_whose_frozen_answers_stay(releas
 
 
 def test_the_quarantine_holds_and_the_reviews_are_whole_and_learned_from(released, upgraded, cli):
-    assert upgraded.summary["incoming"] == {"quarantined": 40, "taken": 2}
+    assert upgraded.summary["incoming"] == {"quarantined": 40, "taken": 22}
     assert json.loads(cli("-C", upgraded.workspace, "release", "--json").out) == released.quarantine
     assert cli("-C", upgraded.workspace, "export").out == released.export
     store = Store(upgraded.workspace)
@@ -83,12 +83,23 @@ def test_the_quarantine_holds_and_the_reviews_are_whole_and_learned_from(release
     ]
 
 
-def test_an_old_version_answers_as_it_did_after_the_retraining(released, upgraded):
+def test_an_old_version_answers_as_it_did_after_the_retraining(released, upgraded, monkeypatch):
     model, expected = claimline.load(2, registry=upgraded.workspace), with_todays_fields(released.answers["2"])
     for row, result in zip(json.loads(released.claims.read_text())[:3], expected, strict=False):
         assert model.check(row["claim"], row["evidence"]) == result | {"id": "1"}
 
+    # A lost process is named, the next call starts another, and that ends with the model.
+    model._call._process.kill()
+    with monkeypatch.context() as patch, pytest.raises(claimline.ClaimlineError, match="ended without an answer"):
+        patch.setattr(model._call._process, "poll", lambda: None)
+        model.check("Taxes rose.")
+    assert model.embed(["Taxes rose."]).shape == (1, 64)
+    process = model._call._process
+    del model
+    assert process.poll() is not None
 
+
+@pytest.mark.slow
 def test_mlflow_runs_an_old_and_a_new_version_in_one_process_each_with_its_own_code(released, upgraded, cli):
     registry = f"sqlite:///{upgraded.workspace / 'mlflow.db'}"
     done = run(

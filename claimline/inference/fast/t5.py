@@ -37,7 +37,7 @@ class T5:
     def write(
         self, tokens: Tensor, self_attention: Sequence[Attend], cross: Sequence[Callable[[Tensor], Tensor]]
     ) -> Tensor:
-        """The decoder's states. Each layer has its attention to the tokens so far, and to the source."""
+        """The scores of what follows each token. `self_attention` sees earlier tokens, and `cross` the source."""
         rows = self._decoder.embed_tokens(tokens)
         for block, attend, recall in zip(self._writing, self_attention, cross, strict=True):
             rows = block.feed(block.recall(block.attend(rows, attend), recall))
