@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import sys
 from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from claimline.cli.main import main
 from claimline.config.params import PretrainedModels
@@ -17,7 +19,6 @@ from claimline.system.environment import quieten_libraries
 from claimline.system.memory import collect_seldom
 from claimline.tasks.support.code import module_of
 from programs import CHECKOUT, set_params
-from tiny_models import make_tiny_models
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -28,23 +29,25 @@ for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "PREFECT_API_URL"):
 quieten_libraries()
 # Workers share the cores, and thread pools that compete for them are several times slower than one thread each.
 if "PYTEST_XDIST_WORKER" in os.environ:
+    assert "torch" not in sys.modules
     os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
 
 
 # The tests start dozens of Pythons, and each would compile all of Claimline anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 collect_seldom()
 
-# The tests that share a trained workspace go to one worker, and the longest of these groups start first.
-_TRAINED = ("real", "released")
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    def group(item):
-        return next((name for name in _TRAINED if name in item.fixturenames), item.path.stem)
+    """Each worker starts on one of the two long fixtures. The other tests of the real workspace come last."""
 
-    items.sort(key=lambda item: (*_TRAINED, group(item)).index(group(item)))
+    def group(item):
+        return "upgrade" if "released" in item.fixturenames else item.path.stem
+
+    first = {"test_check": -2, "upgrade": -1}
+    items.sort(key=lambda item: first.get(group(item), "real" in item.fixturenames))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
     # All that collecting has imported stays for good, and each full garbage collection would search it again.
@@ -84,6 +87,8 @@ def workspace(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def tiny_models(tmp_path_factory):
+    from tiny_models import make_tiny_models
+
     return make_tiny_models(tmp_path_factory.mktemp("tiny"))
 
 

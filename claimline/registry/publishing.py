@@ -6,9 +6,11 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import mlflow
 from mlflow.entities.model_registry import ModelVersion
+from mlflow.models import Model
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, Manifest
 from claimline.registry import pyfunc
@@ -29,6 +31,17 @@ class Publication:
     digest: str
     registered: list[str]
     """The versions that this call made, as `name/version`."""
+
+
+class _Pyfunc:
+    """MLflow's own flavour, without its trial of the input example.
+
+    That would load every model once more and only log a failure, after `bundle` has gated the same prediction.
+    """
+
+    @staticmethod
+    def save_model(*, validate_serving_input: bool, **options: Any) -> None:
+        mlflow.pyfunc.save_model(**options)
 
 
 def publish(
@@ -124,7 +137,11 @@ def _register(
     artifacts = {name: bundle / name for name in manifest.folders} | {"manifest": bundle / f"{manifest.name}.json"}
     artifacts["card"] = bundle / f"{manifest.name}.md"
     with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
-        logged = mlflow.pyfunc.log_model(
+        logged = Model.log(
+            artifact_path=None,
+            flavor=_Pyfunc,
+            validate_serving_input=False,
+            flavor_name="pyfunc",
             name=manifest.name,
             python_model=pyfunc.__file__,
             artifacts={name: path.as_uri() for name, path in artifacts.items()},

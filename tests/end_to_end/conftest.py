@@ -1,10 +1,22 @@
 import json
+import os
+import pickle
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 
 from programs import run, set_params
 from tiny_models import QUICK
+
+LESS = {
+    "ingest_claims": {"documents": 1},
+    "argue": {"max_tokens": 12, "refinements": 1},
+    "train_tagger": {"epochs": 1},
+    "edit": {"claims": 2},
+    "judge_edits": {"controls": 1},
+    "hold_out": {"corrections": 2, "references": 8},
+}
 
 
 def run_sample(parent, **sections):
@@ -23,13 +35,10 @@ def trained(tmp_path_factory, tiny_models):
 
 @pytest.fixture(scope="session")
 def real(tmp_path_factory):
-    """With the sample profile's pretrained models, and less arguing and editing."""
-    return run_sample(
-        tmp_path_factory.mktemp("real"),
-        ingest_claims={"documents": 1},
-        argue={"max_tokens": 12, "refinements": 1},
-        train_tagger={"epochs": 1},
-        edit={"claims": 2},
-        judge_edits={"controls": 1},
-        hold_out={"corrections": 2, "references": 8},
-    )
+    """With the sample profile's pretrained models, and less arguing and editing. The workers share it."""
+    base = tmp_path_factory.getbasetemp()
+    parent = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(parent / "real.lock"):
+        if not (record := parent / "real.pickle").exists():
+            record.write_bytes(pickle.dumps(run_sample(parent, **LESS)))
+    return pickle.loads(record.read_bytes())

@@ -52,6 +52,7 @@ def test_a_new_editor_makes_no_new_checker_or_detector_and_a_killed_registration
     assert "claimline/2 (sample)" in cli("-C", copy, "check", "A claim.", "--model", "2").out
 
 
+@pytest.mark.slow
 def test_a_bad_source_stops_the_run_with_its_message_and_the_champion_stays(copy):
     replace_in(copy / "data/sample/liar_plus/val2.tsv", "90098.json\thalf-true", "90098.json\thalf-ture")
     done = run("claimline", "run", cwd=copy, code=2)

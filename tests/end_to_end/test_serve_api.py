@@ -109,6 +109,7 @@ def test_a_sheet_without_evidence_is_told_where_to_find_some(server):
     assert "--corpus DIR" in answer.json()["error"]
 
 
+@pytest.mark.slow
 def test_sixteen_clients_get_no_error_while_champions_change(server, registry, tmp_path):
     client, done = MlflowClient(registry, registry), Event()
     first = client.get_model_version_by_alias("claimline", "champion")

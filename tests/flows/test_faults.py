@@ -131,6 +131,7 @@ def test_a_wrong_schedule_is_refused_before_any_server_starts(workspace, cli, op
     assert (done.code, message in done.err, (workspace / ".claimline/prefect").exists()) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_only_a_transient_fault_is_tried_again(workspace):
     script = """
 from pathlib import Path

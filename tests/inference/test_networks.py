@@ -94,6 +94,7 @@ def test_the_encoders_vectors_are_those_of_transformers_whatever_the_batch(pretr
 
 @pytest.mark.usefixtures("processor")
 @pytest.mark.parametrize("role", ["nli", "detector"])
+@pytest.mark.slow
 def test_a_classifier_keeps_the_labels_of_transformers_whatever_the_batch(pretrained, role):
     model = Nli(pretrained(role), Runtime())
     pairs = [(probe.evidence, probe.claim) for probe in behaviour_probes()[:90]]

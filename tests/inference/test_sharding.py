@@ -52,6 +52,7 @@ def test_a_payload_names_no_local_path_and_holds_no_weights(encoder, tmp_path):
     np.testing.assert_array_equal(found, vectors)
 
 
+@pytest.mark.slow
 def test_workers_give_the_local_results_even_if_one_is_killed(cluster, nli, encoder, tmp_path, monkeypatch):
     pairs = [(row["evidence"], row["claim"]) for row in rated_rows(0, 80)]
     runtime, arrived, shard = Runtime(store=tmp_path, scheduler=cluster.address), [], sharding.shard

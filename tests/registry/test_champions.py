@@ -62,7 +62,9 @@ class Team:
             answers = answers_with(probe=range(self.wrong[int(version.version)]))
             return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
 
-        return Contest(self.registry, self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge).decide(number, None)
+        return Contest(
+            self.registry, self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge
+        ).decide(number, None)
 
     def offer(self, *arguments, **options):
         return self.decide(self.register(*arguments, **options))

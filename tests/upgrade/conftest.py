@@ -24,7 +24,7 @@ def released(tmp_path_factory, tiny_models):
     parameters = QUICK | {"models": tiny_models, "promotion": {"margin": 0, "confidence_margin": 0, "chance": 0}}
     (folder / "given.json").write_text(json.dumps({"parameters": parameters, "batch": rated_rows(300, 40)}))
     claims = [{"claim": row["claim"], "evidence": [row["evidence"]]} for row in rated_rows(0, 18)]
-    (folder / "claims.json").write_text(json.dumps([*claims, {"claim": " "}]))
+    (folder / "claims.json").write_text(json.dumps([*claims, {"claim": " ", "evidence": ["Some text."]}]))
     path = os.pathsep.join(map(str, [released_code(RELEASE, folder / "code"), CHECKOUT / "tests/support"]))
     run(sys.executable, Path(__file__).with_name("as_released.py"), cwd=folder, PYTHONPATH=path)
     said = json.loads((folder / "said.json").read_text())
