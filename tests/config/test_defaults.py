@@ -13,7 +13,7 @@ from claimline.config.params import profile_values
 from claimline.config.params_file import keep_as_chosen, load_params, update_params
 from claimline.config.profiles import PROFILES
 from claimline.errors import InputError
-from programs import replace_in, set_params
+from programs import replace_in
 
 
 @pytest.fixture
@@ -28,7 +28,8 @@ def release(monkeypatch):
 
 
 def test_choices_stay_the_rest_follow_and_run_says_which_once(workspace, file, release, cli):
-    set_params(workspace, edit={"beams": 4}, shorten={"words": 90})
+    replace_in(file, "beams: 12", "beams: 4")
+    replace_in(file, "words: 130", "words: 90")
     before = file.read_text()
     release(edit={"beams": 8}, retrieve={"sentences": 5})
 

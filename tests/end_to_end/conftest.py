@@ -13,6 +13,8 @@ LESS = {
     "ingest_claims": {"documents": 1},
     "argue": {"max_tokens": 12, "refinements": 1},
     "train_tagger": {"epochs": 1},
+    "tag_roles": {"pairs": 10},
+    "train_editor": {"lessons": 120},
     "edit": {"claims": 2},
     "judge_edits": {"controls": 1},
     "hold_out": {"corrections": 2, "references": 8},

@@ -117,6 +117,7 @@ def brought_by(requirements):
     return {name for name, _ in found}
 
 
+@pytest.mark.slow
 def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(real, checked, tmp_path):
     folder = next(real.workspace.glob("mlartifacts/**/claimline.json")).parents[1]
     allowed = brought_by((folder / "requirements.txt").read_text().splitlines()) | {"claimline"}
@@ -184,6 +185,7 @@ def test_documents_that_disagree_are_shown_in_any_order_case_and_spacing(model):
     assert model.check(CLAIM, [documents[0], "The mill hired 4,200 people."])["disagreement"] == []
 
 
+@pytest.mark.slow
 def test_a_killed_check_resumes_and_redoes_only_what_was_edited(real, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = [{"Note": f"n{number}", "Statement": f"The mill hired {number} people."} for number in range(18)]

@@ -62,6 +62,7 @@ def test_a_bad_source_stops_the_run_with_its_message_and_the_champion_stays(copy
     assert aliases_of(Registry.open(None, copy), "claimline") == {"champion": "1"}
 
 
+@pytest.mark.slow
 def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done_from_any_folder(copy, cli, monkeypatch):
     set_params(copy, tag_roles={"pairs": 20})
     run("dvc", "repro", "tag_roles", cwd=copy)

@@ -112,6 +112,7 @@ def test_the_report_shows_a_claim_as_text(real, tmp_path):
     assert ("&lt;script&gt;alert" in page, "<script" in page, "http" in page) == (True, False, False)
 
 
+@pytest.mark.slow
 def test_a_second_run_does_no_work_and_registers_nothing(real, client):
     def state():
         runs = client.search_runs([client.get_experiment_by_name("claimline").experiment_id])

@@ -24,7 +24,7 @@ def worker(workspace):
     assert processes() == []
 
 
-@pytest.mark.parametrize("limit", ["MOST_BYTES_KEPT", "LONGEST_SECONDS"])
+@pytest.mark.parametrize("limit", ["MOST_BYTES_KEPT", pytest.param("LONGEST_SECONDS", marks=pytest.mark.slow)])
 def test_stages_share_a_process_up_to_a_limit_and_write_what_plain_dvc_does(workspace, worker, monkeypatch, limit):
     (started,) = processes()
     reproduce(workspace, "ingest_liar", worker)

@@ -19,6 +19,7 @@ from claimline.text.yaml import read_yaml
 from programs import CHECKOUT, free_port, llm_server, run, set_params
 
 STAGES, STUDY = (list(read_yaml(CHECKOUT / name)["stages"]) for name in ("dvc.yaml", "study/dvc.yaml"))
+ONCE = {"epochs": 1}
 
 
 @pytest.fixture
@@ -34,10 +35,8 @@ def served(tiny_models, tmp_path):
         yield SimpleNamespace(url=url, model=tiny_models["llm"])
 
 
-def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_the_study(
-    paper, sample, served, tiny_models, run_stages, monkeypatch
-):
-    once = {"epochs": 1}
+@pytest.fixture
+def finished(paper, sample, served, tiny_models, run_stages):
     set_params(
         paper,
         sources={"multifc": str(sample / "multifc")},
@@ -46,16 +45,20 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
         ingest_claims={"documents": 1},
         group_topics={"domains": {"Money": ["Economy", "Taxes", "State Budget"], "Votes": ["Elections", "Jobs"]}},
         argue={"refinements": 1, "max_tokens": 8, "judge": "nli"},
-        train_retriever=once,
-        train_nli=once,
-        train_checker=once,
-        train_detector=once,
+        train_retriever=ONCE,
+        train_nli=ONCE,
+        train_checker=ONCE,
+        train_detector=ONCE,
         train_tagger={"backend": "builtin", "batch_size": 8},
-        train_editor=once,
+        train_editor=ONCE,
         tag_roles={"pairs": 10},
         edit={"claims": 2},
     )
     run_stages(*STAGES)
+
+
+@pytest.mark.usefixtures("finished")
+def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server(paper, served, run_stages, monkeypatch):
     manifest = paper / "models" / "bundle" / "claimline.json"
     declared = json.loads(manifest.read_text())
     assert declared["servers"] == {"llm": {"backend": "openai", "model": served.model, "url": served.url}}
@@ -71,16 +74,24 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     with pytest.raises(ClaimlineError, match=f"at {url} does not answer"):
         Chain(manifest, "1")
 
+    set_params(paper, models={"edit_judge": "models/nli"})
+    with pytest.raises(InputError, match=r"models\.edit_judge is models\.nli"):
+        run_stages("judge_edits")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("finished")
+def test_the_study_runs_on_the_paper_profile(paper, sample, tiny_models, run_stages):
     set_params(
         paper,
         models={"larger_llm": tiny_models["llm"]},
         llm={"backend": "transformers"},
         study={"train": 4, "validation": 1, "test": 2},
         study_judges={"arguments": 2},
-        study_encoder=once,
-        study_seq2seq=once,
+        study_encoder=ONCE,
+        study_seq2seq=ONCE,
         study_shorten={"rulings": 2},
-        study_detectors=once | {"claims": 16},
+        study_detectors=ONCE | {"claims": 16},
         study_editors={"claims": 1},
     )
     edited = pd.read_parquet("data/edits/claims.parquet")
@@ -119,9 +130,6 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server_and_then_t
     assert written[["paper", "paper-without-roles", "roberta"]].notna().all()
     assert list(metrics["editor"]) == ["liar_plus", "fever_symmetric", "liar_plus_whole"]
 
-    set_params(paper, models={"edit_judge": "models/nli"})
-    with pytest.raises(InputError, match=r"models\.edit_judge is models\.nli"):
-        run_stages("judge_edits")
     set_params(paper, models={"judge": "models/nli"})
     with pytest.raises(InputError, match=r"models\.judge is models\.nli"):
         run_stages("study_judges")
