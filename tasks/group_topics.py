@@ -32,7 +32,7 @@ def run(stage: Stage) -> None:
     claims["domains"] = [domains_of(topics, domains) for topics in claims["topics"]]
 
     articles = stage.read("data/claims/reviews.parquet")
-    stand_in = articles.empty
+    stand_in = not (claims["trains_checker"] & claims["id"].isin(articles["id"])).any()
     claims["for_checker"] = (claims["trains_checker"] | (stand_in & is_liar)) & claims["domains"].map(bool)
     claims["for_detector"] = is_liar | _serves_detector(claims)
     used = claims["for_checker"] | claims["for_detector"]

@@ -12,7 +12,7 @@ from mlflow.entities.model_registry import ModelVersion
 from claimline.evaluation.comparison.measures import MEASURES, rows_of
 from claimline.evaluation.comparison.validation_set import CORRECTION
 from claimline.registry.connection import Registry
-from claimline.registry.records import HELD_OUT, required, store, stored
+from claimline.registry.records import HELD_OUT, lineage_of, required, store, stored
 
 
 class FrozenSet:
@@ -32,9 +32,9 @@ class FrozenSet:
         return self._claims[self._claims["kind"].isin(set(map(rows_of, lacking)))]
 
     def answers_of(self, version: ModelVersion) -> pd.DataFrame:
-        """Corrections that another judge scored cannot be compared. Format 1 did not name its judge."""
+        """Corrections that another judge scored cannot be compared."""
         answers = self._stored(version)
-        return answers[(answers["kind"] != CORRECTION) | (answers["judge"].fillna(self._judge) == self._judge)]
+        return answers[(answers["kind"] != CORRECTION) | (answers["judge"] == self._judge)]
 
     def add(self, version: ModelVersion, answers: pd.DataFrame) -> None:
         new = answers[~answers["kind"].isin(self.answers_of(version)["kind"])].assign(judge=self._judge)
@@ -42,6 +42,9 @@ class FrozenSet:
         store(self._registry, version.run_id, {self._file: table.to_parquet()})
 
     def _stored(self, version: ModelVersion) -> pd.DataFrame:
-        content = stored(self._registry, version, self._file)
-        answers = pd.read_parquet(io.BytesIO(content)) if content else pd.DataFrame(columns=["kind"])
-        return answers if "judge" in answers else answers.assign(judge=None)
+        if (content := stored(self._registry, version, self._file)) is None:
+            return pd.DataFrame(columns=["kind", "judge"])
+        if "judge" not in (answers := pd.read_parquet(io.BytesIO(content))):
+            # Format 1 did not name it, and the version's own is the best guess.
+            answers["judge"] = lineage_of(self._registry, version).parameters["models"]["edit_judge"]
+        return answers

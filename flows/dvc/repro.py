@@ -33,7 +33,7 @@ def reproduce(workspace: Path, name: str, worker: Worker, *, force: bool = False
                 if not stage.frozen:
                     stage.remove_outs(ignore_remove=False, force=False)
                     _make_outputs(stage, worker, force=force)
-                stage.save()
+                stage.save(run_cache=all(out.use_cache or out.is_metric or out.is_plot for out in stage.outs))
                 stage.commit()
                 stage.dump(update_pipeline=False)
         except (ClaimlineError, DvcException, OSError) as error:
@@ -57,7 +57,7 @@ def _make_outputs(stage: Any, worker: Worker, *, force: bool) -> None:
 
 @unlocked_repo
 def _run_commands(stage: Any, worker: Worker) -> None:
-    for command in [stage.cmd] if isinstance(stage.cmd, str) else stage.cmd:
+    for command in stage.cmd.splitlines() if isinstance(stage.cmd, str) else stage.cmd:
         if command == f"python -m claimline.tasks {stage.name}":
             worker.run(stage.name)
         else:

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,6 +61,7 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
             write_if_changed(partial / name, text)
         if profile == "sample":
             shutil.copytree(SAMPLE, partial / SAMPLE_FOLDER, copy_function=shutil.copyfile)
+        _make_source_folders(partial, params)
         refresh(partial)
         if profile != "sample" and data is None:
             from claimline.corpora.support.downloads import download_public
@@ -71,8 +72,9 @@ def create_workspace(folder: Path, profile: str, data: Path | None) -> Params:
 
 def refresh(workspace: Path) -> Params:
     """Check and upgrade the parameters, note new batches, take up a new graph, and record the code's fingerprints."""
+    known = read_yaml(workspace / "params.yaml").get("sources") or ()
     params = update_params(workspace / "params.yaml")
-    _make_source_folders(workspace, params)
+    _make_source_folders(workspace, params, known)
     (workspace / INCOMING).mkdir(parents=True, exist_ok=True)
     Ledger.read(workspace).with_arrivals(workspace / INCOMING).write(workspace)
     for name in GRAPHS:
@@ -113,10 +115,10 @@ def _filling(folder: Path) -> Iterator[Path]:
             path.rename(folder / path.name)
 
 
-def _make_source_folders(workspace: Path, params: Params) -> None:
-    """DVC needs a folder for every corpus, so that one put there later is noticed. An upgrade may bring a new one."""
+def _make_source_folders(workspace: Path, params: Params, known: Collection[str] = ()) -> None:
+    """DVC needs a folder for every corpus, so that one put there later is noticed. A `known` one has had its folder."""
     for name, folder in params.sources:
-        if (workspace / folder).exists():
+        if name in known or (workspace / folder).exists():
             continue
         if folder == default_folder(name, sample=False):
             corpus = CORPORA[name]

@@ -90,6 +90,13 @@ def test_a_parameter_that_is_left_out_comes_from_the_profile(workspace):
     assert "wording_layers: 13" in (workspace / "params.yaml").read_text()
 
 
+def test_a_new_corpus_gets_its_folder_and_a_known_one_that_has_gone_stops_the_run(cli, workspace):
+    shutil.rmtree(workspace / "data/sample/multifc")
+    assert "data/sample/multifc is missing" in cli("run", "--dry").err
+    replace_in(workspace / "params.yaml", "  multifc: data/sample/multifc\n", "")
+    assert (cli("run", "--dry").code, (workspace / "data/sample/multifc/train.tsv").is_file()) == (0, True)
+
+
 class NotFound(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_error(404)

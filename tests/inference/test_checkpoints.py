@@ -15,6 +15,7 @@ from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.files import copy_model, model_digest
 from claimline.inference.runtime import Runtime
 from claimline.inference.serialization import pack
+from programs import replace_in
 
 SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
 TOKENS = {"vocab_size": 50, "pad_token_id": 0}
@@ -60,6 +61,7 @@ def test_a_network_without_one_stack_of_layers_is_refused(kind, options):
 def test_a_two_label_head_keeps_its_probability_of_entailment(tmp_path):
     old = classifier("bert", id2label={0: "not_entailment", 1: "ENTAILMENT"}, initializer_range=1.0).eval()
     old.save_pretrained(tmp_path)
+    replace_in(tmp_path / "config.json", '"architectures"', '"as in older checkpoints"')
     base, tokens = PairClassifier(tmp_path, Runtime()), torch.arange(1, 25).view(4, 6)
     new = base.load_network(torch.float32, num_labels=4, ignore_mismatched_sizes=True).eval()
     inherit_head(new, base, ["entailment", "neutral", "contradiction", "neutral"])

@@ -12,6 +12,9 @@ from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.results import FIELDS
 from claimline.config.params import profile_values
 from claimline.config.params_file import load_params, update_params
+from claimline.registry.connection import Registry
+from claimline.registry.frozen_set import FrozenSet
+from claimline.registry.versions import find_version
 from claimline.serving.reviews.store import Store
 from programs import run
 
@@ -67,6 +70,15 @@ def test_the_new_version_meets_the_old_champion_whose_frozen_answers_stay(releas
     assert len(stored) == 2
     for path in stored:
         assert (upgraded.workspace / path.relative_to(released.workspace)).read_bytes() == path.read_bytes()
+
+
+def test_old_frozen_corrections_are_scored_again_only_under_another_judge(released, tiny_models):
+    registry = Registry.open(None, released.workspace)
+    first = find_version(registry, 1)
+    unanswered = [
+        FrozenSet(registry, first, [], judge).unanswered_by(first) for judge in (tiny_models["edit_judge"], "x")
+    ]
+    assert [set(claims["kind"]) for claims in unanswered] == [set(), {"correction"}]
 
 
 def test_the_quarantine_holds_and_the_reviews_are_whole_and_learned_from(released, upgraded, cli):

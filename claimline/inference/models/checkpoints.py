@@ -18,9 +18,10 @@ _NOT_ENTAILED = ("not_entailment", "non_entailment")
 def inherit_head(network: Any, base: PairClassifier, origins: Sequence[str]) -> None:
     """Each output starts as the checkpoint's output for its origin. Only a checkpoint without a head gets a new one."""
     config = AutoConfig.from_pretrained(base.folder)
-    if not any(name.endswith("ForSequenceClassification") for name in config.architectures or ()):
-        return
     rows = {label.lower().replace("-", "_").replace(" ", "_"): row for row, label in config.id2label.items()}
+    classifies = any(name.endswith("ForSequenceClassification") for name in config.architectures or ())
+    if not classifies and (config.architectures or "entailment" not in rows):
+        return
     shared = next((rows[label] for label in _NOT_ENTAILED if label in rows), None)
     if shared is not None:
         rows = {"neutral": shared, "contradiction": shared} | rows

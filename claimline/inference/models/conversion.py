@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from claimline.inference.models.files import copy_model
+from claimline.inference.models.files import copy_model, copy_pooling, pooling_files
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
 
@@ -22,6 +22,9 @@ def as_safetensors(folder: Path) -> Path:
     if not target.is_dir():
         with replacing(target) as partial:
             _convert(folder, shards, partial)
+    # A copy that an earlier release made lacks these.
+    if not all((target / name).is_file() for name in pooling_files(target)):
+        copy_pooling(folder, target)
     return target
 
 
