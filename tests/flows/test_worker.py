@@ -52,6 +52,6 @@ def test_a_command_that_the_user_has_changed_is_run_as_written(workspace, worker
     replace_in(workspace / "dvc.yaml", usual, f"{usual} && touch ran")
     reproduce(workspace, "ingest_new", worker)
     assert ((workspace / "ran").is_file(), (workspace / "data/new/claims.parquet").is_file()) == (True, True)
-    replace_in(workspace / "dvc.yaml", f"{usual} && touch ran", '"exit 3\\ntouch ran"')
+    replace_in(workspace / "dvc.yaml", f"{usual} && touch ran", '"(exit 3)\\ntouch ran"')
     with pytest.raises(ClaimlineError, match=r"ingest_new: .*exited with 3"):
         reproduce(workspace, "ingest_new", worker)

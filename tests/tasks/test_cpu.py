@@ -1,7 +1,9 @@
 """The `cpu` profile's own settings, on the sample's corpora with tiny models in place of its own."""
 
 import json
+import sys
 
+import mlflow
 import pandas as pd
 
 from claimline.config.params import profile_values
@@ -46,3 +48,14 @@ def test_cpu_runs_from_its_sources_to_a_registered_model_that_quotes_its_documen
     )
     assert [CLAIM in argument["text"] for argument in result["arguments"]] == [True]
     assert done.err == ""
+
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    folder = next(workspace.glob("mlartifacts/**/claimline-detector.json")).parents[1]
+    (row,) = (
+        mlflow.pyfunc.load_model(str(folder)).predict(pd.DataFrame([{"claim": CLAIM, "evidence": CLAIM}])).itertuples()
+    )
+    assert (row.probabilities, row.model, hasattr(row, "rating")) == (
+        result["probabilities"],
+        "claimline-detector/1 (cpu)",
+        False,
+    )
