@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
-from claimline.corpora.support.corpus import Corpus
+from claimline.corpora.support.corpus import Corpus, Download
 from claimline.system.digests import digest
 from claimline.text.files import Text, read_json_lines
 
@@ -53,4 +53,12 @@ CORPUS = Corpus(
     trains=[],
     files=["fever_symmetric*.jsonl"],
     obtain="Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",
+    downloads=[
+        Download(
+            "https://raw.githubusercontent.com/TalSchuster/FeverSymmetric/"
+            "7a0d73cb6744815c4c6ac54ebbd1951009a154c4/symmetric_v0.2",
+            "fever_symmetric_dev.jsonl",
+            "1d43d016da9264de2139cd10edd459ffbeac84f1fd85d60b70ab6ef63d283f81",
+        )
+    ],
 )

@@ -93,7 +93,8 @@ def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Map
 
 def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -> Row:
     where, cells = f"{file}, row {number}", text_cells(record)
-    request = row_request(record, 0, where)
+    # Its date is that of the rating.
+    request = row_request(record | {"date": None}, 0, where)
     text = " ".join((request.claim or "").encode(errors="replace").decode().split())
     claim_id = request.id.strip() if cells.get("id") else _wording(text or where)
     row = Row(f"new-{claim_id}", file, number, text, cells.get("date", ""))

@@ -21,6 +21,8 @@ class SourceClaim:
     subjects: list[str] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     review: str = ""
+    date: str = ""
+    """When the claim was made, as 2020-08-25."""
     evidence_found: bool = True
     """False when the source lacks the claim's evidence, as against holding only evidence that was dropped."""
 

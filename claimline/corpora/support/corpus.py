@@ -26,7 +26,7 @@ class Corpus:
     credit: str
     """Who made and labelled it. This and the terms stand on the card of each model that learns from it."""
     terms: str
-    trains: Sequence[Literal["detector", "checker", "editor", "tagger", "nli"]]
+    trains: Sequence[Literal["judge", "detector", "checker", "editor", "tagger", "nli"]]
     files: Sequence[str]
     """Patterns. The corpus is in a folder if one of them matches there."""
     obtain: str
@@ -41,6 +41,10 @@ class Corpus:
 
     def is_in(self, folder: Path) -> bool:
         return bool(self.files_in(folder))
+
+    def file_named(self, folder: Path, name: str) -> Path:
+        """As published, or packed with gzip."""
+        return next(iter([*files_like(folder, name), *files_like(folder, f"{name}.gz")]), folder / name)
 
     def files_in(self, folder: Path) -> list[Path]:
         return [path for pattern in self.files for path in files_like(folder, pattern) if path.stem != "README"]

@@ -19,6 +19,15 @@ class Page(NamedTuple):
         return f"{self.title}\n\n{self.text}".strip()
 
 
+def add_with_documents(corpus: ClaimSet, claim: SourceClaim, pages: Iterable[Page], most: int) -> None:
+    """For a label that says what the pages show, and so means nothing without them."""
+    attach_documents(corpus, claim, pages, most)
+    if claim.documents:
+        corpus.add(claim)
+    else:
+        corpus.drop(claim.id, "none of its documents is fit to be evidence")
+
+
 def attach_documents(corpus: ClaimSet, claim: SourceClaim, pages: Iterable[Page], most: int) -> None:
     """Keep the first `most` pages that are fit to be evidence, and record why each other one was dropped."""
     review = ReviewWording(claim.review, claim.claim)

@@ -16,6 +16,11 @@ def split_of(key: str) -> str:
     return "train" if place < 0.8 else "validation" if place < 0.9 else "test"
 
 
+def learning_split(group: str) -> str:
+    """For a corpus whose only held-out file is kept for testing. The claims of one group stay together."""
+    return "validation" if fraction(f"validate {group}") < 0.1 else "train"
+
+
 def join_new(known: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """A repeat of a known claim takes its split: the latest one, if corpora differ."""
     latest = known["split"].map(SPLITS.index).groupby(known["claim"].map(claim_key)).max().map(SPLITS.__getitem__)

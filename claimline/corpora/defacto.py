@@ -1,0 +1,55 @@
+"""DeFacto (Liu et al., 2023): one-sentence summaries of news articles, with people's corrections of the wrong ones.
+
+Its `abstract` is the article's own summary, and is never evidence.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from claimline.corpora.support.claims import ClaimSet, SourceClaim
+from claimline.corpora.support.corpus import Corpus, Download
+from claimline.corpora.support.screening import Page, add_with_documents
+from claimline.corpora.support.splits import learning_split
+from claimline.text.files import Text, read_json_lines
+
+_ADDRESS = "https://raw.githubusercontent.com/microsoft/DeFacto/a7e70a2fab6b6953f88a2e56d5b14feb4ff5beef/data"
+
+
+class _Record(BaseModel):
+    article: Text
+    candidate: Text
+    doc_id: int
+    has_error: bool
+    intrinsic_error: bool
+    """It misstates the article. Any other error adds what the article does not say."""
+
+
+def read_defacto(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimSet]:
+    """The published `val` is our test split."""
+    corpus = ClaimSet()
+    for stem in ("train", "val"):
+        path = CORPUS.file_named(folder, f"{stem}.jsonl")
+        for row, record in read_json_lines(path, _Record):
+            split = "test" if stem == "val" else learning_split(str(record.doc_id))
+            fault = "unsupported" if record.intrinsic_error else "partly-unproven"
+            label = fault if record.has_error else "supported"
+            claim = SourceClaim(f"defacto-{stem}-{row}", "defacto", record.candidate, label, split, path.name, row)
+            add_with_documents(corpus, claim, [Page("article", record.article)], documents)
+    return [corpus]
+
+
+CORPUS = Corpus(
+    title="DeFacto",
+    credit="Liu et al., 2023",
+    terms="MIT",
+    trains=["judge"],
+    files=["train.jsonl*", "val.jsonl*"],
+    obtain="Take data/train.jsonl and data/val.jsonl from https://github.com/microsoft/DeFacto",
+    downloads=[
+        Download(_ADDRESS, "train.jsonl", "53a0e42f2d627170e00d3db32a367bfe8280f2a61c77aee6e2f8a2a354b72f78"),
+        Download(_ADDRESS, "val.jsonl", "f7f4ec9c2526d5e7bb542dcfb05d5df6444d9840cc3036ef6b90a8d5377b6466"),
+    ],
+    read_claims=read_defacto,
+)
