@@ -12,13 +12,19 @@ stages:
     outs: [data/liar, reports/gates/ingest_liar.json]
 
   ingest_claims:
-    desc: Read the other corpora of rated claims, without fact-checkers' own pages.
+    desc: Read the other corpora of labelled claims, without fact-checkers' own pages.
     cmd: python -m claimline.tasks ingest_claims
     deps:
       - .claimline/code/ingest_claims
       - ${sources.watclaimcheck}
       - ${sources.multifc}
       - ${sources.xclaimcheck}
+      - ${sources.averitec}
+      - ${sources.averitec_web}
+      - ${sources.vitaminc}
+      - ${sources.wice}
+      - ${sources.defacto}
+      - ${sources.fm2}
     params: [ingest, ingest_claims]
     outs: [data/claims, reports/gates/ingest_claims.json]
 
@@ -146,18 +152,61 @@ stages:
     params: [train_detector, retrieve, shorten, models.detector, models.encoder, models.nli, runtime]
     outs: [models/detector, reports/gates/train_detector.json]
 
+  # Verdicts
+  read_evidence:
+    desc: Read training claims and lessons against their evidence.
+    cmd: python -m claimline.tasks read_evidence
+    deps:
+      - .claimline/code/read_evidence
+      - data/splits/claims.parquet
+      - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - data/new/documents.parquet
+    params: [read_evidence, passages, models.reader, models.encoder, runtime]
+    outs: [data/readings, reports/gates/read_evidence.json]
+
+  train_judge:
+    desc: Learn to weigh the readings and the detector's answer into a verdict.
+    cmd: python -m claimline.tasks train_judge
+    deps:
+      - .claimline/code/train_judge
+      - data/readings/claims.parquet
+      - models/nli
+      - models/detector
+    params: [train_judge, shorten, second_reader, models.reader, models.second_reader, models.nli, runtime]
+    outs: [models/judge, reports/gates/train_judge.json]
+
+  give_verdicts:
+    desc: Judge test claims of every corpus, as `check` would.
+    cmd: python -m claimline.tasks give_verdicts
+    deps:
+      - .claimline/code/give_verdicts
+      - data/splits/claims.parquet
+      - data/topics/claims.parquet
+      - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - data/new/documents.parquet
+      - data/shortened/sentences.parquet
+      - models/nli
+      - models/detector
+      - models/judge
+    params: [give_verdicts, passages, shorten, second_reader,
+             models.reader, models.second_reader, models.encoder, models.nli, runtime]
+    outs: [data/verdicts, reports/gates/give_verdicts.json]
+
   probe_detector:
-    desc: Try the detector on plain evidence, and on other claims' evidence.
+    desc: Try the verdicts on plain evidence, and on other claims' evidence.
     cmd: python -m claimline.tasks probe_detector
     deps:
       - .claimline/code/probe_detector
       - ${sources.fever_symmetric}
       - data/topics/claims.parquet
       - data/liar/documents.parquet
-      - models/retriever
       - models/nli
       - models/detector
-    params: [retrieve, shorten, models.encoder, models.nli, runtime]
+      - models/judge
+    params: [give_verdicts, passages, shorten, second_reader,
+             models.reader, models.second_reader, models.encoder, models.nli, runtime]
     outs: [data/probes, reports/gates/probe_detector.json]
 
   # Editing
@@ -212,13 +261,14 @@ stages:
       - .claimline/code/edit
       - ${sources.fever_symmetric}
       - data/topics/claims.parquet
-      - data/shortened/sentences.parquet
-      - models/retriever
+      - data/liar/documents.parquet
       - models/detector
+      - models/judge
       - models/editor
       - models/tagger
       - models/nli
-    params: [edit, retrieve, shorten, train_tagger, models.encoder, models.nli, runtime]
+    params: [edit, passages, shorten, second_reader, train_tagger,
+             models.reader, models.second_reader, models.encoder, models.nli, runtime]
     outs: [data/edits, reports/gates/edit.json]
 
   judge_edits:
@@ -242,16 +292,17 @@ stages:
       - data/topics/classifier.parquet
       - data/evidence
       - data/arguments/rounds.parquet
-      - data/shortened/sentences.parquet
+      - data/verdicts
       - data/probes/verdicts.parquet
       - data/roles/pairs.parquet
       - data/judged/edits.parquet
       - models/retriever
       - models/checker
       - models/detector
+      - models/judge
       - models/tagger
       - models/editor
-    params: [evaluate, profile, argue.arguer, train_checker, shorten, models.encoder, models.checker, runtime]
+    params: [evaluate, profile, argue.arguer, train_checker, models.encoder, models.checker, runtime]
     outs: [reports/predictions, reports/gates/evaluate.json]
     metrics: [reports/metrics.json]
 
@@ -263,10 +314,11 @@ stages:
       - models/retriever
       - models/checker
       - models/detector
+      - models/judge
       - models/tagger
       - models/editor
       - reports/metrics.json
       - models/nli
-    params: [profile, sources, retrieve, argue, llm, train_checker, shorten, train_tagger, edit,
-             models.encoder, models.nli, models.llm, models.checker]
+    params: [profile, sources, retrieve, argue, llm, train_checker, passages, shorten, second_reader, train_tagger, edit,
+             models.encoder, models.reader, models.second_reader, models.nli, models.llm, models.checker]
     outs: [models/bundle, reports/gates/bundle.json]

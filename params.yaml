@@ -1,19 +1,25 @@
 # The version of the workspace's layout. Leave it as it is.
-format: 2
+format: 3
 # Labels the registered models, and gives the value of any parameter that is left out.
 profile: sample
 
 # The folder of each corpus.
 sources:
+  averitec: data/sample/averitec
+  averitec_web: data/sample/averitec_web
+  defacto: data/sample/defacto
   ewt_propbank: data/sample/ewt_propbank
   fever_symmetric: data/sample/fever_symmetric
+  fm2: data/sample/fm2
   liar_plus: data/sample/liar_plus
   multifc: data/sample/multifc
   nli: data/sample/nli
   other_editors: data/sample/other_editors
   paraphrases: data/sample/paraphrases
   politihop: data/sample/politihop
+  vitaminc: data/sample/vitaminc
   watclaimcheck: data/sample/watclaimcheck
+  wice: data/sample/wice
   word_vectors: data/sample/word_vectors
   xclaimcheck: data/sample/xclaimcheck
 
@@ -22,6 +28,10 @@ models:
   encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   claim_tower: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   sentence_tower: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  # The NLI model on whose readings a verdict rests. It is never tuned.
+  reader: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
+  # An LLM that reads the unsure claims again. With a server as its back end, the name under which it is served.
+  second_reader: null
   nli: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
   # With a server as the back end, the name under which it serves the model.
   llm: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
@@ -47,6 +57,19 @@ runtime:
 
 # The back end of models.llm.
 llm:
+  # `transformers` runs in process. `vllm` calls a vLLM server, and `openai` any other with OpenAI's interface.
+  backend: transformers
+  # The server's address. Its key, if it needs one, goes in the variable CLAIMLINE_LLM_KEY.
+  url: http://127.0.0.1:8000/v1
+  # The most requests under way at once.
+  concurrency: 8
+  # Seconds that one request may take.
+  timeout: 120
+  # Further tries, with growing pauses, after a lost connection, a timeout, or HTTP 429 or 5xx.
+  retries: 4
+
+# The back end of models.second_reader. Its key goes in CLAIMLINE_SECOND_READER_KEY instead.
+second_reader:
   # `transformers` runs in process. `vllm` calls a vLLM server, and `openai` any other with OpenAI's interface.
   backend: transformers
   # The server's address. Its key, if it needs one, goes in the variable CLAIMLINE_LLM_KEY.
@@ -217,8 +240,30 @@ train_detector:
   lessons: 40
   # Sets a threshold: the share of validation claims whose own evidence may seem not to bear on them.
   unverified_share: 0.07
-  # Sets a threshold: the accuracy on the validation claims that do not get `needs_review`.
-  sure_accuracy: 0.78
+
+passages:
+  # The most words that the reader takes in at once from several documents.
+  words: 170
+  # The same where only one document bears on the claim. It reads as one text, so more of it helps.
+  words_of_one: 280
+  # The most passages that it also reads one by one, each from another document where there are several.
+  alone: 3
+
+read_evidence:
+  # Training claims read for each label of each corpus; null for all. Incoming claims are all read.
+  claims: 5
+  # Bundled, model-written lessons that are read too. About 230 are kept from the detector for this.
+  lessons: 60
+
+train_judge:
+  # Sets a threshold: the accuracy, on claims left out of training, of verdicts that do not get `needs_review`.
+  sure_accuracy: 0.88
+  # Unsure training claims on which it learns how far to trust models.second_reader, if one is named.
+  second_readings: 150
+
+give_verdicts:
+  # Test claims of each corpus that get a verdict; null for all. Most probes take a third as many.
+  claims: 45
 
 train_tagger:
   epochs: 3

@@ -1,4 +1,4 @@
-"""PolitiFact's six ratings, the checker's five, and the detector's three verdicts."""
+"""PolitiFact's six ratings, the five of a result, the verdicts, and the coarser labels of other corpora."""
 
 from typing import Literal, get_args
 
@@ -8,6 +8,7 @@ SOURCE_RATINGS: tuple[str, ...] = get_args(SourceRating)
 RATINGS = SOURCE_RATINGS[:5]
 VERDICTS = ("true", "half-true", "false")
 UNVERIFIED = "unverified"
+ALL_VERDICTS = (*VERDICTS, UNVERIFIED)
 
 RATING_OF = {**{rating: rating for rating in RATINGS}, "pants-on-fire": "false"}
 VERDICT_OF = {
@@ -18,5 +19,16 @@ VERDICT_OF = {
     "false": "false",
     "pants-on-fire": "false",
 }
+ALLOWED_BY: dict[str, tuple[str, ...]] = {
+    **{rating: (verdict,) for rating, verdict in VERDICT_OF.items()},
+    "supported": ("true",),
+    "misleading": ("half-true",),
+    "refuted": ("false",),
+    "unproven": (UNVERIFIED,),
+    "partly-unproven": ("half-true", UNVERIFIED),
+    "partly-refuted": ("half-true", "false"),
+    "unsupported": ("half-true", "false", UNVERIFIED),
+}
+"""The verdicts that agree with each label of a corpus."""
 # The half-truth paper's reasoning: what makes a half-truth neither entails nor contradicts it.
 NLI_LABEL_OF = {"true": "entailment", "half-true": "neutral", "false": "contradiction"}

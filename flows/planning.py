@@ -120,6 +120,7 @@ def _is_used(params: Params, stage: str, role: str) -> bool:
         "claim_tower": towers,
         "sentence_tower": towers,
         "llm": params.argue.arguer == "llm" or in_study(stage),
+        "second_reader": params.models.second_reader is not None,
         "larger_llm": params.models.larger_llm is not None and stage in ("study_argue", "study_baselines"),
         "checker": checker.kind != "pooled" or checker.wording_layers > 0,
     }

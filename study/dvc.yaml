@@ -126,7 +126,7 @@ stages:
       - ${sources.fever_symmetric}
       - ${sources.other_editors}
       - data/topics/claims.parquet
-      - data/shortened/sentences.parquet
+      - data/liar/documents.parquet
       - models/retriever
       - models/detector
       - models/tagger

@@ -9,13 +9,14 @@ from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.evaluation.controls import OURS
 from claimline.inference.llm.settings import LlmSettings
 from claimline.inference.models.files import copy_model
-from claimline.labels import RATINGS, VERDICTS
+from claimline.labels import ALL_VERDICTS, UNVERIFIED, VERDICT_OF
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.editing.parsing.settings import TaggerSettings
 from claimline.methods.editing.settings import EditSettings
 from claimline.methods.rating.checkers.kinds import keeps_base
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
+from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.registry.bundling import copy_code, write_cards, write_manifests
 from claimline.registry.example import EXAMPLE
@@ -29,6 +30,7 @@ _SECTIONS: dict[str, type[Settings]] = {
     "retrieve": RetrievalSettings,
     "argue": ArgumentSettings,
     "train_checker": CheckerSettings,
+    "passages": PassageSettings,
     "shorten": ShorteningSettings,
     "edit": EditSettings,
 }
@@ -39,11 +41,13 @@ _OF_THE_RUN = {"claims", "roles_archive", "constituents_archive"}
 def run(stage: Stage) -> None:
     folder = stage.folder("models/bundle")
     settings = {name: stage.settings(shape, name) for name, shape in _SECTIONS.items()}
-    roles = {"encoder": "encoder"}
+    roles = {"encoder": "encoder", "reader": "reader"}
     copy_model(nli_folder(stage), folder / "nli")
-    if stage.settings(ArgumentSettings, "argue").arguer == "llm":
-        settings["llm"] = llm = stage.settings(LlmSettings, "llm")
-        roles |= {} if llm.served else {"llm": "llm"}
+    llms = {role: stage.value(f"models.{role}") for role in ("llm", "second_reader")}
+    asked = {"llm": stage.settings(ArgumentSettings, "argue").arguer == "llm", "second_reader": llms["second_reader"]}
+    for role in filter(asked.get, asked):
+        settings[role] = llm = stage.settings(LlmSettings, role)
+        roles |= {} if llm.served else {role: role}
     if keeps_base(stage.settings(CheckerSettings, "train_checker")):
         roles["checker_base"] = "checker"
     if stage.settings(EditSettings, "edit").masker == "paper":
@@ -52,7 +56,7 @@ def run(stage: Stage) -> None:
     for name, role in roles.items():
         copy_model(pretrained(stage, role), folder / name)
     served = {"retriever": f"models/retriever/{ALL_DOMAINS}", "checker": checker_folder(ALL_DOMAINS, OURS)}
-    for part in ("retriever", "checker", "detector", "editor"):
+    for part in ("retriever", "checker", "detector", "judge", "editor"):
         shutil.copytree(stage.input(served.get(part, f"models/{part}")), folder / part)
     for part in served:
         for record in ("training.json", "trained_on.parquet"):
@@ -60,18 +64,17 @@ def run(stage: Stage) -> None:
     copy_code(folder / "code")
     values = {name: section.model_dump(exclude=_OF_THE_RUN) for name, section in settings.items()}
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
-    write_manifests(folder, stage.value("profile"), values, metrics, stage.value("models.llm"))
+    write_manifests(folder, stage.value("profile"), values, metrics, llms)
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
     for file in folder.glob("*/training.json"):
         bases[file.parent.name] = json.loads(file.read_bytes())["parameters"]["base_model"]
     write_cards(folder, metrics, bases, stage.value("sources"))
 
     chain = Chain(folder / f"{CHAIN}.json", "unregistered")
-    # The claim is among its own evidence, so that it bears whatever the retriever's threshold.
-    results = chain.predict([EXAMPLE | {"evidence": [*EXAMPLE["evidence"], str(EXAMPLE["claim"])]}])
+    results = pd.DataFrame(chain.predict([EXAMPLE]))
     stage.gate(
         "the bundle's prediction",
-        pd.DataFrame(results),
-        gates.among("verdict", VERDICTS),
-        gates.among("rating", RATINGS),
+        results.assign(within=results["rating"].map(VERDICT_OF).fillna(UNVERIFIED) == results["verdict"]),
+        gates.among("verdict", ALL_VERDICTS),
+        gates.among("within", [True], "the rating lies within the verdict"),
     )

@@ -1,31 +1,34 @@
-"""Correct claims as `check` would: only those that the detector finds half-true or false."""
+"""Correct claims as `check` would: only those that are found half-true or false."""
 
 import pandas as pd
 
-from claimline.methods.detection.kinds import load_detector
 from claimline.methods.editing.correcting import CORRECTED_VERDICTS
 from claimline.methods.editing.guards import objection
 from claimline.methods.editing.settings import EditSettings
+from claimline.methods.reading.readings import Question
+from claimline.records import Document, joined
 from claimline.tasks.support import gates
 from claimline.tasks.support.corrections import corrector_of, fever_claims, liar_claims
-from claimline.tasks.support.models import runtime_for
 from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.verifier import verifier_of
 
 
 def run(stage: Stage) -> None:
     settings = stage.settings(EditSettings)
-    detector = load_detector(stage.input("models/detector"), runtime_for(stage, "test"))
     fever = (fever_claims(stage, settings.claims, supported=supported) for supported in (False, True))
-    claims = pd.concat([liar_claims(stage, settings.claims), *fever], ignore_index=True)
-    cases = list(claims.pop("case"))
-    verdicts = [detection.verdict for detection in detector.detect(cases)]
-    corrections = corrector_of(stage, settings, detector).correct(cases, verdicts)
-    edits = claims.assign(detected=verdicts, edited=pd.array(corrections, dtype="str"))
+    claims, verifier = pd.concat([liar_claims(stage, settings.claims), *fever], ignore_index=True), verifier_of(stage)
+    documents = ([Document("document", text)] * bool(text) for text in claims["evidence"])
+    findings = verifier.verify(list(map(Question, claims["claim"], documents)), "reading")
+    cases, verdicts = [each.case for each in findings], [each.verdict for each in findings]
+    corrections = corrector_of(stage, settings, verifier.detector).correct(cases, verdicts)
+    read = [joined(case.sentences) for case in cases]
+    edits = claims.assign(evidence=read, detected=verdicts, edited=pd.array(corrections, dtype="str"))
     some = gates.covers("corpus", ["liar_plus"], "LIAR-PLUS has a half-true or false test claim")
     stage.write("data/edits/claims.parquet", edits, some, gates.unique("id"))
     given = edits[edits["edited"].notna()]
     faults = [
-        objection(*triple) or "none" for triple in zip(given["edited"], given["claim"], given["evidence"], strict=True)
+        objection(edited, cases[row].claim, read[row]) or "none"
+        for row, edited in zip(given.index, given["edited"], strict=True)
     ]
     stage.gate(
         "the corrections",

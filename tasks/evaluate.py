@@ -14,36 +14,34 @@ from claimline.evaluation.figures import (
     tagger_figures,
     topic_figures,
 )
-from claimline.evaluation.predictions import checker_predictions, detector_predictions
+from claimline.evaluation.predictions import checker_predictions
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import probe_figures, trust_figures
+from claimline.evaluation.verdicts import evidence_figures
 from claimline.labels import RATINGS, VERDICTS
-from claimline.methods.detection.kinds import load_detector
-from claimline.methods.detection.settings import ShorteningSettings
+from claimline.methods.reading.lessons import INVENTED
 from claimline.tasks.support import gates
 from claimline.tasks.support.checkers import checker_folder, checker_kind
-from claimline.tasks.support.models import runtime_for
 from claimline.tasks.support.rounds import with_briefs
-from claimline.tasks.support.rows import read_cases, to_learn_from, with_cases
+from claimline.tasks.support.rows import to_learn_from
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.unseen import gate_unseen
 from claimline.tasks.support.views import read_views
 
 _FORMAT = 1
-_PARTS = ("retriever", "checker", "detector", "editor")
+_PARTS = ("retriever", "checker", "detector", "judge", "editor")
 
 
 def run(stage: Stage) -> None:
-    settings, runtime = stage.settings(EvaluationSettings), runtime_for(stage, "test")
-    detector = load_detector(stage.input("models/detector"), runtime)
+    settings = stage.settings(EvaluationSettings)
     rounds = stage.read("data/arguments/rounds.parquet")
     rated = with_briefs(read_views(stage), rounds)
-    detected = read_cases(stage, "data/shortened/sentences.parquet", "detector")
-    rated_test, detected_test = (claims[claims["split"] == "test"] for claims in (rated, detected))
+    detected = stage.read("data/topics/claims.parquet").query("for_detector")
+    rated_test, judged = rated[rated["split"] == "test"], stage.read("data/verdicts/keys.parquet")
     edits = stage.read("data/judged/edits.parquet")
     gate_unseen(stage, "checker", rated_test, "retriever", "checker")
-    gate_unseen(stage, "detector", detected_test, "retriever", "detector")
-    gate_unseen(stage, "editor", detected[detected["id"].isin(edits["id"])], "retriever", "detector", "editor")
+    gate_unseen(stage, "judge", judged, "retriever", "detector", "judge")
+    gate_unseen(stage, "editor", detected[detected["id"].isin(edits["id"])], "retriever", "detector", "judge", "editor")
 
     kind, tables = checker_kind(stage, "test"), []
     for domain, view in rated.groupby("train_domain", sort=False):
@@ -56,26 +54,27 @@ def run(stage: Stage) -> None:
     ratings = pd.concat(tables, ignore_index=True)
     once = gates.unique("id", "system", "train_domain", "test_domain")
     stage.write("reports/predictions/checker.parquet", ratings, once, gates.among("predicted", RATINGS))
-    retrieved = with_cases(detected_test, stage.read("data/evidence/sentences.parquet"))["case"]
-    shortening = stage.settings(ShorteningSettings, "shorten")
-    verdicts = detector_predictions(
-        detector, to_learn_from(detected, "train"), detected_test.assign(retrieved=retrieved), shortening
-    )
+    given = stage.read("data/verdicts/claims.parquet")
+    verdicts, on_evidence = given[given["gold"].notna()], given[given["gold"].isna()]
     once = gates.unique("id", "system")
     stage.write("reports/predictions/detector.parquet", verdicts, once, gates.among("predicted", VERDICTS))
+    table = on_evidence[["id", "system", "corpus", "source_rating", "verdict", "needs_review"]]
+    stage.write("reports/predictions/evidence.parquet", table, once)
     served, probes = verdicts[verdicts["system"] == OURS], stage.read("data/probes/verdicts.parquet")
     stage.write("reports/predictions/probes.parquet", probes, gates.unique("id", "probe", "expected"))
     stage.write("reports/predictions/editor.parquet", edits, gates.unique("id", "system"), gates.filled("claim"))
 
     training = {part: json.loads(stage.input(f"models/{part}/training.json").read_bytes()) for part in _PARTS}
     corpora, profile = sorted(set(rated["corpus"])), stage.value("profile")
+    taught = stage.read("models/judge/left_out.parquet")["corpus"]
     metrics = {
         "format": _FORMAT,
         "profile": profile,
         "resamples": settings.resamples,
-        "corpus_titles": dict(pd.concat([detected, rated]).groupby("corpus")["corpus_title"].first()),
+        "corpus_titles": dict(pd.concat([detected, rated, judged]).groupby("corpus")["corpus_title"].first()),
         "checker_corpora": corpora,
-        "detector_corpora": sorted(set(detected.loc[detected["split"] != "test", "corpus"])),
+        "detector_corpora": sorted({*detected.loc[detected["split"] != "test", "corpus"], *taught} - set(INVENTED)),
+        "evidence": evidence_figures(on_evidence, settings),
         "detector": {
             corpus: figures | trust_figures(served[served["corpus"] == corpus], settings)
             for corpus, figures in detector_figures(verdicts, settings).items()

@@ -21,6 +21,8 @@ _ORIGINS = ("xclaimcheck", "source", "classifier")
 def run(stage: Stage) -> None:
     domains = stage.settings(TopicSettings).domains
     claims = stage.read("data/splits/claims.parquet")
+    # A claim without one of the six ratings serves the judge alone, which knows no topics.
+    claims = claims[claims["rating"].notna()].reset_index(drop=True)
     require_known_topics({subject for subjects in claims["subjects"] for subject in subjects}, domains)
     known = vocabulary(domains)
     claims["topics"] = [topics_of(subjects, known) for subjects in claims["subjects"]]

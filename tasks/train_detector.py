@@ -8,6 +8,7 @@ from claimline.labels import VERDICTS
 from claimline.methods.detection.detector import Rated, TrainingSet
 from claimline.methods.detection.kinds import load_detector, new_detector
 from claimline.methods.detection.lessons import lesson_pairs
+from claimline.methods.detection.reserve import is_reserved
 from claimline.methods.detection.settings import DetectorSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
@@ -26,6 +27,7 @@ def run(stage: Stage) -> None:
     # A reviewer may rate a claim from their own knowledge, beside whatever a search attached to it.
     claims = claims[(claims["corpus"] != INCOMING_CORPUS) | claims["case"].map(lambda case: case.bears)]
     available, validation = (to_learn_from(claims, split) for split in ("train", "validation"))
+    available = available[(available["corpus"] != "liar_plus") | ~available["key"].map(is_reserved)]
     training = subsample_of(available, settings.claims)
     for name, rows in {"training": training, "validation": validation}.items():
         whole = gates.covers("verdict", VERDICTS, f"every verdict has {name} claims with a justification")

@@ -52,6 +52,6 @@ def _remembered(model: LoadedModel, requests: list[Request], journal: Journal) -
     found = journal.map(
         model.results,
         [replace(request, id="") for request in requests],
-        lambda request: ("result", model.identity, astuple(request)),
+        lambda request: ("result", model.identity, astuple(request)[: None if request.date else -1]),
     )
     return [completed(result | {"id": request.id}) for request, result in zip(requests, found, strict=True)]

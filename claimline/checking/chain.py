@@ -1,10 +1,11 @@
 """A bundle's models, from claims to the fields of their results.
 
 Every later release calls a registered version through its own copy of `Chain`. So the name of this module, and the
-arguments of the class and of its public methods, never change, and only plain values pass through them.
+arguments that the class and its public methods have, never change, and only plain values pass through them.
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +20,7 @@ from claimline.errors import ClaimlineError
 from claimline.inference.models.encoder import Vectors
 from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
+from claimline.methods.reading.readings import Question
 from claimline.records import Document
 from claimline.system.fingerprints import PACKAGE
 from claimline.text.requests import row_request
@@ -59,9 +61,16 @@ class Chain:
         """Of all that shapes its answers."""
         return [self._name, self._manifest.digest]
 
-    def answer(self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str]) -> list[dict[str, Any]]:
-        given = [[Document(*document) for document in of_claim] for of_claim in documents]
-        batch = Batch(self._models, [" ".join(claim.split()) for claim in claims], given)
+    def answer(
+        self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str], dates: Sequence[str | None] = ()
+    ) -> list[dict[str, Any]]:
+        questions = [
+            Question(
+                " ".join(claim.split()), [Document(*each) for each in texts], date.fromisoformat(day) if day else None
+            )
+            for claim, texts, day in zip(claims, documents, dates or [None] * len(claims), strict=True)
+        ]
+        batch = Batch(self._models, questions)
         with remembering():
             columns = {name: _FUNCTIONS[name](batch) for name in fields}
         return [{name: column[row] for name, column in columns.items()} for row in range(len(claims))]

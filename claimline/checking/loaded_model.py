@@ -1,3 +1,4 @@
+import datetime
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
@@ -26,18 +27,22 @@ class LoadedModel:
         self._warn_of_other_libraries()
         self._call = open_version(manifest_file, version, **options)
 
-    def check(self, claim: str, evidence: str | Sequence[str] = ()) -> Result:
-        """Check a claim against one document or several."""
-        return self.results([single_request(claim, evidence)])[0]
+    def check(self, claim: str, evidence: str | Sequence[str] = (), date: str | datetime.date | None = None) -> Result:
+        """Check a claim against one document or several. `date` is when the claim was made."""
+        return self.results([single_request(claim, evidence, date)])[0]
 
     def results(self, requests: Sequence[Request]) -> list[Result]:
         fields = [name for name in self._manifest.fields if name in COMPUTED]
         return list(map(completed, results_of(requests, self.answer, fields, self.name)))
 
-    def answer(self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str]) -> list[dict[str, Any]]:
+    def answer(
+        self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str], dates: Sequence[str | None] = ()
+    ) -> list[dict[str, Any]]:
         """Only these fields are worked out. One that the version lacks is null."""
         known = [name for name in fields if name in (*self._manifest.fields, CHECKER_RATING)]
-        return [dict.fromkeys(fields) | answer for answer in self._call("answer", claims, documents, known)]
+        # A version without a reader takes no dates.
+        more = [dates] * ("reader" in self._manifest.folders)
+        return [dict.fromkeys(fields) | answer for answer in self._call("answer", claims, documents, known, *more)]
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self._call("embed", texts)

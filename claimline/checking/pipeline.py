@@ -9,15 +9,16 @@ from claimline.checking.manifest import Manifest
 from claimline.errors import InputError
 from claimline.inference.llm.backends import open_llm
 from claimline.inference.llm.interface import Llm
-from claimline.inference.llm.settings import URL_VARIABLE, LlmSettings
+from claimline.inference.llm.settings import LlmSettings, key_variable_of
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.nli import Nli
+from claimline.inference.models.reader import Reader
 from claimline.inference.models.word_states import WordStates
 from claimline.inference.runtime import Runtime
-from claimline.methods.detection.detector import Detection, Detector
+from claimline.labels import UNVERIFIED
+from claimline.methods.detection.detector import Detector
 from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
-from claimline.methods.detection.shortening import shorten
 from claimline.methods.editing.correcting import Corrector
 from claimline.methods.editing.parsing.backends import open_parser
 from claimline.methods.editing.parsing.settings import TaggerSettings
@@ -28,9 +29,18 @@ from claimline.methods.rating.checkers.briefs import Checker
 from claimline.methods.rating.checkers.kinds import CheckerKind
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
+from claimline.methods.reading.candidates import shortlist
+from claimline.methods.reading.findings import Finding
+from claimline.methods.reading.judge import Judge
+from claimline.methods.reading.readings import Question
+from claimline.methods.reading.settings import PassageSettings
+from claimline.methods.reading.verifier import Verifier
 from claimline.methods.retrieval.retrieval import Retriever
 from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.records import Case, Document
+from claimline.text.sentences import split_sentences
+
+_MOST_SENTENCES = 500
 
 
 class Models:
@@ -40,13 +50,29 @@ class Models:
         self.folder, self.settings = folder, manifest.settings
         self.encoder = Encoder(folder / "encoder", runtime)
         self.nli = Nli(folder / "nli", runtime)
-        self.retriever = Retriever.load(folder / "retriever", self.encoder)
-        self.llm = self._open_llm(manifest, runtime) if "llm" in self.settings else None
+        self.llm, self._second_reader = (self._open_llm(role, manifest, runtime) for role in ("llm", "second_reader"))
         self.corrector = self._open_corrector(runtime) if "edit" in self.settings else None
+
+    @cached_property
+    def retriever(self) -> Retriever:
+        return Retriever.load(self.folder / "retriever", self.encoder)
 
     @cached_property
     def detector(self) -> Detector:
         return load_detector(self.folder / "detector", self.encoder.runtime)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        return Verifier(
+            Reader(self.folder / "reader", self.encoder.runtime),
+            self.encoder,
+            self.nli,
+            self.detector,
+            Judge.load(self.folder / "judge"),
+            self._second_reader,
+            PassageSettings(**self.settings["passages"]),
+            ShorteningSettings(**self.settings["shorten"]),
+        )
 
     @cached_property
     def checker(self) -> Checker:
@@ -62,56 +88,69 @@ class Models:
         settings = EditSettings(**self.settings["edit"])
         return Corrector(self.folder / "editor", self.detector, self.nli, self.encoder, parser, settings)
 
-    def _open_llm(self, manifest: Manifest, runtime: Runtime) -> Llm:
+    def _open_llm(self, role: str, manifest: Manifest, runtime: Runtime) -> Llm | None:
         """A model that calls a server finds out now whether it is there."""
-        settings = LlmSettings(**self.settings["llm"])
+        if role not in self.settings:
+            return None
+        settings, variable = LlmSettings(**self.settings[role]), f"CLAIMLINE_{role.upper()}_URL"
         if not settings.served:
-            return open_llm("", settings, runtime, lambda: self.folder / "llm")
+            return open_llm("", settings, runtime, lambda: self.folder / role)
         try:
-            settings = LlmSettings(**self.settings["llm"] | {"url": os.environ.get(URL_VARIABLE) or settings.url})
+            settings = LlmSettings(**self.settings[role] | {"url": os.environ.get(variable) or settings.url})
         except ValueError:
-            raise InputError(f"{URL_VARIABLE} must be an address such as {settings.url}, with no password.") from None
-        return open_llm(manifest.servers["llm"]["model"], settings, runtime, lambda: self.folder / "llm")
+            raise InputError(f"{variable} must be an address such as {settings.url}, with no password.") from None
+        name = manifest.servers[role]["model"]
+        return open_llm(name, settings, runtime, lambda: self.folder / role, key_variable_of(role))
 
 
 class Batch:
     """Some claims on their way through the models. Each step is taken only if a field asks for it, and only once."""
 
-    def __init__(self, models: Models, claims: Sequence[str], documents: Sequence[Sequence[Document]]) -> None:
-        self.models, self._claims, self._documents = models, claims, documents
+    def __init__(self, models: Models, questions: Sequence[Question]) -> None:
+        self.models, self._questions = models, questions
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """MAGIC's checker by itself does not."""
+        return "passages" in self.models.settings
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.models.verifier.verify(self._questions)
 
     @cached_property
     def retrieved(self) -> list[Case]:
-        settings = RetrievalSettings(**self.models.settings["retrieve"])
-        return self.models.retriever.retrieve(self._claims, self._documents, settings)
-
-    @cached_property
-    def shortened(self) -> list[Case]:
-        return shorten(self.retrieved, self.models.nli, self._shortening)
-
-    @cached_property
-    def detections(self) -> list[Detection]:
-        return self.models.detector.detect_and_compare(self.shortened, self.retrieved, self._shortening)
-
-    @cached_property
-    def argued(self) -> list[Case]:
-        """The checker by itself has only the retriever's word for what bears on a claim."""
-        return self.bearing(self.retrieved) if "shorten" in self.models.settings else self.retrieved
+        claims, settings = (
+            [each.claim for each in self._questions],
+            RetrievalSettings(**self.models.settings["retrieve"]),
+        )
+        return self.models.retriever.retrieve(claims, list(map(_shortlisted, self._questions)), settings)
 
     @cached_property
     def arguments(self) -> list[list[Argument]]:
-        return self.arguments_on(self.argued)
+        """None for an unverified claim."""
+        if not self.gives_verdicts:
+            return self.arguments_on(self.retrieved)
+        pairs = zip(self.retrieved, self.findings, strict=True)
+        return self.arguments_on(
+            [Case(case.claim, [], False) if each.verdict == UNVERIFIED else case for case, each in pairs]
+        )
 
     def arguments_on(self, cases: Sequence[Case]) -> list[list[Argument]]:
         settings = ArgumentSettings(**self.models.settings["argue"])
         argued = argue(cases, self.models.llm, self.models.nli, settings)
         return [[argument for argument in of_claim if not argument.last.dropped] for of_claim in argued]
 
-    def bearing(self, cases: Sequence[Case]) -> list[Case]:
-        """Without the evidence that the detector finds to have no bearing on its claim."""
-        pairs = zip(cases, self.detections, strict=True)
-        return [case if detection.bears else Case(case.claim, [], False) for case, detection in pairs]
 
-    @property
-    def _shortening(self) -> ShorteningSettings:
-        return ShorteningSettings(**self.models.settings["shorten"])
+def _shortlisted(question: Question) -> Sequence[Document]:
+    """Embedding every sentence of a book would take minutes."""
+    sentences = [
+        (number, text) for number, each in enumerate(question.documents) for text in split_sentences(each.text)
+    ]
+    if len(sentences) <= _MOST_SENTENCES:
+        return question.documents
+    kept = [sentences[at] for at in shortlist(question.claim, [text for _, text in sentences])]
+    return [
+        Document(each.source, "\n\n".join(text for place, text in kept if place == number))
+        for number, each in enumerate(question.documents)
+    ]

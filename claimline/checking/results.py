@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 Texts = Sequence[tuple[str, str]]
 """A claim's documents, each as its source and its text."""
-Answering = Callable[[Sequence[str], Sequence[Texts], Sequence[str]], list[dict[str, Any]]]
-"""Gives the named fields of each claim."""
+Answering = Callable[[Sequence[str], Sequence[Texts], Sequence[str], Sequence[str | None]], list[dict[str, Any]]]
+"""Takes claims, their documents, the names of fields and the claims' dates. Gives those fields of each claim."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def results_of(
     """One row a request, in order, worked out as one batch. `fields` are the computed ones that the model has."""
     sound = [request for request in requests if request.error is None]
     documents = [[(document.source, document.text) for document in request.documents] for request in sound]
-    answers = iter(answer([str(request.claim) for request in sound], documents, fields))
+    claims, dates = [str(request.claim) for request in sound], [request.date for request in sound]
+    answers = iter(answer(claims, documents, fields, dates))
     return [
         {"id": request.id, "claim": request.claim}
         | (next(answers) if request.error is None else {name: _on_error(name) for name in fields})

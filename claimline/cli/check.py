@@ -36,7 +36,7 @@ def _check_claim(options: Namespace) -> None:
         raise InputError("--output goes with --input. For one claim, use --json and redirect it.")
     if name := next((name for name in ("column", "encoding", "sheet") if getattr(options, name)), None):
         raise InputError(f"--{name} says how to read --input. For one claim, leave it out.")
-    request = single_request(options.claim, options.evidence)
+    request = single_request(options.claim, options.evidence, options.date)
     if not wants_finder(options) and not request.documents:
         _tell(f"Warning: the claim has no evidence, so it is unverified. Give some with --evidence, {_SEARCHES}.")
     for result in _results(options, [request], None):
@@ -44,8 +44,8 @@ def _check_claim(options: Namespace) -> None:
 
 
 def _check_file(options: Namespace) -> None:
-    if options.evidence:
-        raise InputError("--evidence goes with one claim. With --input, give the file a column named evidence.")
+    if name := next((name for name in ("evidence", "date") if getattr(options, name)), None):
+        raise InputError(f"--{name} goes with one claim. With --input, give the file a column named {name}.")
     if output := options.output:
         require_writable(output, options.input)
     finds, columns = wants_finder(options), dict(options.column or ())
@@ -109,13 +109,13 @@ def _print_result(result: Result) -> None:
     if result["error"]:
         lines.append(("Error", result["error"]))
     elif result["verdict"] == UNVERIFIED:
-        lines.append(("Verdict", "unverified, needs review: no evidence bears on the claim"))
+        lines.append(("Verdict", "unverified, needs review: the evidence does not settle the claim"))
     else:
         chances = ", ".join(f"{name} {value:.2f}" for name, value in (result["probabilities"] or {}).items())
         lines.append(("Verdict", f"{result['verdict']}{', needs review' * result['needs_review']} ({chances})"))
         if sides := ", ".join(f"{each['source']} says {each['verdict']}" for each in result["disagreement"]):
             lines.append(("Disagree", sides))
-        lines.append(("Rating", f"{result['rating']} (a second opinion, far less sure)"))
+        lines.append(("Rating", result["rating"] or "none"))
         lines += [("Evidence", f"[{each['source']}, {each['stance']}] {each['text']}") for each in result["evidence"]]
         for each in result["arguments"]:
             lines.append(

@@ -5,14 +5,17 @@ from pathlib import Path
 
 from claimline.cli.evidence_options import add_evidence_options
 
-COLUMNS = ("claim", "evidence", "id")
+COLUMNS = ("claim", "evidence", "id", "date")
 
 
 def add_check_options(check: ArgumentParser) -> None:
     what = check.add_mutually_exclusive_group(required=True)
     what.add_argument("claim", metavar="CLAIM", nargs="?", help="the statement to check")
-    what.add_argument("--input", metavar="FILE", type=Path, help="a table with claim, and optionally evidence and id")
+    what.add_argument(
+        "--input", metavar="FILE", type=Path, help="a table with claim, and optionally evidence, id, date"
+    )
     check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
+    check.add_argument("--date", metavar="DATE", help="when the claim was made, which settles 'last year'")
     check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
     add = check.add_argument_group("reading --input").add_argument
@@ -27,5 +30,5 @@ def add_check_options(check: ArgumentParser) -> None:
 def _column(text: str) -> tuple[str, str]:
     ours, _, yours = (part.strip() for part in text.partition("="))
     if ours.lower() not in COLUMNS or not yours:
-        raise ArgumentTypeError(f"write claim=NAME, evidence=NAME or id=NAME, not {text!r}")
+        raise ArgumentTypeError(f"write claim=NAME, evidence=NAME, id=NAME or date=NAME, not {text!r}")
     return ours.lower(), yours

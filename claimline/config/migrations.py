@@ -29,7 +29,7 @@ def _to_format_2(values: Values) -> None:
     """No parameter differs. A release of format 1 cannot use the models that are trained from here on."""
 
 
-MIGRATIONS = Migrations[Values](_to_format_2)
+MIGRATIONS = Migrations[Values](_to_format_2, renamed("train_detector.sure_accuracy", "train_judge.sure_accuracy"))
 
 
 def defaults_of_format_1(profile: str) -> dict[str, Any]:

@@ -33,6 +33,7 @@ from claimline.methods.editing.parsing.settings import TaggerSettings
 from claimline.methods.editing.settings import EditorSettings, EditSettings, JudgeSettings, RoleSettings
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
+from claimline.methods.reading.settings import PassageSettings, ReadingSettings, ScoringSettings, VerdictSettings
 from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
 from claimline.settings import Settings
 
@@ -50,6 +51,10 @@ class PretrainedModels(Settings):
     encoder: str = _ENCODER
     claim_tower: str = _ENCODER
     sentence_tower: str = _ENCODER
+    reader: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
+    """The NLI model on whose readings a verdict rests. It is never tuned."""
+    second_reader: str | None = None
+    """An LLM that reads the unsure claims again. With a server as its back end, the name under which it is served."""
     nli: str = _NLI
     llm: str = _LLM
     """With a server as the back end, the name under which it serves the model."""
@@ -81,6 +86,8 @@ class Params(Settings):
     runtime: RuntimeSettings = RuntimeSettings()
     llm: LlmSettings = LlmSettings()
     """The back end of models.llm."""
+    second_reader: LlmSettings = LlmSettings()
+    """The back end of models.second_reader. Its key goes in CLAIMLINE_SECOND_READER_KEY instead."""
     ingest: IngestSettings = IngestSettings()
     ingest_claims: DocumentSettings = DocumentSettings()
     ingest_new: IncomingSettings = IncomingSettings()
@@ -93,6 +100,10 @@ class Params(Settings):
     train_checker: CheckerSettings = CheckerSettings()
     shorten: ShorteningSettings = ShorteningSettings()
     train_detector: DetectorSettings = DetectorSettings()
+    passages: PassageSettings = PassageSettings()
+    read_evidence: ReadingSettings = ReadingSettings()
+    train_judge: VerdictSettings = VerdictSettings()
+    give_verdicts: ScoringSettings = ScoringSettings()
     train_tagger: TaggerSettings = TaggerSettings()
     tag_roles: RoleSettings = RoleSettings()
     train_editor: EditorSettings = EditorSettings()

@@ -31,7 +31,11 @@ def control_predictions(training: pd.DataFrame, test: pd.DataFrame, target: str)
 
 def with_shuffled_claims(claims: pd.DataFrame) -> list[Case]:
     """Each row keeps its evidence and takes another row's claim."""
+    return [replace(case, claim=claim) for case, claim in zip(claims["case"], shuffled_claims(claims), strict=True)]
+
+
+def shuffled_claims(claims: pd.DataFrame) -> list[str]:
     order = subsample(claims["id"], None)
     text_of = dict(zip(claims["id"], claims["claim"], strict=True))
     other = {claim_id: text_of[order[index - 1]] for index, claim_id in enumerate(order)}
-    return [replace(case, claim=other[claim_id]) for claim_id, case in zip(claims["id"], claims["case"], strict=True)]
+    return [other[claim_id] for claim_id in claims["id"]]

@@ -10,8 +10,9 @@ from claimline.evaluation.sari import sari
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.inference.models.nli import Nli
 from claimline.methods.detection.detector import Detector
-from claimline.methods.editing.differences import tidied, words
+from claimline.methods.editing.differences import words
 from claimline.records import Case, Sentence, Stance
+from claimline.text.spelling import tidied
 
 _FIRST = ["id", "system", "claim", "evidence", "edited"]
 

@@ -11,6 +11,7 @@ PROBE_TITLES = {
     "behaviour_false": "… where it refutes",
     "restyled": "unchanged by letter case, spacing and the order of documents",
     "fever_symmetric": "true exactly when supported, symmetric FEVER",
+    "padded": "unchanged by 20 unrelated passages",
     "other_claim": "unverified with another claim's evidence",
     "other_claim_same_topic": "… with that of a claim on the same topic",
 }
@@ -33,16 +34,24 @@ def shown(figure: Mapping[str, float] | None) -> str:
     return "{value:.{places}f} ({low:.{places}f} to {high:.{places}f})".format(**figure, places=places)
 
 
+def _best_of(controls: Mapping[str, Mapping[str, float]]) -> str:
+    best = max(controls, key=lambda name: controls[name]["value"], default=None)
+    return f"{controls[best]['value']:.3f} {best}" if best else ""
+
+
 def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
     def against_best_control(key: str, part: str, measure: str, scored: Mapping[str, Any]) -> Headline:
         systems = {name: figures["macro_f1"] for name, figures in scored["systems"].items()}
         ours = systems.pop("claimline", None)
-        best = max(systems, key=lambda name: systems[name]["value"], default=None)
-        control = f"{systems[best]['value']:.3f} {best}" if best else ""
-        return Headline(key, part, measure, scored["claims"], ours, control)
+        return Headline(key, part, measure, scored["claims"], ours, _best_of(systems))
 
     titles = metrics["corpus_titles"]
-    lines = [
+    lines = []
+    for corpus, scored in metrics["evidence"].items():
+        scores = {name: each["score"] for name, each in scored["systems"].items() if each["score"]}
+        ours, measure = scores.pop("claimline", None), f"{scored['measure']}, {titles[corpus]}"
+        lines.append(Headline(f"detector_{corpus}", "detector", measure, scored["claims"], ours, _best_of(scores)))
+    lines += [
         against_best_control(f"detector_macro_f1_{corpus}", "detector", f"macro-F1, {titles[corpus]}", scored)
         for corpus, scored in metrics["detector"].items()
     ]

@@ -6,35 +6,7 @@ import pandas as pd
 
 from claimline.corpora.support.domains import ALL_DOMAINS, in_domain
 from claimline.evaluation.controls import CLAIM_ONLY, OURS, SHUFFLED, control_predictions, with_shuffled_claims
-from claimline.methods.detection.detector import Detector
-from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.rating.checkers.briefs import Brief, Checker, Rated
-
-
-def detector_predictions(
-    detector: Detector, training: pd.DataFrame, test: pd.DataFrame, shortening: ShorteningSettings
-) -> pd.DataFrame:
-    """`test` holds each claim's shortened `case`, and its `retrieved` one."""
-    tables = []
-    for _, rows in test.groupby("corpus"):
-        base = _base(rows, "verdict").assign(corpus=rows["corpus"])
-        ours = detector.detect_and_compare(list(rows["case"]), list(rows["retrieved"]), shortening)
-        for system, found in {OURS: ours, SHUFFLED: detector.detect(with_shuffled_claims(rows))}.items():
-            probabilities = _columns([each.probabilities for each in found])
-            tables.append(
-                base.assign(
-                    system=system,
-                    predicted=[each.likeliest for each in found],
-                    unverified=[not each.bears for each in found],
-                    needs_review=[each.needs_review for each in found],
-                    **probabilities,
-                )
-            )
-    base = _base(test, "verdict").assign(corpus=test["corpus"])
-    for system, predicted in control_predictions(training, test, "verdict").items():
-        tables.append(base.assign(system=system, predicted=predicted, unverified=False, needs_review=False))
-    table = _ordered(tables, "id", "system", "corpus", "gold", "predicted")
-    return table.assign(has_evidence=table["id"].isin(test.loc[[bool(case.sentences) for case in test["case"]], "id"]))
 
 
 def rating_rows(claims: pd.DataFrame, system: str, found: Sequence[Rated] | Sequence[str]) -> pd.DataFrame:

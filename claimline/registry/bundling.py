@@ -25,6 +25,7 @@ REQUIREMENTS = (
     "platformdirs",
     "py3langid",
     "pydantic",
+    "python-dateutil",
     "safetensors",
     "scikit-learn",
     "scipy",
@@ -44,16 +45,26 @@ class _Needs:
         return _Needs((*self.folders, *other.folders), (*self.settings, *other.settings))
 
 
-_RETRIEVING = _Needs(("encoder", "retriever"), ("retrieve",))
-_RATING = _RETRIEVING | _Needs(("llm", "nli", "checker", "checker_base"), ("argue", "llm", "train_checker"))
-_DETECTING = _RETRIEVING | _Needs(("nli", "detector"), ("shorten",))
+_RATING = _Needs(
+    ("encoder", "retriever", "llm", "nli", "checker", "checker_base"), ("retrieve", "argue", "llm", "train_checker")
+)
+_DETECTING = _Needs(
+    ("encoder", "reader", "second_reader", "nli", "detector", "judge"), ("passages", "second_reader", "shorten")
+)
 _CORRECTING = _DETECTING | _Needs(("tagger", "editor"), ("train_tagger", "edit"))
 
 
 def write_manifests(
-    folder: Path, profile: str, settings: Mapping[str, dict[str, Any]], metrics: Mapping[str, Any], llm: str
+    folder: Path,
+    profile: str,
+    settings: Mapping[str, dict[str, Any]],
+    metrics: Mapping[str, Any],
+    llms: Mapping[str, str],
 ) -> None:
-    """Describe each model by what it uses alone, so that a new editor makes no new checker or detector."""
+    """Describe each model by what it uses alone, so that a new editor makes no new checker or detector.
+
+    `llms` names the model of each section that describes an LLM's back end.
+    """
     models = {CHAIN: (list(COMPUTED), _RATING | _CORRECTING)} | {
         f"{CHAIN}-{part}": ([name for name, field in COMPUTED.items() if part in field.components], needs)
         for part, needs in {"checker": _RATING, "detector": _DETECTING, "editor": _CORRECTING}.items()
@@ -62,14 +73,18 @@ def write_manifests(
     for name, (fields, needs) in models.items():
         weights = {part: digests[part] for part in needs.folders if part in digests}
         used = {section: settings[section] for section in needs.settings if section in settings}
-        servers = {}
-        if used.get("llm", {}).get("backend", "transformers") != "transformers":
-            servers["llm"] = {"backend": used["llm"]["backend"], "model": llm, "url": used["llm"]["url"]}
+        servers = {
+            role: {"backend": used[role]["backend"], "model": model, "url": used[role]["url"]}
+            for role, model in llms.items()
+            if used.get(role, {}).get("backend", "transformers") != "transformers"
+        }
         if used.get("train_tagger", {}).get("backend") == "allennlp":
             servers["parser"] = {"backend": "allennlp"}
-        extras = ["openai"] * ("llm" in servers) + ["peft"] * bool(used.get("train_checker", {}).get("lora_rank"))
+        extras = ["openai"] * bool(llms.keys() & servers) + ["peft"] * bool(
+            used.get("train_checker", {}).get("lora_rank")
+        )
         # How patiently a server is asked shapes no result.
-        shaping = {section: values for section, values in used.items() if section != "llm"}
+        shaping = {section: values for section, values in used.items() if section not in llms}
         lines = [line for line in headlines(metrics) if name in (CHAIN, f"{CHAIN}-{line.part}")]
         manifest = Manifest(
             name=name,

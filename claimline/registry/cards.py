@@ -13,8 +13,8 @@ from claimline.evaluation.headlines import headlines, shown
 _SAMPLE = "Claimline's invented, model-written sample | MIT"
 _LESSONS = "Claimline's invented, model-written lessons | MIT"
 _LIMITS = {
-    "detector": "The verdict is often wrong, above all on search snippets and on evidence that only repeats the claim.",
-    "checker": "The rating is a second opinion, far less sure than the verdict. Compare it with its control.",
+    "detector": "A verdict with `needs_review` is often wrong, above all on search snippets.",
+    "checker": "The checker's own rating is far less sure than the verdict. Compare it with its control.",
     "editor": "Read a correction before you use it. It may be fluent and wrong.",
 }
 
@@ -58,7 +58,7 @@ def model_card(
 
 
 def _data_and_terms(manifest: Manifest, metrics: Mapping[str, Any], sources: Mapping[str, str]) -> list[str]:
-    """Every model holds the retriever, which learned from the checker's corpora."""
+    """The retriever learned from the checker's corpora, and chose the sentences that the detector learned from."""
     detects, edits = "detector" in manifest.folders, "editor" in manifest.folders
     used = {*metrics["checker_corpora"], *(metrics["detector_corpora"] if detects else ())}
     used |= {"xclaimcheck"} if used.intersection(LISTED_BY_XCLAIMCHECK) else set()

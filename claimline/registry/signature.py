@@ -19,7 +19,10 @@ def input_example() -> pd.DataFrame:
 
 def signature(fields: Iterable[str]) -> ModelSignature:
     """Inputs are of any type, so that evidence may be a text or a list, and a bad row gets its own error."""
-    inputs = [ColSpec(AnyType(), "claim"), *(ColSpec(AnyType(), name, required=False) for name in ("evidence", "id"))]
+    inputs = [
+        ColSpec(AnyType(), "claim"),
+        *(ColSpec(AnyType(), name, required=False) for name in ("evidence", "id", "date")),
+    ]
     outputs = [
         ColSpec(_mlflow_type(TYPES[name]), name, required=name in ("id", "model"))
         for name in ("id", "claim", *fields, "model", "error")

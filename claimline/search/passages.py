@@ -21,6 +21,10 @@ CREATE VIRTUAL TABLE words USING fts5 (
 );
 """
 
+_OPENING = (
+    "SELECT id, text FROM passages WHERE owner = (SELECT owner FROM passages WHERE id = ?) AND source = ? "
+    "ORDER BY id LIMIT 1"
+)
 _CANDIDATES = 50
 _CANDIDATES_A_DOCUMENT = 3
 _MATCHES_READ = 2_000
@@ -33,7 +37,7 @@ class Match:
     text: str
     bm25: float
     context: dict[int, str]
-    """The passage and its neighbours in the document, by their place."""
+    """The passage, its neighbours, and the document's first, which has its title and date. By their place."""
 
 
 def cut(text: str) -> list[str]:
@@ -82,5 +86,6 @@ def search(database: Connection, claim: str) -> list[Match]:
         if taken[source] <= _CANDIDATES_A_DOCUMENT and len(matches) < _CANDIDATES:
             around = "SELECT id, text FROM passages WHERE id BETWEEN ? AND ? AND source = ?"
             context = dict(database.execute(around, [place - 1, place + 1, source]))
+            context |= database.execute(_OPENING, [place, source])
             matches.append(Match(source, context[place], score, context))
     return matches

@@ -38,7 +38,7 @@ def public_routes(queue: CheckQueue, store: Store) -> APIRouter:
     @routes.post("/v1/check", response_model=described(Result), responses=_REFUSALS, **guarded)
     async def check(body: Claim) -> Response:
         """Check a claim with the champion. With `keep`, the header `Location` is its place on the review page."""
-        request = replace(single_request(body.claim, body.evidence), id=body.id)
+        request = replace(single_request(body.claim, body.evidence, body.date), id=body.id)
         request, result = await asyncio.wrap_future(queue.check(request))
         if not body.keep:
             return AsciiJson(result)

@@ -17,6 +17,7 @@ class Claim(BaseModel):
         None, description=f"One document or up to {MAX_DOCUMENTS}, of {MAX_EVIDENCE_CHARACTERS:,} characters in all."
     )
     id: str = Field("1", max_length=200, coerce_numbers_to_str=True, description="Returned as given, as text.")
+    date: str | None = Field(None, description='When the claim was made, as 2024-03-31. It settles "last year".')
     keep: bool = Field(False, description="Store the claim and its result for the review page.")
 
 

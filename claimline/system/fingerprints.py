@@ -24,6 +24,7 @@ _PLUMBING = {"filelock", "great_expectations", "mlflow", "openai", "platformdirs
 _DISTRIBUTIONS = {
     "allennlp": (),
     "allennlp_models": (),
+    "dateutil": ("python-dateutil",),
     "numba": ("numba", "llvmlite"),
     "pandas": ("pandas", "pyarrow"),
     "sklearn": ("scikit-learn",),

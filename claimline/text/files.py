@@ -91,9 +91,12 @@ def read_json(path: Path, shape: type[T]) -> T:
 
 
 def read_json_lines(path: Path, shape: type[T]) -> list[tuple[int, T]]:
-    adapter = TypeAdapter(shape)
-    lines = enumerate(read_text(path).split("\n"), 1)
-    return [(row, _parse_json(line, adapter, f"{path}, row {row}", LINES_FORM)) for row, line in lines if line.strip()]
+    return json_lines(read_text(path), str(path), shape)
+
+
+def json_lines(text: str, name: str, shape: type[T]) -> list[tuple[int, T]]:
+    adapter, lines = TypeAdapter(shape), enumerate(text.split("\n"), 1)
+    return [(row, _parse_json(line, adapter, f"{name}, row {row}", LINES_FORM)) for row, line in lines if line.strip()]
 
 
 def fixed_rows(text: str, name: str, *, width: int, quoted: bool = True) -> list[Row]:

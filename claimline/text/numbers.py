@@ -34,12 +34,14 @@ _COUNT = (
     rf"(?:{_DIGITS}|{_UNDER_100}|(?:half )?a(?= {_SCALE}))"
     rf"(?:(?:[ -]{_SCALE}\b){{1,2}}(?: (?:and )?{_UNDER_100})?){{0,5}}"
 )
+_CURRENCY = r"(?:(?:US|A|C)?[$£€¥₹]|USD|EUR|GBP|Rs\.?)"
 _QUANTITY = re.compile(
     rf"(?<![\w.,\u2212])(?<![a-z (]-)(?:(?P<bound>{'|'.join(_BOUNDS)}) )?(?:"
     rf"(?P<some>{_COUNT}) (?:in|out of)(?: every)? (?!(?:1[5-9]|20)\d\d\b)(?P<all>{_COUNT})\b"
     rf"|(?:(?:a|(?P<parts>{_WORD}))[ -]|(?=half))(?P<part>{_PART})s?(?= of\b| the\b| its\b| their\b| all\b)"
-    rf"|(?P<currency>[$£€] ?)?(?P<count>{_COUNT})(?P<short>k|bn|(?(currency)m|(?!)))?"
-    r"(?:(?P<percent> ?%| per ?cent\b)|(?P<money> (?:dollars|pounds|euros)\b)|(?![\w]|[.,]\d)))",
+    rf"|(?P<minus>[-\u2212](?=[\d$£€]))?(?P<currency>{_CURRENCY} ?)?(?P<count>{_COUNT})"
+    r"(?P<short>k|bn|(?(currency)m|(?!)))?(?:(?P<points>[ -]percent(?:age)?[ -]points?\b| ?pp\b)"
+    r"|(?P<percent> ?%| per ?cent\b)|(?P<money> (?:dollars|pounds|euros)\b)|(?![\w]|[.,]\d)))",
     re.IGNORECASE | re.ASCII,
 )
 _COUNTED = re.compile(r"(?:[ -][^\W\d]+){1,3}")
@@ -54,7 +56,7 @@ class Quantity:
     end: int
     value: float
     unit: str
-    """`percent`, `money`, `year` or `count`."""
+    """`percent`, `points` (percentage points), `money`, `year` or `count`."""
     bound: str
     counted: frozenset[str]
     """The words that follow it, which say what it counts."""
@@ -70,14 +72,14 @@ class Quantity:
         return low <= least and most <= high
 
     def _allowed(self) -> tuple[float, float] | None:
-        if not (self.bound and self.value):
+        if not self.bound or self.value <= 0:
             return None
         low, high = _BOUNDS[self.bound]
         return low * self.value, high * self.value
 
     def _rounded(self) -> tuple[float, float]:
-        slack = _ROUNDING * self.value
-        if self.value < _EXACT_BELOW or self.unit == "year":
+        slack = _ROUNDING * abs(self.value)
+        if abs(self.value) < _EXACT_BELOW or self.unit == "year":
             slack = min(slack, 0.49)
         return self.value - slack, self.value + slack
 
@@ -104,11 +106,13 @@ def _measure(found: re.Match[str]) -> tuple[float, str]:
     if found["all"]:
         return 100 * _value(found["some"]) / (_value(found["all"]) or math.nan), "percent"
     value = _value(found["count"]) * _SHORT_SCALES.get((found["short"] or "").lower(), 1)
-    if found["percent"]:
-        return value, "percent"
+    value = -value if found["minus"] else value
+    if found["percent"] or found["points"]:
+        return value, "points" if found["points"] else "percent"
     if found["currency"] or found["money"]:
         return value, "money"
-    return value, "year" if re.fullmatch(r"(?:1[5-9]|20)\d\d", found["count"]) and not found["short"] else "count"
+    is_year = re.fullmatch(r"(?:1[5-9]|20)\d\d", found["count"]) and not (found["short"] or found["minus"])
+    return value, "year" if is_year else "count"
 
 
 def _value(count: str) -> float:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from claimline.errors import InputError
 from claimline.records import Document
+from claimline.text.dates import RELATIVE, claim_date
 from claimline.text.files import column_name
 from claimline.text.language import foreign_language
 
@@ -30,11 +31,14 @@ class Request:
     claim: str | None
     documents: list[Document] = field(default_factory=list)
     error: str | None = None
+    date: str | None = None
+    """When the claim was made, as 2024-03-31."""
 
 
-def single_request(claim: object, evidence: object) -> Request:
+def single_request(claim: object, evidence: object, date: object = None) -> Request:
     """Raises InputError for a claim or evidence that cannot be checked. A claim in another language is flagged."""
-    return _flagged(Request("1", _claim(claim), _documents(evidence)), "")
+    text = _claim(claim)
+    return _flagged(Request("1", text, _documents(evidence), date=_date(date, text)), "")
 
 
 def row_request(row: Mapping[str, object], number: int, where: str) -> Request:
@@ -51,7 +55,10 @@ def row_request(row: Mapping[str, object], number: int, where: str) -> Request:
     )
     claim_id = claim_id.strip()
     try:
-        return _flagged(Request(claim_id, _claim(claim), _documents(cells.get("evidence"))), f"{where}: ")
+        text = _claim(claim)
+        # A sheet's dates may be kept for another purpose, so one is read only where the claim depends on it.
+        date = _date(cells.get("date"), text) if RELATIVE.search(text) else None
+        return _flagged(Request(claim_id, text, _documents(cells.get("evidence")), date=date), f"{where}: ")
     except InputError as error:
         return Request(claim_id, claim if isinstance(claim, str) else None, error=f"{where}: {error}")
 
@@ -87,6 +94,10 @@ def _claim(claim: object) -> str:
             "Check one statement at a time."
         )
     return text
+
+
+def _date(date: object, claim: str) -> str | None:
+    return None if _is_blank(date) else claim_date(str(date).strip().removesuffix(".0"), claim).isoformat()
 
 
 def _documents(evidence: object) -> list[Document]:

@@ -15,18 +15,19 @@ from claimline.inference.models.nli import Nli
 from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
-from claimline.methods.editing.differences import tidied
 from claimline.methods.editing.filtering import paper_choice
 from claimline.methods.editing.maskers import filled_candidates, masked_claims, without_roles
 from claimline.methods.editing.settings import EditSettings
-from claimline.records import Case
+from claimline.records import Case, joined
 from claimline.tasks.support import gates
 from claimline.tasks.support.corrections import corrector_of, fever_claims, liar_claims
 from claimline.tasks.support.judging import judge
 from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
+from claimline.tasks.support.new_evidence import cases_of
 from claimline.tasks.support.parser import parser_of
 from claimline.tasks.support.rounds import llm_of
 from claimline.tasks.support.stage import Stage
+from claimline.text.spelling import tidied
 
 _PAPER_BEAMS = 5
 _OWN = (OURS, "claimline-with-paper-masker", "paper", "paper-without-roles", "roberta", "gpt", "instructed-llm")
@@ -38,7 +39,8 @@ def run(stage: Stage) -> None:
     if settings.whole_corpus:
         parts.append(liar_claims(stage, settings.claims, every_split=True).assign(corpus="liar_plus_whole"))
     claims = pd.concat(parts, ignore_index=True)
-    cases = claims.pop("case")
+    found = cases_of(stage, "test", list(claims["claim"]), [[text] for text in claims["evidence"]])
+    claims["evidence"], cases = [joined(case.sentences) for case in found], pd.Series(found)
     cases = cases[[bool(case.sentences) for case in cases]]
     texts = dict(zip(claims["id"], claims["claim"], strict=True))
     others = read_other_editors(stage.source("other_editors"), texts, [*_OWN, *control_edits(claims)["system"]])

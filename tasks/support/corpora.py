@@ -1,5 +1,6 @@
 """The tables and gates that every corpus of claims gets."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 from claimline.corpora.support.alignment import MIN_ALIGNMENT, alignment
 from claimline.corpora.support.claims import ClaimSet, SourceClaim
 from claimline.corpora.support.corpus import Corpus
-from claimline.labels import RATING_OF, SOURCE_RATINGS, VERDICT_OF
-from claimline.records import SPLITS
+from claimline.labels import ALLOWED_BY, RATING_OF, VERDICT_OF
+from claimline.records import SPLITS, Document
 from claimline.tasks.support import gates
 from claimline.tasks.support.stage import Stage
 
@@ -17,7 +18,8 @@ DOCUMENT_TABLES = tuple(f"data/{folder}/documents.parquet" for folder in ("liar"
 DOCUMENTS_AT_ONCE = 1000
 """Few, because a document may be a whole article."""
 
-_COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "evidence_found"]
+_COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "date"]
+_COLUMNS += ["evidence_found"]
 _DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}
 
 _MIN_EVIDENCE_FOUND = 0.8
@@ -69,20 +71,34 @@ def write_corpus(
     declared = [corpora[name] for name in claims["corpus"]]
     claims = claims.assign(
         corpus_title=pd.array([corpus.title for corpus in declared], "str"),
+        trains_judge=np.array(["judge" in corpus.trains for corpus in declared], bool),
         trains_detector=np.array(["detector" in corpus.trains for corpus in declared], bool),
         trains_checker=np.array(["checker" in corpus.trains for corpus in declared], bool),
         needs_listing=np.array([corpus.listed_by_xclaimcheck for corpus in declared], bool),
     )
+    # Null for a label that is none of the six ratings.
     ratings = claims["source_rating"]
     stage.write(
         f"{folder}/claims.parquet",
-        claims.drop(columns="evidence_found").assign(rating=ratings.map(RATING_OF), verdict=ratings.map(VERDICT_OF)),
+        claims.drop(columns="evidence_found").assign(
+            rating=ratings.map(RATING_OF).astype("str"), verdict=ratings.map(VERDICT_OF).astype("str")
+        ),
         gates.unique("id"),
         gates.filled("claim"),
-        gates.among("source_rating", SOURCE_RATINGS),
+        gates.among("source_rating", ALLOWED_BY),
         gates.among("split", SPLITS),
     )
     stage.write_dropped(folder, dropped)
+
+
+def documents_of(stage: Stage, ids: Iterable[str]) -> dict[str, list[Document]]:
+    wanted, documents = set(ids), defaultdict(list)
+    for path in DOCUMENT_TABLES:
+        for part in stage.read_parts(path, DOCUMENTS_AT_ONCE):
+            for claim_id, source, text in zip(*(part[name].tolist() for name in ("id", "source", "text")), strict=True):
+                if claim_id in wanted:
+                    documents[claim_id].append(Document(source, text))
+    return dict(documents)
 
 
 def gate_alignment(stage: Stage, name: str, attached: list[tuple[SourceClaim, str]]) -> None:

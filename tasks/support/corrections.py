@@ -8,22 +8,21 @@ from claimline.inference.models.nli import Nli
 from claimline.methods.detection.detector import Detector
 from claimline.methods.editing.correcting import CORRECTED_VERDICTS, Corrector
 from claimline.methods.editing.settings import EditSettings
-from claimline.records import joined
 from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
-from claimline.tasks.support.new_evidence import cases_of
 from claimline.tasks.support.parser import parser_of
-from claimline.tasks.support.rows import read_cases, subsample_of
+from claimline.tasks.support.rows import subsample_of
 from claimline.tasks.support.stage import Stage
 
-_COLUMNS = ["id", "corpus", "claim", "evidence", "reference", "case"]
+_COLUMNS = ["id", "corpus", "claim", "evidence", "reference"]
 
 
 def liar_claims(stage: Stage, size: int | None, *, every_split: bool = False) -> pd.DataFrame:
-    """Those rated half-true or false."""
-    claims = read_cases(stage, "data/shortened/sentences.parquet", "detector").query("corpus == 'liar_plus'")
+    """Those rated half-true or false, each with its justification as `evidence`."""
+    claims = stage.read("data/topics/claims.parquet").query("corpus == 'liar_plus'")
+    texts = stage.read("data/liar/documents.parquet").set_index("id")["text"]
     wrong = claims["verdict"].isin(CORRECTED_VERDICTS) & ((claims["split"] == "test") | every_split)
     claims = subsample_of(claims[wrong], size)
-    return claims.assign(evidence=[joined(case.sentences) for case in claims["case"]], reference=None)[_COLUMNS]
+    return claims.assign(evidence=claims["id"].map(texts).fillna(""), reference=None)[_COLUMNS]
 
 
 def fever_claims(stage: Stage, size: int | None, *, supported: bool = False) -> pd.DataFrame:
@@ -33,8 +32,7 @@ def fever_claims(stage: Stage, size: int | None, *, supported: bool = False) -> 
         (f"{corpus}-{pair.id}", corpus, pair.reference if supported else pair.wrong, pair.evidence, pair.reference)
         for pair in read_corrections(stage.source("fever_symmetric"))
     ]
-    claims = subsample_of(pd.DataFrame(rows, columns=_COLUMNS[:-1]), size)
-    return claims.assign(case=cases_of(stage, "test", list(claims["claim"]), [[text] for text in claims["evidence"]]))
+    return subsample_of(pd.DataFrame(rows, columns=_COLUMNS), size)
 
 
 def corrector_of(stage: Stage, settings: EditSettings, detector: Detector) -> Corrector:

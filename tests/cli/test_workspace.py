@@ -34,7 +34,12 @@ def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
 def test_init_reads_corpora_where_they_are(cli, sample, tmp_path):
     shutil.rmtree(sample / "watclaimcheck")
     made = json.loads(cli("init", tmp_path / "new", "--data", sample, "--json").out)
-    assert (made["profile"], list(made["missing"])) == ("cpu", ["other_editors", "watclaimcheck", "word_vectors"])
+    of_the_judge = {"averitec", "averitec_web", "defacto", "fm2", "vitaminc", "wice"}
+    assert (made["profile"], set(made["missing"]) - of_the_judge) == (
+        "cpu",
+        {"other_editors", "watclaimcheck", "word_vectors"},
+    )
+    assert of_the_judge <= set(made["missing"])
     assert load_params(tmp_path / "new" / "params.yaml").sources.multifc == str(sample / "multifc")
 
 
@@ -66,7 +71,7 @@ def test_a_wrong_init_makes_nothing(cli, sample, monkeypatch, arguments, message
         ("lessons: 200", "lessons: 0", "edit.masker is learned, but train_editor.lessons is 0"),
         ("profile: sample", "profile: gpu", "profile is gpu, expected one of sample, cpu"),
         ("profile: sample", "profile: cpu", "profile is cpu, but sources names the invented sample"),
-        ("format: 2", "format: 3", "has format 3, and this Claimline reads up to 2"),
+        ("format: 3", "format: 4", "has format 4, and this Claimline reads up to 3"),
         ("data/sample/liar_plus", "data/liar_plu", "LIAR-PLUS not found in"),
         ("data/sample/multifc", "data/multfc", "correct sources.multifc"),
         ("llm: Hugging", "llm: ./Hugging", "correct models.llm"),

@@ -97,7 +97,7 @@ def test_renamed_and_removed_parameters_are_migrated_a_step_at_a_time(workspace,
     monkeypatch.setattr(MIGRATIONS, "steps", [*MIGRATIONS.steps, *steps])
     release(edit={"grounded_from": 0.5})
     params = update_params(file)
-    assert (params.format, params.edit.beams, params.edit.grounded_from) == (5, 4, 0.5)
+    assert (params.format, params.edit.beams, params.edit.grounded_from) == (6, 4, 0.5)
     assert load_params(file) == params
 
 

@@ -12,6 +12,8 @@ from tiny_models import QUICK
 LESS = {
     "ingest_claims": {"documents": 1},
     "argue": {"max_tokens": 12, "refinements": 1},
+    "read_evidence": {"claims": 1, "lessons": 25},
+    "give_verdicts": {"claims": 30},
     "train_tagger": {"epochs": 1},
     "tag_roles": {"pairs": 10},
     "train_editor": {"lessons": 120},

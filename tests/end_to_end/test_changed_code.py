@@ -14,7 +14,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*learned fro
 FERRY = ("The ferry carries 900 people a day.", "The ferry carries 200 people a day.")
 FIELD = """
 def documents_read(batch):
-    return [len({sentence.document for sentence in case.sentences}) for case in batch.shortened]
+    return [len({sentence.document for sentence in each.case.sentences}) for each in batch.findings]
 """
 ASK = f"""
 import json, claimline
@@ -24,10 +24,10 @@ print(json.dumps([claimline.load(number).check(*{FERRY}) for number in (1, 2)]))
 
 @pytest.fixture(scope="module")
 def changed(trained, tmp_path_factory):
-    """The same data, under code that has a new result field, and a detector that swaps `true` and `false`."""
+    """The same data, under code that has a new result field, and a verdict that swaps `true` and `false`."""
     folder = tmp_path_factory.mktemp("changed")
     workspace, package = linked_copy(trained.workspace, folder / "workspace"), copy_of_package(folder / "site")
-    replace_in(package / "methods/detection/kinds/blended.py", "zip(VERDICTS, row", "zip(VERDICTS[::-1], row")
+    replace_in(package / "methods/reading/verifier.py", "chances.tolist()", "chances[[2, 1, 0, 3]].tolist()")
     (package / "checking/fields/reading.py").write_text(FIELD)
     declaration = '    documents_read: Annotated[int | None, Computed("reading", ("detector",))]\n'
     replace_in(package / "checking/results.py", "    model: str\n", f"{declaration}    model: str\n")
@@ -44,7 +44,7 @@ def changed(trained, tmp_path_factory):
     )
 
 
-def test_a_fault_in_the_detectors_code_yields_a_version_that_is_not_promoted(changed):
+def test_a_fault_in_the_verdicts_code_yields_a_version_that_is_not_promoted(changed):
     assert (changed.summary["published"]["version"], changed.summary["published"]["champion"]) == (2, 1)
     assert changed.summary["decision"]["reason"].startswith("it fell short")
     verdicts = changed.summary["decision"]["comparisons"][0]

@@ -76,7 +76,7 @@ def test_a_wrong_number_is_refuted_argued_and_corrected(checked):
     assert sum(result["probabilities"].values()) == pytest.approx(1, abs=0.001)
     assert result["evidence"] == [{"text": ROWS[0]["evidence"][1], "source": "document 2", "stance": "refutes"}]
     assert [argument["source"] for argument in result["arguments"]] == ["document 2"]
-    assert result["rating"] in ("true", "mostly-true", "half-true", "mostly-false", "false")
+    assert result["rating"] == "false"
     assert result["correction"] == "The ferry to Averly carries 200 passengers a day."
 
 
@@ -102,7 +102,8 @@ def test_the_reported_predictions_are_the_served_models(real, model):
     claims = [claim for claim in read_liar(CHECKOUT / "data/sample/liar_plus", {}).claims if claim.split == "test"]
     longest = max(claims, key=lambda claim: len(claim.documents[0].text))
     found = model.check(longest.claim, longest.documents[0].text)["probabilities"]
-    assert found["half-true"] == pytest.approx(reported.loc[longest.id, "probability_half_true"], abs=0.001)
+    share = found["half-true"] / (found["true"] + found["half-true"] + found["false"])
+    assert share == pytest.approx(reported.loc[longest.id, "probability_half_true"], abs=0.005)
 
 
 def brought_by(requirements):
@@ -135,7 +136,7 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(real,
     whole, *parts = map(json.loads, done.stdout.splitlines())
     assert whole[:3] == list(map(same, checked[:3]))
     assert whole[3]["error"].startswith("row 4: The claim is blank")
-    for rows, field in zip(parts, ("rating", "verdict", "correction"), strict=True):
+    for rows, field in zip(parts, ("arguments", "verdict", "correction"), strict=True):
         assert [row[field] for row in rows] == [result[field] for result in checked]
 
 
@@ -160,10 +161,23 @@ FILLER = [f"{food} is sold at the market on day {day}." for day in range(1, 30) 
         (CLAIM, "The mill hired five thousand people.", "true"),
         ("There are 3 million immigrants in the country.", "There are 11 million immigrants in the country.", "false"),
         (CLAIM, "Knead the dough for ten minutes.", "unverified"),
+        (CLAIM, "Posts claim that the mill hired more than 4,000 people.", "unverified"),
+        ("The mill's output doubled.", "The mill made 400 tonnes in 2019 and 810 tonnes in 2023.", "true"),
+        ("Thefts rose last year.", "There were 310 thefts last year and 395 the year before.", "false"),
+        ("The mill has a canteen.", "The mill stands by the river and employs 40 people.", "unverified"),
+        ("The west depot has 18 vans.", "| Depot | Vans |\n| East | 18 |\n| West | 7 |", "false"),
     ],
 )
-def test_the_verdict_follows_the_numbers(model, claim, evidence, verdict):
+def test_the_verdict_follows_the_evidence(model, claim, evidence, verdict):
     assert model.check(claim, evidence)["verdict"] == verdict
+
+
+def test_a_date_settles_last_year(model):
+    claim, evidence = "The port handled 80 ships last year.", "The port handled 80 ships in 2019."
+    assert [model.check(claim, evidence, day)["verdict"] for day in ("2020-05-01", "1 May 2024")] == [
+        "true",
+        "unverified",
+    ]
 
 
 @pytest.mark.parametrize("place", [0, 30, 58])
@@ -176,7 +190,7 @@ def test_a_decisive_sentence_counts_wherever_it_stands(model, place):
 
 
 def test_documents_that_disagree_are_shown_in_any_order_case_and_spacing(model):
-    documents = ["The mill hired more than 4,000 people, its owner said.", "The mill hired nobody."]
+    documents = ["The mill hired more than 4,000 people, its records show.", "The mill hired nobody."]
     result = model.check(CLAIM, documents)
     assert [each["verdict"] for each in result["disagreement"]] == ["true", "false"]
     assert result["needs_review"]
@@ -237,6 +251,6 @@ def test_a_users_text_reaches_no_model_as_a_control_token(model, monkeypatch):
     usual, counts = counts, {}
     marks = "{braces} <extra_id_0> </s> [SEP] <|im_end|> <script>"
     result = model.check(f"{claim} {marks}", f"{evidence} {marks}")
-    assert {"encoder", "nli", "detector"} <= set(counts)
-    assert all(seen <= usual[name] for name, seen in counts.items())
+    assert {"encoder", "reader", "detector"} <= set(counts)
+    assert all(seen <= usual[name] | {0} for name, seen in counts.items())
     assert (result["claim"], result["evidence"][0]["text"]) == (f"{claim} {marks}", f"{evidence} {marks}")

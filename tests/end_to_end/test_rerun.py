@@ -33,7 +33,7 @@ def test_a_new_editor_makes_no_new_checker_or_detector_and_a_killed_registration
     registry, bundle = Registry.open(None, copy), copy / "models" / "bundle"
     (bundle / "editor" / "notes.txt").write_text("changed")
     settings = json.loads((bundle / "claimline.json").read_text())["settings"]
-    write_manifests(bundle, "sample", settings, json.loads((copy / "reports/metrics.json").read_text()), "")
+    write_manifests(bundle, "sample", settings, json.loads((copy / "reports/metrics.json").read_text()), {"llm": ""})
 
     def killed(*_, **__):
         raise KeyboardInterrupt

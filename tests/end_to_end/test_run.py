@@ -49,7 +49,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(real, 
     assert f"{name}/1" in real.summary["published"]["registered"]
     version = client.get_model_version_by_alias(name, "champion")
     model = Model.load(download_artifacts(f"{client.get_model_version_download_uri(name, version.version)}/MLmodel"))
-    assert model.signature.inputs.input_names() == ["claim", "evidence", "id"]
+    assert model.signature.inputs.input_names() == ["claim", "evidence", "id", "date"]
     assert model.saved_input_example_info["type"] == "dataframe"
     assert version.description.startswith(f"# {name} (sample)")
     assert ("invented, model-written sample | MIT" in version.description, "all-MiniLM" in version.description) == (
@@ -61,7 +61,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(real, 
     assert published.data.metrics
     locked = read_yaml(real.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
     digests = {each.dataset.name: each.dataset.digest for each in published.inputs.dataset_inputs}
-    assert (len(digests), f"{digests['liar_plus']}.dir") == (7, locked)
+    assert (len(digests), f"{digests['liar_plus']}.dir") == (13, locked)
 
 
 def test_every_training_stage_has_an_mlflow_run(client):
@@ -70,7 +70,7 @@ def test_every_training_stage_has_an_mlflow_run(client):
         logged = client.get_run(tags[f"run.{stage}"])
         assert logged.info.run_name == stage
         assert "@" in logged.data.params["base_model"]
-        assert any(name.startswith("validation_") for name in logged.data.metrics)
+        assert any(name.startswith(("validation_", "left_out_")) for name in logged.data.metrics)
 
 
 def test_the_figures_can_be_recomputed_from_the_predictions(real):

@@ -14,8 +14,8 @@ from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.trust import calibration_error, probe_figures
 from claimline.inference.runtime import Runtime
 from claimline.labels import UNVERIFIED, VERDICTS
-from claimline.methods.detection.calibration import blended, fit_blend, fit_relevance, sure_threshold
-from claimline.methods.detection.detector import Detection, Rated, TrainingSet
+from claimline.methods.detection.calibration import blended, fit_blend, fit_relevance
+from claimline.methods.detection.detector import Rated, TrainingSet
 from claimline.methods.detection.inputs import pair_of
 from claimline.methods.detection.kinds import load_detector, new_detector
 from claimline.methods.detection.lessons import lesson_pairs, with_another_number
@@ -89,9 +89,9 @@ def test_case_spacing_and_order_leave_no_trace_in_what_the_detector_reads(claim,
     assert pair_of(altered) == pair_of(case(" ".join, order))
 
 
-def test_the_detector_reads_a_number_that_agrees_in_the_claims_own_words():
+def test_the_detector_reads_the_evidences_number_as_it_stands():
     evidence, claim = pair_of(case_of("It made more than four thousand jobs.", "It made 4,200 jobs."))
-    assert evidence == claim
+    assert (evidence, claim) == ("it made 4,200 jobs.", "it made more than four thousand jobs.")
 
 
 def test_a_changed_number_never_still_bears_the_claim_out():
@@ -141,13 +141,6 @@ def test_the_test_of_relevance_refuses_no_more_own_evidence_than_allowed():
     assert ((matched @ weights < threshold).sum(), (others @ weights < threshold).mean() > 0.8) == (20, True)
 
 
-@given(st.lists(st.tuples(st.sampled_from([0.4, 0.5, 0.7, 0.9]), st.booleans())))
-def test_the_review_threshold_is_the_lowest_that_reaches_the_accuracy(rows):
-    confidence, right = np.array([confidence for confidence, _ in rows]), np.array([is_right for _, is_right in rows])
-    reaching = [each for each in confidence if right[confidence >= each].mean() >= 0.75]
-    assert sure_threshold(confidence, right, 0.75) == min(reaching, default=1)
-
-
 def test_calibration_error_weighs_each_bins_gap_by_its_claims():
     rows = pd.DataFrame({"id": list("abcd"), "gold": "true", "predicted": ["true", "false", "true", "true"]})
     rows = rows.assign(probability_true=[0.95, 0.05, 0.55, 0.55], probability_false=[0.05, 0.95, 0.45, 0.45])
@@ -165,14 +158,6 @@ def test_the_lexical_model_scores_only_words_that_it_has_seen(tmp_path):
     Lexical.fit(pairs, [(0, 0, 1), (1, 0, 0)] * 2).save(tmp_path)
     scores = Lexical.load(tmp_path).scores([("hoax", "y"), ("confirm", "y"), ("zebra", "y")])
     assert (list(scores[:2].argmax(axis=1)), scores[2].any()) == ([2, 0], False)
-
-
-def test_unverified_unsure_and_disputed_claims_need_review():
-    chances = {"true": 0.1, "half-true": 0.2, "false": 0.7}
-    unverified, sides = Detection(chances, bears=False), [("a", "true"), ("b", "false")]
-    assert (unverified.verdict, unverified.likeliest) == ("unverified", "false")
-    found = [unverified, Detection(chances, True, sure=False), Detection(chances, True, True, sides)]
-    assert [each.needs_review for each in (*found, Detection(chances, True))] == [True, True, True, False]
 
 
 def test_a_detector_overfits_three_claims_and_keeps_them_when_reloaded(pretrained, tmp_path):

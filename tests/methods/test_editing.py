@@ -11,7 +11,7 @@ from claimline.inference.models.nli import STANCE_OF, Inference
 from claimline.inference.runtime import Runtime
 from claimline.methods.detection.probes import behaviour_probes
 from claimline.methods.editing.correcting import Corrector
-from claimline.methods.editing.differences import applied, legible, marked, single_changes, tidied, words
+from claimline.methods.editing.differences import applied, legible, marked, single_changes, words
 from claimline.methods.editing.filtering import paper_choice, supported_choice
 from claimline.methods.editing.guards import objection
 from claimline.methods.editing.lessons import Lesson, read_lessons
@@ -22,6 +22,7 @@ from claimline.methods.editing.settings import EditorSettings, EditSettings
 from claimline.methods.editing.training import train_editor
 from claimline.records import Case, Sentence
 from claimline.text.parses import Parse, word_spans
+from claimline.text.spelling import tidied
 
 WORDS = ["The", "city", "cut", "taxes", "by", "4,000", "$3.5", "12%", "not", "U.S.", "isn't", ",", "é", " "]
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map(" ".join).filter(str.strip)

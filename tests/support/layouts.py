@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import zipfile
 
 import pandas as pd
 
@@ -76,3 +77,81 @@ def ingested_both_ways(workspace, release, run_stages):
         run_stages("ingest_claims", "ingest_new", "assign_splits")
         claims = pd.read_parquet("data/splits/claims.parquet").query("corpus != 'liar_plus'")
         yield {int(row.id.split("-")[1]): (row.claim, row.source_rating, row.split) for row in claims.itertuples()}
+
+
+def write_evidence_corpora(folder):
+    """The six corpora of claims against real evidence, as they are downloaded."""
+    towns = [
+        f"{start}{end}"
+        for start in ("Ald", "Bren", "Cor", "Dun", "Esk", "Fal")
+        for end in ("moor", "wick", "by", "ton")
+    ]
+
+    def rows(thing, make):
+        return [
+            make(
+                at,
+                town,
+                f"The {town} {thing} carries {100 + at} passengers.",
+                f"The {town} {thing} carries {100 + at * (1 + 8 * (at % 2))} passengers.",
+            )
+            for at, town in enumerate(towns)
+        ]
+
+    def lines(records):
+        return "".join(json.dumps(record) + "\n" for record in records)
+
+    def asked(at, _, claim, fact):
+        answer = {
+            "answer": "Yes",
+            "answer_type": "Boolean",
+            "boolean_explanation": fact,
+            "source_url": "https://example.org",
+        }
+        unanswered = {"answer": "No answer could be found.", "answer_type": "Unanswerable"}
+        label = ("Supported", "Refuted", "Conflicting Evidence/Cherrypicking", "Not Enough Evidence")[at % 4]
+        questions = [{"question": "What is on record", "answers": [answer, unanswered]}]
+        return {
+            "claim": claim,
+            "label": label,
+            "justification": "So it is.",
+            "claim_date": "25-8-2020",
+            "questions": questions,
+        }
+
+    def searched(_, __, claim, fact):
+        found = [{"answer": fact, "url": url} for url in ("https://example.org/news", "https://snopes.com/ferry")]
+        return {"claim": claim, "evidence": found, "pred_label": "Refuted"}
+
+    def revised(at, town, claim, fact):
+        return {"claim": claim, "evidence": fact, "page": town, "label": ("SUPPORTS", "REFUTES")[at % 2]}
+
+    def cited(at, town, claim, fact):
+        label = ("supported", "partially_supported")[at % 2]
+        return {"claim": claim, "evidence": ["Menu", fact], "label": label, "meta": {"id": f"{claim.split()[2]}{town}"}}
+
+    def summed_up(at, _, claim, fact):
+        faults = dict.fromkeys(("has_error", "intrinsic_error"), bool(at % 2))
+        return {"candidate": claim, "article": fact, "abstract": "ABSTRACT", "doc_id": at, **faults}
+
+    def played(at, town, claim, fact):
+        evidence = {"gold_evidence": [{"text": fact}], "retrieved_evidence": [{"text": "It is a port."}]}
+        return {"id": town, "text": claim, "label": ("SUPPORTS", "REFUTES")[at % 2], "wikipedia_page": town, **evidence}
+
+    files = {
+        "averitec/train.json": json.dumps(rows("ferry", asked)),
+        "averitec/dev.json": json.dumps(rows("tram", asked)),
+        "averitec_web/dev_veracity_prediction_8b.json": json.dumps(rows("tram", searched)),
+        "wice/non_supported_tokens/train.jsonl": lines(rows("bus", cited)),
+        "wice/entailment_retrieval/claim/dev.jsonl": lines(rows("coach", cited)),
+        "defacto/train.jsonl": lines(rows("train", summed_up)),
+        "defacto/val.jsonl": lines(rows("shuttle", summed_up)),
+        "fm2/dev.jsonl": lines(rows("barge", played)),
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    (folder / "vitaminc").mkdir(exist_ok=True)
+    with zipfile.ZipFile(folder / "vitaminc/vitaminc_real.zip", "w") as archive:
+        archive.writestr("vitaminc_real/test.jsonl", lines(rows("lift", revised)))
+    return folder

@@ -39,7 +39,7 @@ def set_params(workspace, **sections):
     yaml, path = YAML(), workspace / "params.yaml"
     params = yaml.load(path)
     for section, values in sections.items():
-        params[section].update(values)
+        params.setdefault(section, {}).update(values)
     yaml.dump(params, path)
 
 

@@ -12,7 +12,7 @@ _SPECIAL = ["<pad>", "</s>", "<s>", *(f"<extra_id_{number}>" for number in range
 _CHAT = "{% for turn in messages %}{{ turn.content }}\n{% endfor %}"
 _MODEL_OF = {
     "encoder": ("encoder", "claim_tower", "sentence_tower", "study_encoder", "study_detector"),
-    "nli": ("nli", "detector"),
+    "nli": ("nli", "detector", "reader"),
     "judge": ("edit_judge", "judge"),
     "llama": ("llm", "checker", "study_gpt"),
     "t5": ("editor", "study_seq2seq"),
@@ -66,6 +66,8 @@ QUICK = {
     "group_topics": {"domains": {"Money": ["Economy", "Taxes", "State Budget"], "Votes": ["Elections", "Jobs"]}},
     "argue": {"max_tokens": 8, "refinements": 1},
     "train_detector": {"lessons": 4, "frozen_layers": 1},
+    "read_evidence": {"lessons": 20},
+    "give_verdicts": {"claims": 30},
     "train_tagger": {"epochs": 1, "batch_size": 8},
     "tag_roles": {"pairs": 10},
     "train_editor": {"lessons": 10},

@@ -41,7 +41,15 @@ def test_a_change_of_code_or_of_a_bundled_file_reaches_only_the_stages_that_use_
     replace_in(package / "corpora/multifc.py", *CHANGE)
     replace_in(package / "resources/workspace/sample/ewt_propbank/dev.conll", "\n", "\n\n")
     replace_in(package / "resources/lessons/triples.jsonl", "the", "a")
-    assert changed() == {"ingest_claims", "bundle", "ingest_treebank", "train_detector"}
+    assert changed() == {
+        "ingest_claims",
+        "bundle",
+        "ingest_treebank",
+        "train_detector",
+        "read_evidence",
+        "train_judge",
+        "evaluate",
+    }
 
 
 def test_comments_the_command_line_and_what_only_reports_reach_none(package, changed):

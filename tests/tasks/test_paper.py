@@ -47,6 +47,8 @@ def finished(paper, sample, served, tiny_models, run_stages):
         argue={"refinements": 1, "max_tokens": 8, "judge": "nli"},
         train_retriever=ONCE,
         train_nli=ONCE,
+        read_evidence={"lessons": 20},
+        give_verdicts={"claims": 30},
         train_checker=ONCE,
         train_detector=ONCE,
         train_tagger={"backend": "builtin", "batch_size": 8},

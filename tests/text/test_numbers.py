@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.methods.detection.numbers import respelt
+from claimline.methods.reading.arithmetic import compare
 from claimline.text.numbers import quantities
 
 
@@ -28,6 +28,9 @@ from claimline.text.numbers import quantities
         ("three-quarters of them", 75, "percent"),
         ("half of them", 50, "percent"),
         ("in 1950.", 1950, "year"),
+        ("at -2 percent", -2, "percent"),
+        ("4.6 percentage points", 4.6, "points"),
+        ("USD 1,200 million", 1.2e9, "money"),
     ],
 )
 def test_a_quantity_is_read_however_it_is_spelt(text, value, unit):
@@ -44,7 +47,6 @@ def test_a_quantity_is_read_however_it_is_spelt(text, value, unit):
         "often",
         "version 1.2.3",
         "covid-19",
-        "at -2 percent",
         "s\u0131x",
     ],
 )
@@ -65,7 +67,10 @@ def test_what_is_no_quantity(text):
         ("nearly half of them", "48 percent of them", True),
         ("nearly 100 shops", "140 shops", False),
         ("under $20", "$18", True),
-        ("in 1950", "in 1951", False),
+        ("up to 500 homes", "2 homes", False),
+        ("5 percent", "5 percentage points", False),
+        ("grew by 2%", "changed by -2%", False),
+        ("fell by 2%", "changed by -2%", True),
         ("4,000 jobs", "up to 4,000 jobs", False),
         ("at least 4,000", "at most 4,000", False),
         ("at least 4,000", "more than 5,000", True),
@@ -81,16 +86,8 @@ def test_what_is_no_quantity(text):
     ],
 )
 def test_evidence_bears_a_number_out_or_conflicts(claim, evidence, agrees):
-    (claimed,) = quantities(claim)
-    found = respelt(evidence, claim)
-    assert (found != evidence, claim[claimed.start : claimed.end] in found or not agrees) == (agrees, True)
-
-
-def test_only_the_number_that_bears_the_claim_out_is_respelt():
-    found = respelt("Of 9,000 jobs promised, 4,200 jobs came.", "It made more than 4,000 jobs in 2019.")
-    assert found == "Of 9,000 jobs promised, more than 4,000 jobs came."
-    found = respelt("It cost 340 million to make, and took 112 million.", "It took more than 100 million.")
-    assert found == "It cost 340 million to make, and took more than 100 million."
+    sums = compare(claim, [evidence], evidence)
+    assert bool(sums.borne_out) == agrees
 
 
 @given(st.integers(3000, 10**13), st.sampled_from(["{}", "{:,}"]))
@@ -106,4 +103,5 @@ def test_any_text_is_read_in_order_and_its_numbers_bear_themselves_out(text):
     found = list(quantities(text))
     assert all(each.agrees_with(each) for each in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
-    assert respelt(text, "No number.") == text
+    sums = compare(text, [text], text)
+    assert (sums.conflicting, sums.wrong_unit) == (0, False)

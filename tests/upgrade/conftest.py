@@ -14,6 +14,7 @@ from schedules import Schedule
 from tiny_models import QUICK
 
 RELEASE = "f5630f1"
+SINCE_THE_RELEASE = ("read_evidence", "give_verdicts")
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +23,8 @@ def released(tmp_path_factory, tiny_models):
     folder = tmp_path_factory.mktemp("released")
     # With no margin, the second version falls short somewhere.
     parameters = QUICK | {"models": tiny_models, "promotion": {"margin": 0, "confidence_margin": 0, "chance": 0}}
+    parameters = {name: section for name, section in parameters.items() if name not in SINCE_THE_RELEASE}
+    parameters["models"] = {role: name for role, name in tiny_models.items() if role != "reader"}
     (folder / "given.json").write_text(json.dumps({"parameters": parameters, "batch": rated_rows(300, 40)}))
     claims = [{"claim": row["claim"], "evidence": [row["evidence"]]} for row in rated_rows(0, 18)]
     (folder / "claims.json").write_text(json.dumps([*claims, {"claim": " ", "evidence": ["Some text."]}]))
@@ -32,10 +35,11 @@ def released(tmp_path_factory, tiny_models):
 
 
 @pytest.fixture(scope="session")
-def upgraded(released, tmp_path_factory):
+def upgraded(released, tmp_path_factory, tiny_models):
     """A copy in which today's code has learned a new batch on its schedule, with margins that let it through."""
     workspace = shutil.copytree(released.workspace, tmp_path_factory.mktemp("upgraded") / "workspace")
     set_params(workspace, promotion={"margin": 1, "confidence_margin": 1})
+    set_params(workspace, models={"reader": tiny_models["reader"]}, **{name: QUICK[name] for name in SINCE_THE_RELEASE})
     drop(workspace, "clean.csv", rated_rows(100, 20))
     before, schedule = (workspace / "params.yaml").read_text(), Schedule(workspace)
     with schedule.serving("0 3 29 2 *"):

@@ -57,7 +57,7 @@ def test_parameters_that_were_never_edited_become_todays_defaults(released, prof
 
 def test_a_run_keeps_the_users_parameters_and_a_backup_and_says_what_is_new(upgraded):
     params = load_params(upgraded.workspace / "params.yaml")
-    assert (params.format, params.edit.beams, list(params.group_topics.domains)) == (2, 2, ["Money", "Votes"])
+    assert (params.format, params.edit.beams, list(params.group_topics.domains)) == (3, 2, ["Money", "Votes"])
     assert [path.read_text() for path in upgraded.workspace.glob("params.yaml.*.old")] == [upgraded.params]
     assert "params.yaml: train_detector.kind is new, and is blended." in upgraded.log
 

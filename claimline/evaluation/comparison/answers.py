@@ -10,9 +10,9 @@ from claimline.evaluation.comparison.measures import CONFIDENCE
 from claimline.evaluation.comparison.validation_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
 from claimline.evaluation.sari import sari
 from claimline.inference.models.nli import Nli
-from claimline.methods.editing.differences import tidied
 from claimline.records import Stance
 from claimline.system.progress import progress_bar
+from claimline.text.spelling import tidied
 
 # What each kind of row asks of a version. The first field is its prediction.
 _FIELDS_OF = {

@@ -11,7 +11,6 @@ def key_variable_of(role: str) -> str:
 
 
 KEY_VARIABLE = key_variable_of("llm")
-URL_VARIABLE = "CLAIMLINE_LLM_URL"
 
 
 class LlmSettings(Settings):

@@ -1,4 +1,4 @@
-"""From signals to probabilities, `unverified` and `needs_review`. All of it is fitted on validation claims."""
+"""From signals to probabilities, and to whether evidence bears on a claim. All of it is fitted on validation claims."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,6 @@ class Calibration(BaseModel):
     """The weights of the network and of the lexical model, then an offset for each verdict."""
     relevance: list[float]
     bears_from: float
-    sure_from: float
 
     @classmethod
     def load(cls, folder: Path) -> "Calibration":
@@ -60,11 +59,3 @@ def fit_relevance(matched: Array, others: Array, refused: int) -> tuple[list[flo
     )
     lowest = np.sort(matched @ model.coef_[0])[min(max(refused, 0), len(matched) - 1)]
     return model.coef_[0].tolist(), float(min(lowest, -model.intercept_[0]))
-
-
-def sure_threshold(confidence: Array, right: Sequence[bool] | Array, accuracy: float) -> float:
-    """The lowest confidence from which verdicts are this accurate, and 1 if there is none."""
-    order = np.argsort(-confidence, kind="stable")
-    accurate = np.cumsum(np.asarray(right)[order]) >= accuracy * np.arange(1, len(order) + 1)
-    last_of_its_value = np.diff(confidence[order], append=-1) < 0
-    return float(confidence[order][accurate & last_of_its_value].min(initial=1))

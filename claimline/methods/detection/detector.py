@@ -1,13 +1,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from claimline.inference.runtime import Runtime
 from claimline.labels import UNVERIFIED
-from claimline.methods.detection.settings import DetectorSettings, ShorteningSettings
-from claimline.methods.detection.shortening import each_document
+from claimline.methods.detection.settings import DetectorSettings
 from claimline.records import Case
 
 
@@ -15,9 +14,6 @@ from claimline.records import Case
 class Detection:
     probabilities: dict[str, float]
     bears: bool
-    sure: bool = True
-    disagreement: list[tuple[str, str]] = field(default_factory=list)
-    """The source and the verdict of each document that is sure by itself, if some say `true` and some `false`."""
 
     @property
     def likeliest(self) -> str:
@@ -26,10 +22,6 @@ class Detection:
     @property
     def verdict(self) -> str:
         return self.likeliest if self.bears else UNVERIFIED
-
-    @property
-    def needs_review(self) -> bool:
-        return not (self.bears and self.sure) or bool(self.disagreement)
 
 
 @dataclass(frozen=True)
@@ -71,22 +63,3 @@ class Detector(ABC):
     @abstractmethod
     def detect(self, cases: Sequence[Case]) -> list[Detection]:
         """From all of a case's documents together."""
-
-    def detect_and_compare(
-        self, shortened: Sequence[Case], retrieved: Sequence[Case], settings: ShorteningSettings
-    ) -> list[Detection]:
-        """Also from each retrieved document alone, to find those that disagree."""
-        several = {
-            row: by_document
-            for row, case in enumerate(retrieved)
-            if len(by_document := each_document(case, settings)) > 1
-        }
-        # In one call, so that a lone claim's texts fill every core.
-        both = self.detect([*shortened, *(each for singles in several.values() for each in singles)])
-        detections, alone = both[: len(shortened)], iter(both[len(shortened) :])
-        for row, by_document in several.items():
-            found = [(each.sentences[0].source, next(alone)) for each in by_document]
-            sure = [(source, each.verdict) for source, each in found if not each.needs_review]
-            if detections[row].bears and {"true", "false"} <= {verdict for _, verdict in sure}:
-                detections[row] = replace(detections[row], disagreement=sure)
-        return detections

@@ -1,7 +1,6 @@
 """What the detector reads of a case. Letter case, spacing and the order of documents leave no trace in it."""
 
 from claimline.inference.models.classifier import Pair
-from claimline.methods.detection.numbers import respelt
 from claimline.records import Case, joined, passages
 from claimline.text.spelling import plain_spelling
 
@@ -15,5 +14,4 @@ def pair_of(case: Case) -> Pair:
 
 
 def plain_pair(evidence: str, claim: str) -> Pair:
-    claim = plain_spelling(claim)
-    return respelt(plain_spelling(evidence), claim), claim
+    return plain_spelling(evidence), plain_spelling(claim)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from claimline.labels import UNVERIFIED
 from claimline.methods.detection.detector import Taught
+from claimline.methods.detection.reserve import is_reserved
 from claimline.methods.detection.rivals import Rivals, read_rivals
 from claimline.system.digests import fraction
 from claimline.system.fingerprints import PACKAGE
@@ -22,7 +23,7 @@ _PADDINGS = (*[0] * 14, 1, 1, 1, 2, 3, 7)
 _FACTORS = (0.05, 0.2, 0.35, 0.5, 2, 3.7, 10)
 
 
-class _Lesson(BaseModel):
+class Lesson(BaseModel):
     claim: str
     confirms: str
     refutes: str
@@ -41,16 +42,21 @@ class _Triple(BaseModel):
     refutes: str
 
 
-def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
-    """From `count` lessons, or all."""
-    lessons = [lesson for _, lesson in read_json_lines(PACKAGE / "resources/lessons/detection.jsonl", _Lesson)]
+def read_lessons() -> list[Lesson]:
+    return [lesson for _, lesson in read_json_lines(PACKAGE / "resources/lessons/detection.jsonl", Lesson)]
+
+
+def lesson_pairs(count: int | None, seed: int, *, reserved: bool = False) -> list[Taught]:
+    """From `count` lessons, or all: of the detector's own, or of those reserved for the judge."""
+    lessons = read_lessons()
     triples = [triple for _, triple in read_json_lines(PACKAGE / "resources/lessons/triples.jsonl", _Triple)]
-    every: list[_Lesson | _Triple | Rivals] = [*lessons, *triples, *read_rivals()]
+    every: list[Lesson | _Triple | Rivals] = [*lessons, *triples, *read_rivals()]
+    every = [entry for entry in every if is_reserved(entry.claim) == reserved]
     fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
     taught: list[Taught] = []
     for entry in sorted(every, key=lambda item: fraction(item.claim))[:count]:
         match entry:
-            case _Lesson():
+            case Lesson():
                 taught += _from_lesson(entry, fillers, dice)
             case _Triple():
                 taught += _from_triple(entry, fillers, dice)
@@ -62,7 +68,7 @@ def lesson_pairs(count: int | None, seed: int) -> list[Taught]:
 def with_another_number(claim: str, evidence: str, dice: random.Random) -> str | None:
     """Evidence that bore out the claim's one number, and now conflicts with it."""
     claimed = list(quantities(claim))
-    if len(claimed) != 1 or claimed[0].unit == "year":
+    if len(claimed) != 1 or claimed[0].unit in ("year", "points"):
         return None
     agreeing = [each for each in quantities(evidence) if each.unit == claimed[0].unit and claimed[0].agrees_with(each)]
     if len(agreeing) != 1:
@@ -91,7 +97,7 @@ def _from_triple(triple: _Triple, fillers: Sequence[str], dice: random.Random) -
             yield Taught(triple.claim, _padded(text, dice.sample(fillers, 8), dice), verdict)
 
 
-def _from_lesson(lesson: _Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
+def _from_lesson(lesson: Lesson, fillers: Sequence[str], dice: random.Random) -> Iterator[Taught]:
     def join(first: str, second: str, *, contrasts: float) -> str:
         if dice.random() < contrasts:
             return first.rstrip(".") + dice.choice(_CONTRASTS) + second

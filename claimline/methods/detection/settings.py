@@ -42,5 +42,3 @@ class DetectorSettings(ClassifierSettings):
     """Bundled, model-written lessons in plain evidence that it is tuned on too; null for all."""
     unverified_share: float = Field(0.07, ge=0, lt=1)
     """Sets a threshold: the share of validation claims whose own evidence may seem not to bear on them."""
-    sure_accuracy: float = Field(0.78, gt=0, le=1)
-    """Sets a threshold: the accuracy on the validation claims that do not get `needs_review`."""

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from claimline.inference.models.nli import Nli
 from claimline.methods.detection.settings import ShorteningSettings
-from claimline.records import Case, Sentence, Stance, in_reading_order, most_similar, passages
+from claimline.records import Case, Sentence, Stance, in_reading_order, most_similar
 from claimline.text.spelling import plain_spelling
 
 _RELATED_FROM = 0.35
@@ -52,16 +52,6 @@ def shorten(cases: Sequence[Case], nli: Nli, settings: ShorteningSettings) -> li
         ranked = [nearest, *sided, *_following(nearest, cases[row].sentences), *others]
         shortened[row] = replace(cases[row], sentences=_fitting(ranked, settings.words))
     return shortened
-
-
-def each_document(case: Case, settings: ShorteningSettings) -> list[Case]:
-    """A case for each document alone. They are shortened without NLI, as there may be many."""
-    cases = []
-    for passage in passages(case.sentences):
-        nearest, *others = _related(passage)
-        ranked = [nearest, *_following(nearest, passage), *others] if words_in(passage) > settings.words else passage
-        cases.append(replace(case, sentences=_fitting(ranked, settings.words)))
-    return cases
 
 
 def words_in(sentences: Iterable[Sentence]) -> int:

@@ -8,22 +8,11 @@ from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from claimline.text.spelling import QUOTES, SPLIT_DECIMAL, TOKEN_SPACE
+from claimline.text.spelling import tidied
 
 _STEM = 4
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
-_MARKS = QUOTES | {"\u2013": "-", "—": "-"}
-_MARKS |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
-_MARK = re.compile("|".join(map(re.escape, _MARKS)))
-_STRAY_SPACE = re.compile(rf"{TOKEN_SPACE.pattern}|(?<=\b[A-Z]\.) (?=[A-Z]\.)")
 _ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
-
-
-@lru_cache(maxsize=1 << 10)
-def tidied(text: str) -> str:
-    """Without the spacing of tokenised text, and with plain quotes and dashes."""
-    text = " ".join(_MARK.sub(lambda mark: _MARKS[mark[0]], text).split())
-    return SPLIT_DECIMAL.sub(r"\1", _STRAY_SPACE.sub("", text))
 
 
 def legible(text: str) -> str:

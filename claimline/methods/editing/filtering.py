@@ -13,9 +13,10 @@ from scipy.special import logit
 from claimline.inference.models.nli import Inference, Nli
 from claimline.inference.models.rewriter import Rewrite
 from claimline.methods.detection.detector import Detector
-from claimline.methods.editing.differences import changes, share_found, stems, tidied, words
+from claimline.methods.editing.differences import changes, share_found, stems, words
 from claimline.methods.editing.settings import EditSettings
 from claimline.records import Case, Stance, joined
+from claimline.text.spelling import tidied
 
 _LEAST_GAIN, _FAIR_GAIN, _CLEAR_GAIN = 0.15, 2.0, 3.0
 """In log-odds of `true`."""

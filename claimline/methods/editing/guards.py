@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from claimline.methods.editing.differences import changes, tidied, words
+from claimline.methods.editing.differences import changes, words
 from claimline.text.numbers import quantities
+from claimline.text.spelling import tidied
 
 _LEAST_KEPT = 0.5
 _NAME = re.compile(r"\b[^\W\d]+")

@@ -6,11 +6,12 @@ from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.infiller import Infiller, Masked
 from claimline.inference.models.nli import Nli
 from claimline.inference.models.rewriter import Rewrite, Rewriter
-from claimline.methods.editing.differences import applied, legible, single_changes, tidied
+from claimline.methods.editing.differences import applied, legible, single_changes
 from claimline.methods.editing.masking import claim_masks, cut_out
 from claimline.methods.editing.qualifiers import qualified
 from claimline.records import Case, in_reading_order, joined
 from claimline.text.parses import Parser, parse_texts, with_roles
+from claimline.text.spelling import tidied
 
 _COPIED_CLAUSE_SCORE, _SINGLE_CHANGE_COST = -3.0, 2.0
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from claimline.methods.editing.differences import share_found, tidied, words
+from claimline.methods.editing.differences import share_found, words
 from claimline.records import Case
+from claimline.text.spelling import tidied
 
 _CONTRAST = re.compile(
     r'(?:^"?|[.,;-] ?"?)(?:but|however,|yet|actually,|in fact,|in reality,|still,|instead,|though|although) ',

@@ -63,6 +63,7 @@ class Tracer:
         yield from self._dropped("group_topics", "topics", claim_id)
         for claim in self._rows("data/topics/claims", id=claim_id):
             yield from self._used(claim)
+        yield from self._judged(claim_id)
 
     def _ingested(self, claim_id: str) -> Iterator[Hop]:
         for row in self._rows("data/new/rows", id=claim_id):
@@ -99,9 +100,17 @@ class Tracer:
             yield "edit", row["edited"] if pd.notna(row["edited"]) else f"no correction (found {row['detected']})"
             if pd.notna(row["edited"]):
                 yield "judge_edits", f"the judge finds it {'supported' if row['supported'] else 'unsupported'}"
-        for part, more in {"checker": {"train_domain": ALL_DOMAINS}, "detector": {}}.items():
-            for row in self._rows(f"reports/predictions/{part}", id=claim_id, system="claimline", **more):
-                yield "evaluate", f"the {part} says {row['predicted']}, and the source {row['gold']}"
+        for row in self._rows("reports/predictions/checker", id=claim_id, system="claimline", train_domain=ALL_DOMAINS):
+            yield "evaluate", f"the checker says {row['predicted']}, and the source {row['gold']}"
+
+    def _judged(self, claim_id: str) -> Iterator[Hop]:
+        for row in self._rows("data/readings/claims", id=claim_id):
+            yield "read_evidence", f"[support {row['support']:.2f}] {row['evidence']}"
+        yield from self._dropped("read_evidence", "readings", claim_id)
+        for row in self._rows("models/judge/left_out", id=claim_id):
+            yield "train_judge", f"learned from it; a judge that had not said {row['verdict']}"
+        for row in self._rows("data/verdicts/claims", id=claim_id, system="claimline"):
+            yield "give_verdicts", f"the verdict is {row['verdict']}, and the source says {row['source_rating']}"
 
     def _sentences(self, stage: str, table: str, claim_id: str) -> Iterator[Hop]:
         if not (self.workspace / f"{table}.parquet").is_file():

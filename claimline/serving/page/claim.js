@@ -31,9 +31,8 @@ function verdictView({ verdict, rating, probabilities, needs_review }) {
     "div",
     "",
     element("p", "answer", badge(verdict), needs_review && element("span", "flag", "Needs review")),
-    rating && element("p", "quiet", `Second opinion, far less sure: ${spoken(rating).toLowerCase()}`),
+    rating && element("p", "quiet", `Rating: ${spoken(rating).toLowerCase()}`),
   );
-  // An unverified claim's probabilities rest on no evidence.
   const chances = verdict !== "unverified" && element("dl", "chances", Object.entries(probabilities).map(chanceView));
   return element("div", "verdict", answer, chances);
 }
@@ -46,7 +45,7 @@ function chanceView([name, value]) {
 
 function cautions({ verdict, disagreement }, sources) {
   const sides = disagreement.map((side) => `${side.source} says ${side.verdict}`).join("; ");
-  const lacking = sources.length ? "No document bears on the claim." : "There is no evidence, so a rating is not trained on.";
+  const lacking = sources.length ? "The evidence does not settle the claim." : "There is no evidence, so a rating is not trained on.";
   return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking].filter(Boolean);
 }
 

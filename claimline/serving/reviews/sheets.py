@@ -80,7 +80,7 @@ def _opened(upload: Upload) -> Iterator[tuple[Path, ClaimsFile]]:
     with _scratch_file(upload.name) as path:
         path.write_bytes(upload.file)
         source = Source(
-            path, ("claim",), ("evidence", "id"), upload.columns, upload.encoding, upload.worksheet, _FIELDS
+            path, ("claim",), ("evidence", "id", "date"), upload.columns, upload.encoding, upload.worksheet, _FIELDS
         )
         with open_claims(source) as claims:
             yield path, claims

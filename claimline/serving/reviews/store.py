@@ -141,9 +141,7 @@ def _insert(database: sqlite3.Connection, statement: str, *values: object) -> in
 
 def _request(stored: str) -> Request:
     fields = json.loads(stored)
-    return Request(
-        fields["id"], fields["claim"], [Document(**document) for document in fields["documents"]], fields["error"]
-    )
+    return Request(**fields | {"documents": [Document(**document) for document in fields["documents"]]})
 
 
 def _checked(number: int, sheet: int, time: str, reviewed: str, rating: str, result: str, request: str) -> Checked:

@@ -9,7 +9,7 @@ import numpy as np
 from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.models.classifier_tuning import Example, certain, tune_classifier
 from claimline.labels import NLI_LABEL_OF, UNVERIFIED, VERDICT_OF, VERDICTS
-from claimline.methods.detection.calibration import Calibration, blended, fit_blend, fit_relevance, sure_threshold
+from claimline.methods.detection.calibration import Calibration, blended, fit_blend, fit_relevance
 from claimline.methods.detection.detector import Detection, Detector, Rated, TrainingSet
 from claimline.methods.detection.inputs import pair_of, plain_pair
 from claimline.methods.detection.lexical import Lexical
@@ -42,7 +42,7 @@ class BlendedDetector(Detector):
         signals, fitted = signals_of(cases, self._network, self._lexical), self._calibration
         relevant = signals.relevance @ fitted.relevance >= fitted.bears_from
         return [
-            Detection(dict(zip(VERDICTS, row, strict=True)), case.bears and bool(bears), max(row) >= fitted.sure_from)
+            Detection(dict(zip(VERDICTS, row, strict=True)), case.bears and bool(bears))
             for case, row, bears in zip(cases, np.exp(blended(signals, fitted.blend)).tolist(), relevant, strict=True)
         ]
 
@@ -88,9 +88,4 @@ def _calibrate(network: PairClassifier, claims: Rated, mismatched: Sequence[Case
     others = signals_of(passed, network, lexical).relevance if passed else signals.relevance[:0]
     spare = int(settings.unverified_share * len(gold)) - int((~retrieved).sum())
     relevance, bears_from = fit_relevance(signals.relevance[retrieved], others, spare)
-
-    bears = retrieved & (signals.relevance @ relevance >= bears_from)
-    probabilities = np.exp(blended(signals, blend))
-    right = probabilities.argmax(axis=1) == gold
-    sure_from = sure_threshold(probabilities.max(axis=1)[bears], right[bears], settings.sure_accuracy)
-    Calibration(blend=blend, relevance=relevance, bears_from=bears_from, sure_from=sure_from).save(network.folder)
+    Calibration(blend=blend, relevance=relevance, bears_from=bears_from).save(network.folder)

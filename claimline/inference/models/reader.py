@@ -1,0 +1,103 @@
+"""The strong NLI model. It is never tuned, so what it makes of a pair is cached for good."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from threading import local
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from claimline.errors import InputError
+from claimline.inference.batching import in_groups
+from claimline.inference.fast.bert import Bert, is_supported
+from claimline.inference.fast.int16 import in_16_bits
+from claimline.inference.fast.packing import picked
+from claimline.inference.models.classifier import Pair, PairClassifier
+from claimline.inference.models.nli import STANCE_OF
+from claimline.records import Stance
+
+_BATCH_CHARACTERS = 40_000
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class Impression(NamedTuple):
+    """Three probabilities, and the vector from which the model made them."""
+
+    supports: float
+    neutral: float
+    refutes: float
+    state: NDArray[np.float16]
+
+    @property
+    def stance(self) -> Stance:
+        return list(Stance)[int(np.argmax(self[:3]))]
+
+
+class Reader(PairClassifier):
+    def read(self, pairs: Sequence[Pair], label: str | None = None) -> list[Impression]:
+        """How each passage bears on its statement."""
+        return self.runtime.map(
+            self._read, pairs, identity=lambda: self.identity, batch_characters=_BATCH_CHARACTERS, label=label
+        )
+
+    def is_name(self, word: str) -> bool:
+        """Whether the word is commoner with a capital, by the tokenizer: it numbers its pieces by frequency."""
+        return not self._is_plain_word(word.lower())
+
+    def in_usual_case(self, text: str) -> str:
+        """A text that is all in capitals gets them only on its names and its first word."""
+        if not text.isupper() or " " not in text:
+            return text
+        text = _WORD.sub(lambda word: word[0].capitalize() if self.is_name(word[0]) else word[0].lower(), text)
+        return text[0].upper() + text[1:]
+
+    @cached_property
+    def _is_plain_word(self) -> Callable[[str], bool]:
+        @lru_cache(maxsize=1 << 14)
+        def is_plain(word: str) -> bool:
+            small, capital = self.tokenizer([f" {word}", f" {word.capitalize()}"], add_special_tokens=False).input_ids
+            return small == capital or (len(small) == 1 and (len(capital) > 1 or small < capital))
+
+        return is_plain
+
+    @cached_property
+    def _packed(self) -> Bert:
+        packed = Bert(self.network, in_16_bits)
+        # It has its own narrow copies of these, and the wide ones take a gigabyte.
+        for layer in self.network.base_model.encoder.layer:
+            for part in (layer.attention.output, layer.intermediate, layer.output):
+                part.dense.weight = None
+        return packed
+
+    @cached_property
+    def _order(self) -> list[int]:
+        """The model's outputs for support, neutrality and refutation."""
+        rows = {label.lower(): row for row, label in self.network.config.id2label.items()}
+        if set(rows) != set(STANCE_OF):
+            raise InputError(
+                f"{self.folder} has the labels {', '.join(rows)}, expected {', '.join(STANCE_OF)}. "
+                "Name an NLI model as models.reader in params.yaml."
+            )
+        return [rows[label] for label in STANCE_OF]
+
+    @cached_property
+    def _head_input(self) -> Any:
+        """Holds, for each thread, what the last layer was just given."""
+        seen = local()
+        head = [module for module in self.network.modules() if isinstance(module, torch.nn.Linear)][-1]
+        head.register_forward_pre_hook(lambda _, inputs: setattr(seen, "rows", inputs[0]))
+        return seen
+
+    def _read(self, pairs: list[Pair]) -> list[Impression]:
+        encoded, order, seen = self.encoded(pairs), self._order, self._head_input
+        packed, network = (self._packed, self.network) if is_supported(self.network) else (None, self._narrowed)
+
+        def outputs(rows: list[int]) -> torch.Tensor:
+            logits = packed.logits(*picked(encoded, rows)) if packed else network(**self.padded(encoded, rows)).logits
+            return torch.cat([logits.float().softmax(-1)[:, order], seen.rows.float()], dim=1)
+
+        rows = in_groups(outputs, encoded["input_ids"], self.runtime).numpy()
+        return [Impression(float(row[0]), float(row[1]), float(row[2]), row[3:].astype(np.float16)) for row in rows]

@@ -1,0 +1,117 @@
+"""What the judge is told of a dossier. Nothing here counts documents, so idle ones and copies change nothing."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimline.inference.models.reader import Impression
+from claimline.methods.reading.readings import Dossier, Scope
+from claimline.methods.reading.words import share_in, stems, wordy
+
+READ = "reading: "
+"""Opens the name of each measure that is the reader's own."""
+SUPPORT = f"{READ}support"
+
+_NOTE_WORDS = 300
+_LEAST_SUPPORT = 0.1
+_FLOOR = 1e-3
+_CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
+_CONTRAST = re.compile(r"\b(?:but|however|although|though|yet|only|except|despite|because|while)\b", re.IGNORECASE)
+
+
+def support_of(dossier: Dossier) -> float:
+    """The reader's probability that the evidence shows the claim, hearsay apart."""
+    whole, shown = dossier.of(Scope.WHOLE), dossier.of(Scope.SHOWN)
+    if not dossier.evidence.shown.lines:
+        return 0.0
+    direct = min(each.impression.supports for each in (*whole, *shown))
+    return max([direct, *(each.impression.supports for each in dossier.of(Scope.RESTATED))])
+
+
+def measures_of(dossier: Dossier) -> dict[str, float]:
+    """Of a dossier that has readings."""
+    (whole,) = _impressions(dossier, Scope.WHOLE)
+    support, sums, text = support_of(dossier), dossier.sums, dossier.evidence.text
+    refutation = min(each.refutes for each in (whole, *_impressions(dossier, Scope.RESTATED)))
+    passages = _impressions(dossier, Scope.PASSAGE) or [whole._replace(supports=support)]
+    parts = _impressions(dossier, Scope.PART)
+    most_for, most_against = max(each.supports for each in passages), max(each.refutes for each in passages)
+    chances = {
+        "support": support,
+        "refutation": refutation,
+        "silence": max(0, 1 - support - refutation),
+        "support by one passage": most_for,
+        "refutation by one passage": most_against,
+        "support for the weakest part": min((each.supports for each in parts), default=support),
+        "support for the strongest part": max((each.supports for each in parts), default=support),
+        "refutation of a part": max((each.refutes for each in parts), default=refutation),
+    }
+    claimed, computed = max(1, sums.claimed), bool(sums.note or sums.restated)
+    return {
+        **{f"{READ}{name}": chance for name, chance in chances.items()},
+        **{f"{READ}{name}, log-odds": _log_odds(chance) / 4 for name, chance in chances.items()},
+        "passages on both sides": min(most_for, most_against),
+        "hearsay": float(dossier.evidence.shown != dossier.evidence),
+        "support that is only hearsay": max(0, whole.supports - support),
+        "figures borne out": sums.borne_out / claimed,
+        "figures in conflict": sums.conflicting / claimed,
+        "figures missing": (sums.claimed - sums.borne_out - sums.conflicting) / claimed,
+        "a wrong unit or sign": float(sums.wrong_unit),
+        "nothing but hearsay": float(not dossier.evidence.shown.lines),
+        "a worked sum agrees": sums.worked,
+        "names missing": 1 - dossier.named,
+        "words missing": 1 - share_in(wordy(stems(dossier.claim)), text),
+        "words missing from the deciding lines": 1 - _deciding_share(dossier),
+        "words found nowhere": len(wordy(dossier.unfound)) / max(1, len(stems(dossier.claim))),
+        "a name found nowhere": float(bool(dossier.unfound & stems(" ".join(_CAPITALISED.findall(dossier.claim))))),
+        "a figure found nowhere": float(bool(dossier.unfound - wordy(dossier.unfound)) and not computed),
+        "a figure was worked out": float(computed),
+        "similarity": max(each.sentence.similarity for each in dossier.evidence.lines),
+        "a contrast": float(any(_CONTRAST.search(each.read) for each in dossier.evidence.deciding)),
+        "one short document": float(
+            len({each.place[0] for each in dossier.evidence.lines}) == 1
+            and dossier.words <= _NOTE_WORDS
+            and not dossier.evidence.lines[0].title
+        ),
+        "length of the evidence": math.log(1 + len(text.split())) / 3,
+        "length of the claim": math.log(1 + len(dossier.claim.split())) / 3,
+    }
+
+
+def cannot_be_true(measures: Mapping[str, float]) -> bool:
+    return measures["a wrong unit or sign"] > 0 or measures["a worked sum agrees"] < 0
+
+
+def lacks_support(measures: Mapping[str, float]) -> bool:
+    """Whether the reader finds the claim refuted, and no passage for it."""
+    support = max(measures[f"{SUPPORT}{way}"] for way in ("", " by one passage", " for the weakest part"))
+    return support < _LEAST_SUPPORT and measures[f"{READ}refutation"] > 0.5
+
+
+def is_one_note(measures: Mapping[str, float]) -> bool:
+    return measures["one short document"] > 0
+
+
+def has_only_hearsay(measures: Mapping[str, float]) -> bool:
+    return measures["nothing but hearsay"] > 0
+
+
+def state_of(dossier: Dossier) -> NDArray[np.float16]:
+    """The reader's own vector, which holds more than its three probabilities."""
+    return _impressions(dossier, Scope.WHOLE)[0].state
+
+
+def _impressions(dossier: Dossier, scope: Scope) -> list[Impression]:
+    return [each.impression for each in dossier.of(scope)]
+
+
+def _deciding_share(dossier: Dossier) -> float:
+    texts: Iterable[str] = (f"{each.title} {each.read}" for each in dossier.evidence.deciding)
+    return share_in(wordy(stems(dossier.claim)), " ".join(texts))
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + _FLOOR) / (1 - chance + _FLOOR))

@@ -1,0 +1,47 @@
+"""The day on which a claim was made, as people write it, and the words in a claim that depend on it."""
+
+import re
+import warnings
+from datetime import date, datetime
+
+from dateutil import parser
+
+from claimline.errors import InputError
+
+RELATIVE = re.compile(
+    r"\b(?P<phrase>(?P<step>last|this|next) (?P<unit>year|month)|"
+    r"(?<![-.])(?P<ago>\d{1,2}|a|two|three|four|five|ten) years? ago)"
+    r"\b(?!['\u2019])",
+    re.IGNORECASE | re.ASCII,
+)
+_LONGEST = 60
+_YEARS = range(1000, 3000)
+
+
+def claim_date(given: str, claim: str) -> date:
+    """Raises InputError for what is no date, or may be either of two that give the claim different meanings."""
+    try:
+        # What a date leaves out comes from the default, so two defaults show what it leaves open.
+        first, second = (
+            _parsed(given, dayfirst, default)
+            for dayfirst, default in (
+                (False, datetime(2000, 1, 1)),
+                (not re.match(r"\d{4}", given), datetime(2004, 3, 1)),
+            )
+        )
+    except (ValueError, OverflowError):
+        first = second = None
+    if first is None or second is None or first.year != second.year or first.year not in _YEARS:
+        raise InputError(f'The date "{given[:_LONGEST]}" is not a date with a year. Write it as 2024-03-31.')
+    if first.month != second.month and any(
+        (found["unit"] or "").lower() == "month" for found in RELATIVE.finditer(claim)
+    ):
+        raise InputError(
+            f'The claim depends on its month, and the date "{given}" leaves that open. Write it as 2024-03-31.'
+        )
+    return first
+
+
+def _parsed(text: str, dayfirst: bool, default: datetime) -> date | None:
+    with warnings.catch_warnings(action="ignore"):
+        return parser.parse(text, default=default, dayfirst=dayfirst).date() if len(text) <= _LONGEST else None
