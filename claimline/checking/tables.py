@@ -1,10 +1,11 @@
 """The files of `check --input` and `--output`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from claimline.checking.columns import as_columns
 from claimline.checking.results import Result
 from claimline.errors import InputError
 from claimline.tables.files import stream_table, text_cells, write_rows
@@ -50,10 +51,6 @@ def write_table(path: Path, records: Sequence[Record] | ClaimsFile, results: Ite
     user_columns = dict.fromkeys(name for record in records for name in record)
     rows = (record | as_columns(result) for record, result in zip(records, results, strict=True))
     write_rows(path, rows, first=list(user_columns))
-
-
-def as_columns(fields: Mapping[str, object]) -> Record:
-    return {f"claimline_{name}": value for name, value in fields.items() if name not in ("id", "claim")}
 
 
 def _within_limit(source: Source) -> Iterator[TableRow]:

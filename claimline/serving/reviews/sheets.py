@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from claimline.checking.tables import ClaimsFile, as_columns, open_claims
+from claimline.checking.columns import as_columns
+from claimline.checking.tables import ClaimsFile, open_claims
 from claimline.errors import ClaimlineError, InputError
 from claimline.labels import VERDICT_OF
 from claimline.serving.reviews.records import Checked, Sheet, Upload
