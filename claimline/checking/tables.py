@@ -8,7 +8,7 @@ from pathlib import Path
 from claimline.checking.columns import as_columns
 from claimline.checking.results import Result
 from claimline.errors import InputError
-from claimline.tables.files import stream_table, text_cells, write_rows
+from claimline.tables.files import Original, add_columns, open_original, stream_table, text_cells
 from claimline.tables.rows import Record, Source, TableRow
 from claimline.tables.spool import Spool, spooled
 from claimline.text.requests import Request, row_request
@@ -22,6 +22,7 @@ class ClaimsFile:
 
     source: Source
     rows: Spool[TableRow]
+    original: Original | None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -42,19 +43,24 @@ class ClaimsFile:
 
 @contextmanager
 def open_claims(source: Source) -> Iterator[ClaimsFile]:
-    with spooled(_within_limit(source)) as rows:
-        yield ClaimsFile(source, rows)
+    with open_original(source) as original, spooled(_within_limit(source, original)) as rows:
+        yield ClaimsFile(source, rows, original)
 
 
 def write_table(path: Path, records: Sequence[Record] | ClaimsFile, results: Iterable[Result]) -> None:
     """The user's own columns, then the result's as `claimline_verdict` and so on."""
-    user_columns = dict.fromkeys(name for record in records for name in record)
-    rows = (record | as_columns(result) for record, result in zip(records, results, strict=True))
-    write_rows(path, rows, first=list(user_columns))
+    write_beside(path, records, map(as_columns, results))
 
 
-def _within_limit(source: Source) -> Iterator[TableRow]:
-    for count, row in enumerate(stream_table(source), 1):
+def write_beside(path: Path, records: Sequence[Record] | ClaimsFile, added: Iterable[Record]) -> None:
+    if isinstance(records, ClaimsFile):
+        add_columns(path, records.rows, added, records.original)
+    else:
+        add_columns(path, [TableRow(number, record) for number, record in enumerate(records, 1)], added, None)
+
+
+def _within_limit(source: Source, original: Original | None) -> Iterator[TableRow]:
+    for count, row in enumerate(stream_table(source, original), 1):
         if count > MAX_ROWS:
             raise InputError(
                 f"{source.path} has more rows than the limit of {MAX_ROWS:,}. Split it into smaller files."

@@ -2,6 +2,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from claimline.tables.json_nesting import DECODER, json_row
 from claimline.tables.lines import lines_of
 from claimline.tables.rows import Record, Source, TableRow, as_json
 from claimline.text.files import LINES_FORM, invalid_json
@@ -20,11 +21,11 @@ def write_json_lines(path: Path, rows: Iterable[Record], columns: Sequence[str])
 
 def _row(number: int, line: str) -> TableRow:
     try:
-        value = json.loads(line, strict=False)
+        value = DECODER.decode(line)
     except json.JSONDecodeError as error:
         return TableRow(number, {}, invalid_json(error.msg, error.pos, LINES_FORM))
-    except (RecursionError, ValueError):
-        return TableRow(number, {}, "a value is nested too deeply, or a number is too long. Write it as text.")
+    except ValueError:
+        return TableRow(number, {}, "a number is too long. Write it as text.")
     if isinstance(value, dict):
-        return TableRow(number, value)
+        return json_row(number, value)
     return TableRow(number, {}, f"this is not an object. {LINES_FORM}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from claimline.errors import InputError
+from claimline.tables.json_nesting import DECODER, json_row
 from claimline.tables.lines import lines_of
 from claimline.tables.rows import Record, Source, TableRow, as_json
 from claimline.text.files import JSON_FORM, column_name, invalid_json
@@ -14,7 +15,6 @@ from claimline.text.files import JSON_FORM, column_name, invalid_json
 _PIECE = 1 << 16
 _SPACE = re.compile(r"\s*")
 _AFTER_ITEM = re.compile(r"\s*([,\]])")
-_DECODER = json.JSONDecoder(strict=False)
 
 
 def read_json_list(source: Source) -> Iterator[TableRow]:
@@ -28,18 +28,16 @@ def read_json_list(source: Source) -> Iterator[TableRow]:
         if text.lstrip().startswith("["):
             items = _items(text, pieces)
         else:
-            items = iter(_unwrapped(_DECODER.decode(text + "".join(pieces)), source))
+            items = iter(_unwrapped(DECODER.decode(text + "".join(pieces)), source))
         for number, item in enumerate(items, 1):
             if item is None or isinstance(item, dict):
-                yield TableRow(number, item or {})
+                yield json_row(number, item or {})
             else:
                 yield TableRow(number, {}, 'this is not an object. Write each row as {"column": "value"}.')
     except json.JSONDecodeError as error:
         raise InputError(f"{source.path}: {invalid_json(error.msg, error.pos, JSON_FORM)}") from None
-    except (RecursionError, ValueError):
-        raise InputError(
-            f"{source.path}: a value is nested too deeply, or a number is too long. Write it as text."
-        ) from None
+    except ValueError:
+        raise InputError(f"{source.path}: a number is too long. Write it as text.") from None
 
 
 def write_json_list(path: Path, rows: Iterable[Record], columns: Sequence[str]) -> None:
@@ -58,7 +56,7 @@ def _items(text: str, pieces: Iterator[str]) -> Iterator[Any]:
             at = start + 1
             break
         try:
-            item, end = _DECODER.raw_decode(text, start)
+            item, end = DECODER.raw_decode(text, start)
             if not (after := _AFTER_ITEM.match(text, end)):
                 raise json.JSONDecodeError("Expecting ',' or ']'", text, end)
         except json.JSONDecodeError as error:

@@ -12,7 +12,7 @@ from claimline.tables.spool import batches
 from claimline.text.files import require_within_limit
 
 _ROWS_AT_ONCE = 1000
-_UNFIT = (pa.ArrowException, OverflowError, TypeError, ValueError)
+_UNFIT = (pa.ArrowException, OSError, OverflowError, TypeError, ValueError)
 
 
 def read_parquet(source: Source) -> Iterator[TableRow]:
@@ -63,7 +63,9 @@ def _widened(known: pa.DataType, values: list[Any]) -> pa.DataType:
 
 
 def _tried(known: pa.DataType, values: list[Any]) -> pa.DataType:
-    pq.write_table(pa.table({"trial": _array(values, known)[:0]}), pa.BufferOutputStream())
+    pq.write_table(pa.table({"trial": _array(values, known)[:0]}), trial := pa.BufferOutputStream())
+    # Arrow writes a deeper nesting than it reads.
+    pq.read_schema(trial.getvalue())
     return known
 
 

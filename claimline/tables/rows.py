@@ -60,6 +60,9 @@ class Source:
         replaced = {*ours, *map(column_name, self.columns.values())}
         return {name: cell for name, cell in record.items() if column_name(name) not in replaced} | ours
 
+    def holds_no_rows(self) -> InputError:
+        return InputError(f"{self.path} holds no rows. Add the claims.")
+
     def lacks(self, found: Iterable[str]) -> InputError:
         """The error for a table in which a needed column is not among those `found`."""
         names = [name.strip() for name in found if name.strip()]

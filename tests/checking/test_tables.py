@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from claimline.checking.columns import as_columns
 from claimline.checking.tables import open_claims, write_table
 from claimline.errors import InputError
 from claimline.tables.files import SUFFIXES, read_table, require_writable, write_rows
+from claimline.tables.json_nesting import MAX_DEPTH
 from claimline.tables.rows import Source
 
 RESULT = {"id": "1", "claim": "unused", "verdict": "false"}
@@ -21,12 +23,61 @@ def test_output_keeps_the_users_columns_and_adds_ours(tmp_path, suffix):
     records = [{"Id": "007", "Claim ": 'Café "A",\nand; B', "note": "NA"}, {"Id": "8", "Claim ": "-5", "note": "x"}]
     write_table(tmp_path / f"out{suffix}", records, [RESULT] * 2)
     found = [list(record.items()) for _, record in read_table(tmp_path / f"out{suffix}")]
-    assert found == [[*record.items(), ("claimline_verdict", "false")] for record in records]
+    assert [row[:3] for row in found] == [list(record.items()) for record in records]
+    assert [(list(dict(row[3:])), dict(row)["claimline_verdict"]) for row in found] == [
+        (list(as_columns(RESULT)), "false")
+    ] * 2
+
+
+def checked(source, output, result=RESULT):
+    with open_claims(Source(source)) as claims:
+        write_table(output, claims, [result] * len(claims))
+    return output.read_text(encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+def test_a_csv_keeps_its_separator_titles_and_header_however_often_it_goes_round(tmp_path, separator):
+    def text(*rows):
+        return "".join(separator.join(row) + "\n" for row in rows)
+
+    titles, header, row = [["May, week 9"], []], ["", "Claim ", "Note", "Note"], ["0", "Taxes rose.", "a", "b"]
+    (tmp_path / "in.csv").write_text(text(*titles, header, row))
+    checked(tmp_path / "in.csv", tmp_path / "once.csv")
+    twice = checked(tmp_path / "once.csv", tmp_path / "twice.csv", RESULT | {"verdict": "true"})
+    added = as_columns(RESULT | {"verdict": "true"})
+    assert twice.startswith(text(*titles) + separator.join([*header, *added]) + "\n" + separator.join(row))
+    assert read_table(tmp_path / "twice.csv")[0][1]["claimline_verdict"] == "true"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "output", "separator"),
+    [("a.csv", "claim\nA, b\n", "b.csv", ","), ("a.csv", "claim;id\nA;1\n", "b.tsv", "\t")],
+)
+def test_a_lone_column_or_another_suffix_gets_the_suffixs_separator(tmp_path, name, text, output, separator):
+    (tmp_path / name).write_text(text)
+    assert f"{separator}claimline_verdict" in checked(tmp_path / name, tmp_path / output)
+
+
+def test_a_split_number_is_still_an_error_when_the_output_is_read(tmp_path):
+    (tmp_path / "in.csv").write_text('claim,evidence\n"It fell by 4",200 people left.\nIt has 4,000 people.\n')
+    checked(tmp_path / "in.csv", tmp_path / "out.csv")
+    with pytest.raises(InputError, match="row 3: the comma in 4,000"):
+        read_table(tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_row_at_or_past_the_limit_of_nesting_is_written_whole(tmp_path, suffix):
+    cells = ["[" * depth + "7" + "]" * depth for depth in (MAX_DEPTH, MAX_DEPTH + 1)]
+    (tmp_path / "in.jsonl").write_text("".join(f'{{"claim": "A", "n{len(cell)}": {cell}}}\n' for cell in cells))
+    with open_claims(Source(tmp_path / "in.jsonl")) as claims:
+        write_table(tmp_path / f"out{suffix}", claims, [RESULT] * 2)
+    written = [record for _, record in read_table(tmp_path / f"out{suffix}")]
+    assert [str(record[f"n{len(cell)}"]) for record, cell in zip(written, cells, strict=True)] == cells
 
 
 def test_a_spreadsheet_runs_no_cell_as_a_formula(tmp_path):
     write_table(tmp_path / "out.csv", [{"claim": "=1+1", "@note": "-A1"}], [RESULT])
-    assert read_table(tmp_path / "out.csv")[0][1] == {"claim": "'=1+1", "'@note": "'-A1", "claimline_verdict": "false"}
+    assert list(read_table(tmp_path / "out.csv")[0][1].items())[:2] == [("claim", "'=1+1"), ("'@note", "'-A1")]
 
 
 def test_parquet_takes_a_column_of_texts_and_lists(tmp_path):
@@ -76,6 +127,7 @@ def test_a_file_as_a_spreadsheet_saves_it_reads_as_a_clean_one(tmp_path):
         ("a.xlsx", "claim\nA\n", "is not an Excel workbook"),
         ("a.xls", "claim\nA\n", r"cannot read this kind of file. Save it as one of .*\.xlsx"),
         ("a.csv", 'claim\nA\n"open\nB\n', "row 3: a quoted cell does not close"),
+        ("a.csv", '"May\nclaim,evidence\nA,B\n', "a quote in or above the header does not close"),
         ("a.csv", " \n", "holds no rows"),
         ("a.csv", "claim;evidence\n".encode("utf-16-le").decode(), "line 1: this is not UTF-8"),
         ("a.json", '[{"claim": "A"}, {"claim": "B"', "not valid JSON .* character 31"),
@@ -105,7 +157,7 @@ def test_an_output_that_cannot_be_written_is_refused_first(tmp_path, name, messa
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\r\ufffe\uffff") | st.sampled_from('",;\n<&'))
 
 
-@pytest.mark.parametrize("suffix", [suffix for suffix in SUFFIXES if suffix != ".tsv"])
+@pytest.mark.parametrize("suffix", [suffix for suffix in SUFFIXES if suffix not in (".tsv", ".xlsm")])
 @settings(max_examples=20)
 @given(st.lists(st.fixed_dictionaries({"claim": texts.map("a{}".format), "note": texts.map("b{}".format)}), min_size=1))
 def test_any_text_reads_back_as_written(tmp_path_factory, suffix, records):
@@ -121,7 +173,8 @@ def test_any_text_reads_back_as_written(tmp_path_factory, suffix, records):
 def test_excel_holds_a_users_text_as_text(tmp_path, text):
     write_table(tmp_path / "out.xlsx", [{text: text}], [RESULT | {"correction": text}])
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
-    found = [(cell.value, cell.data_type, cell.hyperlink) for cell in (sheet["A1"], sheet["A2"], sheet["C2"])]
+    (correction,) = (cell for name, cell in sheet.columns if name.value == "claimline_correction")
+    found = [(cell.value, cell.data_type, cell.hyperlink) for cell in (sheet["A1"], sheet["A2"], correction)]
     assert found == [(text, "s", None)] * 3
 
 

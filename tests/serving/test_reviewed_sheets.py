@@ -16,8 +16,8 @@ from claimline.serving.reviews.store import Store
 from kept import HOSTILE, add_checked, add_rows
 
 
-def csv_rows(file):
-    return list(csv.DictReader(io.StringIO(file.decode("utf-8-sig"))))
+def csv_rows(file, separator=","):
+    return list(csv.DictReader(io.StringIO(file.decode("utf-8-sig")), delimiter=separator))
 
 
 def test_the_download_keeps_the_users_columns_and_order_beside_the_reviews(tmp_path):
@@ -26,7 +26,7 @@ def test_the_download_keeps_the_users_columns_and_order_beside_the_reviews(tmp_p
     upload = Upload("desk.csv", text.encode("cp1252"), {"claim": "Statement", "evidence": "Proof"}, "cp1252")
     sheet, claims = add_checked(store, upload)
     store.review(claims[2], "mostly-false")
-    rows = csv_rows(reviewed_sheet(store, sheet, ".csv"))
+    rows = csv_rows(reviewed_sheet(store, sheet, ".csv"), ";")
     assert list(rows[0])[:5] == ["Desk", "Statement", "Proof", "id", "claimline_review_verdict"]
     assert [(row["Desk"], row["id"], row["claimline_review_rating"]) for row in rows] == [
         ("Café", "007", ""),
@@ -35,6 +35,25 @@ def test_the_download_keeps_the_users_columns_and_order_beside_the_reviews(tmp_p
     ]
     assert (rows[2]["claimline_review_verdict"], rows[2]["claimline_verdict"]) == ("half-true", "false")
     assert rows[1]["claimline_error"].startswith("desk.csv, row 3: The claim is blank")
+
+
+def test_a_workbook_comes_back_whole_with_its_reviews_each_time_it_goes_round(tmp_path):
+    store, book, file = Store(tmp_path), openpyxl.Workbook(), io.BytesIO()
+    for row in (["Week 9"], ["claim", "evidence"], ["Taxes rose.", "They fell."], [], ["Rents fell.", "They did."]):
+        book.active.append(row)
+    book.active["B3"].hyperlink = "https://example.org/taxes"
+    book.create_sheet("Notes")["A1"] = "=1+1"
+    book.save(file)
+    content = file.getvalue()
+    for place, rating in enumerate(["false", "true"]):
+        sheet, claims = add_checked(store, Upload("desk.xlsx", content))
+        store.review(claims[place], rating)
+        content = reviewed_sheet(store, sheet, ".xlsx")
+    cells, notes = openpyxl.load_workbook(io.BytesIO(content))
+    (ratings,) = (column[2:] for column in cells.iter_cols(values_only=True) if column[1] == "claimline_review_rating")
+    assert ratings == ("false", None, "true")
+    assert (cells["A1"].value, notes["A1"].value) == ("Week 9", "=1+1")
+    assert cells["B3"].hyperlink.target == "https://example.org/taxes"
 
 
 def test_the_users_cells_keep_their_types(tmp_path):

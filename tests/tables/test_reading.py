@@ -14,6 +14,7 @@ from claimline.checking.tables import open_claims
 from claimline.errors import InputError
 from claimline.tables import json_list
 from claimline.tables.files import read_table, stream_table
+from claimline.tables.json_nesting import DECODER, MAX_DEPTH
 from claimline.tables.rows import OptionNames, Source
 
 EXPECTED = [
@@ -135,6 +136,23 @@ def test_a_bad_row_gets_its_error_and_the_others_go_on(tmp_path, name, text, mes
     assert f"{name}, {message}" in bad[2]
 
 
+@pytest.mark.parametrize("depth", [MAX_DEPTH + 1, 600, 990, 20_000])
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.jsonl", "{}\n{}\n{}"), ("a.json", "[{},{},{}]"), ("a.json", '{{"rows": [{},{},{}]}}')]
+)
+def test_a_row_that_is_nested_too_deeply_spoils_no_other(tmp_path, name, form, depth):
+    deep = '{"claim": "It held.", "more": [' + '{"]":' * depth + '"\\"["' + "}" * depth + "]}"
+    (tmp_path / name).write_text(form.format('{"claim": "It rose."}', deep, '{"claim": "It fell."}'))
+    first, bad, last = requests_in(tmp_path / name)
+    assert (first, bad[1], last) == (("1", "It rose.", []), "It held.", ("3", "It fell.", []))
+    assert "row 2: 'more' is nested too deeply" in bad[2]
+
+
+def test_names_that_are_made_up_hide_no_column(tmp_path):
+    (tmp_path / "a.csv").write_text("claim,Note,Note (2),Note,,column 5\nA,b,c,d,e,f\n")
+    assert list(read_table(tmp_path / "a.csv")[0][1].values()) == list("Abcdef")
+
+
 def test_a_tsv_file_without_quoting_keeps_a_quotation(tmp_path):
     (tmp_path / "a.tsv").write_text('claim\tevidence\n"No," he said.\tHe said "yes".\n')
     assert requests_in(tmp_path / "a.tsv") == [("1", '"No," he said.', ['He said "yes".'])]
@@ -192,3 +210,12 @@ def test_a_json_list_reads_the_same_however_it_is_cut_into_pieces(tmp_path_facto
         patch.setattr(json_list, "_PIECE", piece)
         found = [row.record for row in json_list.read_json_list(Source(path))]
     assert found == [item if isinstance(item, dict) else {} for item in items]
+
+
+@given(values)
+def test_json_that_is_too_deep_is_kept_as_its_own_text(value):
+    text = "[" * 2000 + json.dumps(value) + "]" * 2000
+    found, depth = DECODER.decode(text), 0
+    while isinstance(found, list):
+        (found,), depth = found, depth + 1
+    assert "[" * depth + found + "]" * depth == text

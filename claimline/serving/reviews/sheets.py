@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from claimline.checking.columns import as_columns
-from claimline.checking.tables import ClaimsFile, open_claims
+from claimline.checking.tables import ClaimsFile, open_claims, write_beside
 from claimline.errors import ClaimlineError, InputError
 from claimline.labels import VERDICT_OF
 from claimline.serving.reviews.records import Checked, Sheet, Upload
 from claimline.serving.reviews.store import Store
-from claimline.tables.files import SUFFIXES, write_rows
+from claimline.tables.files import SUFFIXES
 from claimline.tables.rows import OptionNames, Record, Source
 from claimline.text.requests import Request
 
@@ -39,24 +39,25 @@ def read_sheet(upload: Upload) -> list[Request]:
 
 
 def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
-    """The user's own columns come from the file that they gave, so that each cell keeps its type."""
+    """The user's own columns come from the file that they gave, so that it comes back as it went in."""
     if suffix not in SUFFIXES:
         raise InputError(f'Cannot write a "{suffix}" file. Choose one of {", ".join(SUFFIXES)}.')
     if sheet.checked < sheet.claims:
         raise InputError(f"Only {sheet.checked:,} of {sheet.claims:,} claims are checked. Wait for the rest.")
     claims = list(store.claims(sheet.id))
-    records = _records(store.upload_of(sheet)) if sheet.uploaded else list(map(_as_record, claims))
-    if len(records) != len(claims):
-        raise ClaimlineError(f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews.")
-    rows = [_with_results(record, checked) for record, checked in zip(records, claims, strict=True)]
-    with _scratch_file(f"reviewed{suffix}") as path:
-        write_rows(path, rows, first=list(dict.fromkeys(name for record in records for name in record)))
+    with ExitStack() as stack:
+        records: ClaimsFile | list[Record]
+        if sheet.uploaded:
+            _, records = stack.enter_context(_opened(store.upload_of(sheet)))
+        else:
+            records = list(map(_as_record, claims))
+        if len(records) != len(claims):
+            raise ClaimlineError(
+                f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews."
+            )
+        path = stack.enter_context(_scratch_file(f"reviewed{suffix}"))
+        write_beside(path, records, map(_added_columns, records, claims))
         return path.read_bytes()
-
-
-def _records(upload: Upload) -> list[Record]:
-    with _opened(upload) as (_, claims):
-        return list(claims)
 
 
 def _as_record(checked: Checked) -> Record:
@@ -64,7 +65,7 @@ def _as_record(checked: Checked) -> Record:
     return {"id": checked.result["id"], "claim": checked.result["claim"], "evidence": evidence}
 
 
-def _with_results(record: Record, checked: Checked) -> Record:
+def _added_columns(record: Record, checked: Checked) -> Record:
     """A sheet that was reviewed before keeps those reviews, where there is no new one."""
     review = checked.review
     fields = {
@@ -73,7 +74,7 @@ def _with_results(record: Record, checked: Checked) -> Record:
         "review_date": review and review.date,
     }
     reviewed = {name: value or record.get(name) or None for name, value in as_columns(fields).items()}
-    return record | reviewed | as_columns(checked.result)
+    return reviewed | as_columns(checked.result)
 
 
 @contextmanager
