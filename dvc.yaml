@@ -245,26 +245,53 @@ stages:
     params: [tag_roles, train_tagger, models.encoder, runtime]
     outs: [data/roles, reports/gates/tag_roles.json]
 
+  gather_corrections:
+    desc: Pick the passages for claims that people have corrected.
+    cmd: python -m claimline.tasks gather_corrections
+    deps:
+      - .claimline/code/gather_corrections
+      - data/splits/claims.parquet
+      - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - data/new/documents.parquet
+    params: [gather_corrections, passages, models.reader, models.encoder, runtime]
+    outs: [data/corrected, reports/gates/gather_corrections.json]
+
   train_editor:
     desc: Learn to fill a masked sentence from its paraphrase, and to correct a claim.
     cmd: python -m claimline.tasks train_editor
     deps:
       - .claimline/code/train_editor
       - data/roles/pairs.parquet
+      - data/corrected/claims.parquet
     params: [train_editor, models.editor, runtime]
     outs: [models/editor, reports/gates/train_editor.json]
 
+  train_ranker:
+    desc: Learn to choose among a claim's candidate corrections.
+    cmd: python -m claimline.tasks train_ranker
+    deps:
+      - .claimline/code/train_ranker
+      - data/corrected/claims.parquet
+      - models/editor
+    params: [edit.beams, models.editor, runtime]
+    outs: [models/ranker, reports/gates/train_ranker.json]
+
   edit:
-    desc: Correct the half-true and false test claims, and those of symmetric FEVER.
+    desc: Correct the half-true and false test claims, and those that people have corrected.
     cmd: python -m claimline.tasks edit
     deps:
       - .claimline/code/edit
       - ${sources.fever_symmetric}
       - data/topics/claims.parquet
+      - data/splits/claims.parquet
       - data/liar/documents.parquet
+      - data/claims/documents.parquet
+      - data/new/documents.parquet
       - models/detector
       - models/judge
       - models/editor
+      - models/ranker
       - models/tagger
       - models/nli
     params: [edit, passages, shorten, second_reader, train_tagger,
@@ -278,8 +305,7 @@ stages:
       - .claimline/code/judge_edits
       - data/edits/claims.parquet
       - models/detector
-      - models/nli
-    params: [judge_edits, models.edit_judge, models.nli, runtime]
+    params: [judge_edits, models.edit_judge, models.reader, runtime]
     outs: [data/judged, reports/gates/judge_edits.json]
 
   # Results
@@ -288,6 +314,7 @@ stages:
     cmd: python -m claimline.tasks evaluate
     deps:
       - .claimline/code/evaluate
+      - data/splits/claims.parquet
       - data/topics/claims.parquet
       - data/topics/classifier.parquet
       - data/evidence
@@ -302,6 +329,7 @@ stages:
       - models/judge
       - models/tagger
       - models/editor
+      - models/ranker
     params: [evaluate, profile, argue.arguer, train_checker, models.encoder, models.checker, runtime]
     outs: [reports/predictions, reports/gates/evaluate.json]
     metrics: [reports/metrics.json]
@@ -317,6 +345,7 @@ stages:
       - models/judge
       - models/tagger
       - models/editor
+      - models/ranker
       - reports/metrics.json
       - models/nli
     params: [profile, sources, retrieve, argue, llm, train_checker, passages, shorten, second_reader, train_tagger, edit,

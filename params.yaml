@@ -30,7 +30,7 @@ models:
   sentence_tower: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   # The NLI model on whose readings a verdict rests. It is never tuned.
   reader: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
-  # An LLM that reads the unsure claims again. With a server as its back end, the name under which it is served.
+  # An LLM that rereads unsure claims, argues and proposes corrections. With a server, the name that it serves.
   second_reader: null
   nli: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
   # With a server as the back end, the name under which it serves the model.
@@ -282,6 +282,12 @@ tag_roles:
   # Training pairs taken from each file; null for all. A tenth as many validate, and as many again test.
   pairs: null
 
+gather_corrections:
+  # People's corrections that the editor learns from, of each corpus that has them; null for all.
+  for_editor: 700
+  # Others that the ranker learns from: this many of each corpus, and as many bundled lessons.
+  for_ranker: 40
+
 train_editor:
   epochs: 1
   learning_rate: 0.0007
@@ -296,12 +302,12 @@ edit:
   claims: null
   # `learned`: T5 finds what to change or add. `paper`: constituents that the evidence contradicts are masked.
   masker: learned
-  # Candidates for a claim.
-  beams: 12
-  # `supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not.
+  # The editor's candidates for a claim.
+  beams: 6
+  # `supported` offers only what is judged true when checked again. `paper` always offers one of the editor's.
   filter: supported
-  # supported: the share of a correction's content words that the evidence must hold, where the models are unsure.
-  grounded_from: 0.8
+  # supported: the most candidates that are checked again, in the ranker's order. Long evidence allows fewer.
+  tries: 3
 
 judge_edits:
   # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.

@@ -129,11 +129,14 @@ stages:
       - data/liar/documents.parquet
       - models/retriever
       - models/detector
+      - models/judge
       - models/tagger
       - models/editor
+      - models/ranker
       - models/study/editors
       - models/nli
-    params: [study_editors, edit, retrieve, shorten, train_tagger, llm, runtime,
+    params: [study_editors, edit, retrieve, passages, shorten, train_tagger, llm, second_reader, runtime,
+             models.reader, models.second_reader,
              models.encoder, models.nli, models.llm, models.study_gpt, models.study_roberta, models.edit_judge]
     outs: [data/study/editors, reports/study/gates/study_editors.json]
 

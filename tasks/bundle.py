@@ -56,8 +56,9 @@ def run(stage: Stage) -> None:
     for name, role in roles.items():
         copy_model(pretrained(stage, role), folder / name)
     served = {"retriever": f"models/retriever/{ALL_DOMAINS}", "checker": checker_folder(ALL_DOMAINS, OURS)}
-    for part in ("retriever", "checker", "detector", "judge", "editor"):
-        shutil.copytree(stage.input(served.get(part, f"models/{part}")), folder / part)
+    for part in ("retriever", "checker", "detector", "judge", "editor", "ranker"):
+        trained = stage.input(served.get(part, f"models/{part}"))
+        shutil.copytree(trained, folder / part, ignore=shutil.ignore_patterns("left_out.parquet"))
     for part in served:
         for record in ("training.json", "trained_on.parquet"):
             shutil.copy(stage.input(f"models/{part}/{record}"), folder / part)

@@ -29,7 +29,7 @@ from claimline.tasks.support.unseen import gate_unseen
 from claimline.tasks.support.views import read_views
 
 _FORMAT = 1
-_PARTS = ("retriever", "checker", "detector", "judge", "editor")
+_PARTS = ("retriever", "checker", "detector", "judge", "editor", "ranker")
 
 
 def run(stage: Stage) -> None:
@@ -41,7 +41,10 @@ def run(stage: Stage) -> None:
     edits = stage.read("data/judged/edits.parquet")
     gate_unseen(stage, "checker", rated_test, "retriever", "checker")
     gate_unseen(stage, "judge", judged, "retriever", "detector", "judge")
-    gate_unseen(stage, "editor", detected[detected["id"].isin(edits["id"])], "retriever", "detector", "judge", "editor")
+    claims = stage.read("data/splits/claims.parquet", ["id", "key"])
+    gate_unseen(
+        stage, "editor", claims[claims["id"].isin(edits["id"])], *(part for part in _PARTS if part != "checker")
+    )
 
     kind, tables = checker_kind(stage, "test"), []
     for domain, view in rated.groupby("train_domain", sort=False):

@@ -1,10 +1,13 @@
 """Verdicts on test claims, beside those of the controls. `evaluate` makes the figures."""
 
+from math import nan
+
 import pandas as pd
 
 from claimline.evaluation.controls import OURS, SHUFFLED, control_predictions, shuffled_claims
-from claimline.evaluation.verdicts import control_rows, part_rows, verdict_rows
+from claimline.evaluation.verdicts import cites_support, control_rows, part_rows, verdict_rows
 from claimline.labels import ALL_VERDICTS, ALLOWED_BY
+from claimline.methods.explaining.accounts import accounts_of
 from claimline.methods.reading.readings import Question
 from claimline.methods.reading.settings import ScoringSettings
 from claimline.records import Case, Sentence
@@ -27,7 +30,10 @@ def run(stage: Stage) -> None:
     tables = []
     for corpus, rows in test.groupby("corpus"):
         findings = verifier.verify(list(rows["question"]), f"reading {corpus}")
-        tables += [verdict_rows(rows, OURS, findings), *part_rows(rows, findings)]
+        cites = (
+            cites_support(rows, accounts_of(findings, verifier.detector)) if any(map(len, rows["deciding"])) else nan
+        )
+        tables += [verdict_rows(rows, OURS, findings).assign(cites_support=cites), *part_rows(rows, findings)]
         if rows["rating"].notna().all():
             swapped = [
                 each._replace(claim=claim) for each, claim in zip(rows["question"], shuffled_claims(rows), strict=True)

@@ -2,23 +2,37 @@ import pandas as pd
 
 from claimline.inference.models.infiller import Infiller
 from claimline.inference.models.rewriter import Rewriter
+from claimline.methods.detection.corrected import Corrected
 from claimline.methods.editing.differences import legible, words
 from claimline.methods.editing.lessons import read_lessons
 from claimline.methods.editing.settings import EditorSettings
 from claimline.methods.editing.training import train_editor
+from claimline.methods.reading.words import share_in, stems
 from claimline.tasks.support import gates
+from claimline.tasks.support.corrected import corrected_claims
 from claimline.tasks.support.models import pretrained, runtime_for
 from claimline.tasks.support.restorations import restorations
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.training import record_training
 from claimline.text.identity import claim_key
 
+_LEAST_KEPT = 0.5
+
 
 def run(stage: Stage) -> None:
     settings, runtime = stage.settings(EditorSettings), runtime_for(stage, "train")
     pairs, folder = stage.read("data/roles/pairs.parquet"), stage.folder("models/editor")
     training, (lessons, held_out) = restorations(pairs, "train"), read_lessons(settings.lessons)
-    losses = train_editor(Infiller(pretrained(stage, "editor"), runtime), training, lessons, settings, folder)
+    real = corrected_claims(stage, "editor")
+    taught = [
+        Corrected(claim=wrong.claim, evidence=wrong.excerpt, correction=correction)
+        for wrong, correction in zip(real["wrong"], real["correction"], strict=True)
+        # A person who writes a new sentence shows nothing of the smallest change.
+        if share_in(stems(wrong.claim), correction) >= _LEAST_KEPT
+    ]
+    losses = train_editor(
+        Infiller(pretrained(stage, "editor"), runtime), training, [*lessons, *taught], settings, folder
+    )
 
     results = []
     for split in ("validation", "test"):
@@ -39,9 +53,12 @@ def run(stage: Stage) -> None:
         "models/editor",
         settings,
         base_model=stage.value("models.editor"),
-        rows=len(training),
-        rows_available=int(pairs.loc[pairs["split"] == "train", "available"].max()),
-        keys=map(claim_key, [*seen["original"], *seen["paraphrase"], *(lesson.claim for lesson in lessons)]),
+        rows=len(training) + len(taught),
+        rows_available=int(pairs.loc[pairs["split"] == "train", "available"].max()) + len(real),
+        keys=[
+            *map(claim_key, [*seen["original"], *seen["paraphrase"], *(each.claim for each in lessons)]),
+            *real["key"],
+        ],
         metrics=right.groupby(table["measure"]).mean().to_dict(),
         losses=losses,
     )

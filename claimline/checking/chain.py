@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from claimline.checking.manifest import Manifest
 from claimline.checking.pacing import paced
 from claimline.checking.pipeline import Batch, Models
-from claimline.checking.results import CHECKER_RATING, COMPUTED, Texts, results_of
+from claimline.checking.results import CHECKER_RATING, COMPUTED, EXPLANATION, Texts, results_of
 from claimline.errors import ClaimlineError
 from claimline.inference.models.encoder import Vectors
 from claimline.inference.remembering import RememberingRuntime, remembering
@@ -32,6 +32,7 @@ _MODULES = {
 }
 _FUNCTIONS = {name: getattr(_MODULES[field.module], name) for name, field in COMPUTED.items()}
 _FUNCTIONS[CHECKER_RATING] = _MODULES["rating"].checker_rating
+_FUNCTIONS[EXPLANATION] = _MODULES["explanation"].explanation
 
 
 class Chain:

@@ -1,9 +1,32 @@
 """A result as the columns that are added to a user's table."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from claimline.tables.rows import Record
 
+_LEADING = ("verdict", "reason", "correction", "confidence", "quote", "source")
 
-def as_columns(fields: Mapping[str, object]) -> Record:
-    return {f"claimline_{name}": value for name, value in fields.items() if name not in ("id", "claim")}
+
+def as_columns(fields: Mapping[str, Any]) -> Record:
+    """What a person reads comes first, as plain cells."""
+    cells = {**fields, **_plain_cells(fields)}
+    names = dict.fromkeys(name for name in (*_LEADING, *cells) if name in cells and name not in ("id", "claim"))
+    return {f"claimline_{name}": cells[name] for name in names}
+
+
+def source_and_place(cited: Mapping[str, Any]) -> str:
+    """A PDF's source names its page already, and an earlier version gives no place."""
+    source, place = cited["source"], cited.get("place")
+    return f"{source}, {place}" if place and not source.endswith(place) else str(source)
+
+
+def _plain_cells(result: Mapping[str, Any]) -> dict[str, object]:
+    if "evidence" not in result:
+        return {}
+    first = next(iter(result["evidence"]), None)
+    return {
+        "confidence": (result.get("probabilities") or {}).get(result.get("verdict")),
+        "quote": first and first["text"],
+        "source": first and source_and_place(first),
+    }

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from claimline.checking.carried_code import open_version
 from claimline.checking.manifest import Manifest
-from claimline.checking.results import CHECKER_RATING, COMPUTED, Result, Texts, completed, results_of
+from claimline.checking.results import CHECKER_RATING, COMPUTED, EXPLANATION, Result, Texts, completed, results_of
+from claimline.errors import InputError
 from claimline.system.fingerprints import installed_version
 from claimline.text.requests import Request, single_request
 
@@ -35,11 +36,19 @@ class LoadedModel:
         fields = [name for name in self._manifest.fields if name in COMPUTED]
         return list(map(completed, results_of(requests, self.answer, fields, self.name)))
 
+    def explained(self, request: Request) -> tuple[Result, dict[str, Any] | None]:
+        """Its result, and all that went into it. That is None for a row with an error."""
+        if "reason" not in self._manifest.fields:
+            raise InputError(f"{self.name} is too old to explain itself. Train a new version with `claimline run`.")
+        fields = [*self._manifest.fields, *[EXPLANATION] * (request.error is None)]
+        (found,) = results_of([request], self.answer, fields, self.name)
+        return completed(found), found.get(EXPLANATION)
+
     def answer(
         self, claims: Sequence[str], documents: Sequence[Texts], fields: Sequence[str], dates: Sequence[str | None] = ()
     ) -> list[dict[str, Any]]:
         """Only these fields are worked out. One that the version lacks is null."""
-        known = [name for name in fields if name in (*self._manifest.fields, CHECKER_RATING)]
+        known = [name for name in fields if name in (*self._manifest.fields, CHECKER_RATING, EXPLANATION)]
         # A version without a reader takes no dates.
         more = [dates] * ("reader" in self._manifest.folders)
         return [dict.fromkeys(fields) | answer for answer in self._call("answer", claims, documents, known, *more)]

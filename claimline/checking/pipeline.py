@@ -15,14 +15,14 @@ from claimline.inference.models.nli import Nli
 from claimline.inference.models.reader import Reader
 from claimline.inference.models.word_states import WordStates
 from claimline.inference.runtime import Runtime
-from claimline.labels import UNVERIFIED
 from claimline.methods.detection.detector import Detector
 from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
-from claimline.methods.editing.correcting import Corrector
+from claimline.methods.editing.correcting import Corrector, Trial
 from claimline.methods.editing.parsing.backends import open_parser
 from claimline.methods.editing.parsing.settings import TaggerSettings
 from claimline.methods.editing.settings import EditSettings
+from claimline.methods.explaining.accounts import Account, accounts_of
 from claimline.methods.rating.arguing import argue
 from claimline.methods.rating.argument import Argument
 from claimline.methods.rating.checkers.briefs import Checker
@@ -38,6 +38,7 @@ from claimline.methods.reading.verifier import Verifier
 from claimline.methods.retrieval.retrieval import Retriever
 from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.records import Case, Document
+from claimline.text.parses import Parser
 from claimline.text.sentences import split_sentences
 
 _MOST_SENTENCES = 500
@@ -51,7 +52,7 @@ class Models:
         self.encoder = Encoder(folder / "encoder", runtime)
         self.nli = Nli(folder / "nli", runtime)
         self.llm, self._second_reader = (self._open_llm(role, manifest, runtime) for role in ("llm", "second_reader"))
-        self.corrector = self._open_corrector(runtime) if "edit" in self.settings else None
+        self._parser = self._open_parser(runtime)
 
     @cached_property
     def retriever(self) -> Retriever:
@@ -79,14 +80,29 @@ class Models:
         settings = CheckerSettings(**self.settings["train_checker"])
         return CheckerKind(settings, self.encoder, lambda: self.folder / "checker_base").load(self.folder / "checker")
 
-    def _open_corrector(self, runtime: Runtime) -> Corrector:
-        """A model that needs AllenNLP finds out now whether it is installed."""
-        parser, tagger = None, self.settings.get("train_tagger")
-        if tagger is not None:
-            states = WordStates(self.folder / "encoder", runtime)
-            parser = open_parser(self.folder / "tagger", TaggerSettings(**tagger), states)
+    @cached_property
+    def corrector(self) -> Corrector:
         settings = EditSettings(**self.settings["edit"])
-        return Corrector(self.folder / "editor", self.detector, self.nli, self.encoder, parser, settings)
+        return Corrector(self.folder / "editor", self.folder / "ranker", self.verifier, self._parser, settings)
+
+    @property
+    def writer(self) -> Llm | None:
+        """The LLM that writes a result's arguments, if one is named."""
+        return self._second_reader or self.llm
+
+    def checkers_arguments(self, cases: Sequence[Case]) -> list[list[Argument]]:
+        return _kept(argue(cases, self.llm, self.nli, ArgumentSettings(**self.settings["argue"])))
+
+    def written_arguments(self, cases: Sequence[Case]) -> list[list[Argument]]:
+        settings = ArgumentSettings(**self.settings["argue"] | {"arguer": "llm"})
+        return _kept(argue(cases, self.writer, self.nli, settings))
+
+    def _open_parser(self, runtime: Runtime) -> Parser | None:
+        """A model that needs AllenNLP finds out now whether it is installed."""
+        if (tagger := self.settings.get("train_tagger")) is None:
+            return None
+        states = WordStates(self.folder / "encoder", runtime)
+        return open_parser(self.folder / "tagger", TaggerSettings(**tagger), states)
 
     def _open_llm(self, role: str, manifest: Manifest, runtime: Runtime) -> Llm | None:
         """A model that calls a server finds out now whether it is there."""
@@ -119,6 +135,18 @@ class Batch:
         return self.models.verifier.verify(self._questions)
 
     @cached_property
+    def accounts(self) -> list[Account]:
+        return accounts_of(self.findings, self.models.detector)
+
+    @property
+    def answered(self) -> list[tuple[Question, Account]]:
+        return list(zip(self._questions, self.accounts, strict=True))
+
+    @cached_property
+    def trials(self) -> list[list[Trial]]:
+        return self.models.corrector.correct(self._questions, self.accounts)
+
+    @cached_property
     def retrieved(self) -> list[Case]:
         claims, settings = (
             [each.claim for each in self._questions],
@@ -127,19 +155,12 @@ class Batch:
         return self.models.retriever.retrieve(claims, list(map(_shortlisted, self._questions)), settings)
 
     @cached_property
-    def arguments(self) -> list[list[Argument]]:
-        """None for an unverified claim."""
-        if not self.gives_verdicts:
-            return self.arguments_on(self.retrieved)
-        pairs = zip(self.retrieved, self.findings, strict=True)
-        return self.arguments_on(
-            [Case(case.claim, [], False) if each.verdict == UNVERIFIED else case for case, each in pairs]
-        )
+    def checkers_arguments(self) -> list[list[Argument]]:
+        return self.models.checkers_arguments(self.retrieved)
 
-    def arguments_on(self, cases: Sequence[Case]) -> list[list[Argument]]:
-        settings = ArgumentSettings(**self.models.settings["argue"])
-        argued = argue(cases, self.models.llm, self.models.nli, settings)
-        return [[argument for argument in of_claim if not argument.last.dropped] for of_claim in argued]
+
+def _kept(argued: Sequence[Sequence[Argument]]) -> list[list[Argument]]:
+    return [[argument for argument in of_claim if not argument.last.dropped] for of_claim in argued]
 
 
 def _shortlisted(question: Question) -> Sequence[Document]:

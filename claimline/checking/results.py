@@ -1,7 +1,7 @@
 """The fields of a result. The API's schema, the MLflow signatures and the tables' columns all follow from `Result`."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict, cast, get_origin, get_type_hints
 
@@ -29,6 +29,13 @@ class Evidence(TypedDict):
     text: str
     source: str
     stance: str
+    place: str
+
+
+class Part(TypedDict):
+    text: str
+    verdict: str
+    evidence: list[Evidence]
 
 
 class Side(TypedDict):
@@ -48,13 +55,17 @@ class Result(TypedDict):
     id: str
     claim: str | None
     verdict: Annotated[str | None, Computed("verdict", ("detector", "editor"))]
+    reason: Annotated[str | None, Computed("grounds", ("detector",))]
     probabilities: Annotated[dict[str, float] | None, Computed("verdict", ("detector",))]
     rating: Annotated[str | None, Computed("rating", ("checker",))]
     needs_review: Annotated[bool, Computed("verdict", ("detector",), on_error=True)]
-    evidence: Annotated[list[Evidence], Computed("verdict", ("detector",))]
+    parts: Annotated[list[Part], Computed("grounds", ("detector",))]
+    omitted: Annotated[str | None, Computed("grounds", ("detector",))]
+    evidence: Annotated[list[Evidence], Computed("grounds", ("detector",))]
     disagreement: Annotated[list[Side], Computed("verdict", ("detector",))]
     arguments: Annotated[list[Argued], Computed("rating", ("checker",))]
     correction: Annotated[str | None, Computed("correction", ("editor",))]
+    skipped: list[str]
     model: str
     error: str | None
 
@@ -64,8 +75,14 @@ FIELDS = tuple(TYPES)
 COMPUTED: dict[str, Computed] = {
     name: hint.__metadata__[0] for name, hint in Result.__annotations__.items() if get_origin(hint) is Annotated
 }
+_LAID_OUT = (
+    "verdict", "reason", "probabilities", "rating", "needs_review", "parts", "omitted", "evidence", "disagreement",
+    "arguments", "correction",
+)  # fmt: skip
 CHECKER_RATING = "checker_rating"
 """No field of a result, but asked for like one: the rating of the checker by itself, on which versions are compared."""
+EXPLANATION = "explanation"
+"""Asked for in the same way, by `check --explain`."""
 
 
 def results_of(
@@ -85,13 +102,21 @@ def results_of(
 
 
 def completed(result: Mapping[str, Any]) -> Result:
-    """With today's fields. One that an earlier version or a stored result lacks is null."""
-    return cast(Result, {name: result.get(name) for name in FIELDS})
+    """With today's fields. One that an earlier version or a stored result lacks is null, or an empty list."""
+    return cast(Result, {name: result.get(name, [] if _is_a_list(name) else None) for name in FIELDS})
 
 
-def further_fields(result: Mapping[str, Any], shown: Collection[str]) -> dict[str, str]:
-    """As text, by title: the computed fields that hold something, and that a view has no place of its own for."""
-    values = {name: result[name] for name in COMPUTED if name not in shown and result[name] not in (None, [])}
+def deciding_evidence(result: Result) -> list[Evidence]:
+    """Without the sentences that were only read beside it. An earlier version does not tell them apart."""
+    deciding = [each for part in result["parts"] for each in part["evidence"]]
+    return [
+        each for each in result["evidence"] if not result["parts"] or each in deciding or each["stance"] != "neutral"
+    ]
+
+
+def further_fields(result: Mapping[str, Any]) -> dict[str, str]:
+    """As text, by title: the computed fields that hold something, and that have no place of their own in a view."""
+    values = {name: result[name] for name in COMPUTED if name not in _LAID_OUT and result[name] not in (None, [])}
     return {
         name.replace("_", " ").capitalize(): value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for name, value in values.items()
@@ -99,4 +124,8 @@ def further_fields(result: Mapping[str, Any], shown: Collection[str]) -> dict[st
 
 
 def _on_error(name: str) -> object:
-    return [] if get_origin(TYPES[name]) is list else COMPUTED[name].on_error
+    return [] if _is_a_list(name) else COMPUTED[name].on_error
+
+
+def _is_a_list(name: str) -> bool:
+    return get_origin(TYPES[name]) is list

@@ -3,24 +3,26 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from claimline.checking.journal import Journal, journal_for
-from claimline.checking.results import Result, further_fields
+from claimline.checking.results import EXPLANATION, Result
 from claimline.checking.tables import ClaimsFile, open_claims, write_table
 from claimline.cli.check_options import COLUMNS
 from claimline.cli.evidence_options import open_finder, wants_finder
-from claimline.cli.output import print_json, printable
+from claimline.cli.output import print_json
+from claimline.cli.results import print_explanation, print_result
 from claimline.errors import InputError
-from claimline.labels import UNVERIFIED
-from claimline.methods.editing.differences import marked
 from claimline.system.progress import progress_bar
 from claimline.tables.files import require_room, require_writable
 from claimline.tables.rows import OptionNames, Source
 from claimline.text.requests import Request, single_request
 
+if TYPE_CHECKING:
+    from claimline.checking.loaded_model import LoadedModel
+
 _OPTION_NAMES = OptionNames(column="--column {}=NAME", encoding="--encoding", sheet="--sheet")
 _SEARCHES = "search a folder of your documents with --corpus DIR, or use live search of the news with --live"
-_SHOWN = ("verdict", "probabilities", "needs_review", "disagreement", "rating", "evidence", "arguments", "correction")
 _LIVE_SETTINGS = ("corpus", "search", "search_url", "allow_site", "deny_site", "allow_private")
 
 
@@ -39,13 +41,18 @@ def _check_claim(options: Namespace) -> None:
     request = single_request(options.claim, options.evidence, options.date)
     if not wants_finder(options) and not request.documents:
         _tell(f"Warning: the claim has no evidence, so it is unverified. Give some with --evidence, {_SEARCHES}.")
+    if options.explain:
+        _explain(options, [request])
+        return
     for result in _results(options, [request], None):
-        (print_json if options.json else _print_result)(result)
+        (print_json if options.json else print_result)(result)
 
 
 def _check_file(options: Namespace) -> None:
     if name := next((name for name in ("evidence", "date") if getattr(options, name)), None):
         raise InputError(f"--{name} goes with one claim. With --input, give the file a column named {name}.")
+    if options.explain and options.output:
+        raise InputError("--explain prints, and writes no file. Leave out --output, or add --json and redirect it.")
     if output := options.output:
         require_writable(output, options.input)
     finds, columns = wants_finder(options), dict(options.column or ())
@@ -59,6 +66,9 @@ def _check_file(options: Namespace) -> None:
                 f"Warning: {options.input} has no evidence, so every claim is unverified. "
                 f"Name the column that holds it with --column evidence=NAME, {_SEARCHES}."
             )
+        if options.explain:
+            _explain(options, claims.requests())
+            return
         if journal and journal.holds_work:
             _tell(f"Resuming the unfinished check for {output}.")
         shown = _shown(options, claims, _results(options, claims.requests(), journal), verdicts)
@@ -71,12 +81,31 @@ def _check_file(options: Namespace) -> None:
     _tell(f"Checked {verdicts.total():,}: {counts}.{f' Wrote {output}.' if output else ''}")
 
 
-def _results(options: Namespace, requests: Iterable[Request], journal: Journal | None) -> Iterator[Result]:
+def _model(options: Namespace) -> "LoadedModel":
     """MLflow and PyTorch take seconds to import, so they wait until the input has been accepted."""
     from claimline.registry.connection import Registry
     from claimline.registry.versions import load_model
 
-    model = load_model(Registry.open(options.registry, options.workspace), options.model)
+    return load_model(Registry.open(options.registry, options.workspace), options.model)
+
+
+def _explain(options: Namespace, requests: Iterable[Request]) -> None:
+    model = _model(options)
+    from claimline.checking.batch import explain_all
+
+    for result, workings in explain_all(
+        model, requests, open_finder(options, model) if wants_finder(options) else None
+    ):
+        if options.json:
+            print_json({**result, EXPLANATION: workings})
+            continue
+        print_result(result)
+        if workings:
+            print_explanation(result, workings)
+
+
+def _results(options: Namespace, requests: Iterable[Request], journal: Journal | None) -> Iterator[Result]:
+    model = _model(options)
     from claimline.checking.batch import RememberedFinder, check_all
 
     finder = open_finder(options, model) if wants_finder(options) else None
@@ -95,36 +124,10 @@ def _shown(
             verdicts[result["verdict"] or "with an error"] += 1
             if options.json or not options.output:
                 bar.clear()
-                (print_json if options.json else _print_result)(result)
+                (print_json if options.json else print_result)(result)
             bar.update()
             yield result
 
 
 def _tell(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def _print_result(result: Result) -> None:
-    lines = [("Claim", result["claim"] or "")]
-    if result["error"]:
-        lines.append(("Error", result["error"]))
-    elif result["verdict"] == UNVERIFIED:
-        lines.append(("Verdict", "unverified, needs review: the evidence does not settle the claim"))
-    else:
-        chances = ", ".join(f"{name} {value:.2f}" for name, value in (result["probabilities"] or {}).items())
-        lines.append(("Verdict", f"{result['verdict']}{', needs review' * result['needs_review']} ({chances})"))
-        if sides := ", ".join(f"{each['source']} says {each['verdict']}" for each in result["disagreement"]):
-            lines.append(("Disagree", sides))
-        lines.append(("Rating", result["rating"] or "none"))
-        lines += [("Evidence", f"[{each['source']}, {each['stance']}] {each['text']}") for each in result["evidence"]]
-        for each in result["arguments"]:
-            lines.append(
-                ("Argument", f"[{each['source']}, {'aligned' if each['aligned'] else 'not aligned'}] {each['text']}")
-            )
-        if result["verdict"] != "true":
-            lines.append(("Correction", result["correction"] or "none that the evidence supports"))
-        if result["correction"]:
-            lines.append(("Change", marked(result["claim"] or "", result["correction"])))
-    lines += further_fields(result, _SHOWN).items()
-    lines.append(("Model", result["model"]))
-    print(*(f"{name:<10} {printable(text)}" for name, text in lines), "", sep="\n", flush=True)

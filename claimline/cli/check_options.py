@@ -17,6 +17,7 @@ def add_check_options(check: ArgumentParser) -> None:
     check.add_argument("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
     check.add_argument("--date", metavar="DATE", help="when the claim was made, which settles 'last year'")
     check.add_argument("--output", metavar="FILE", type=Path, help="write the table with the results added")
+    check.add_argument("--explain", action="store_true", help="also show how the verdict came about")
     check.add_argument("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
     add = check.add_argument_group("reading --input").add_argument
     add(

@@ -29,7 +29,12 @@ def _to_format_2(values: Values) -> None:
     """No parameter differs. A release of format 1 cannot use the models that are trained from here on."""
 
 
-MIGRATIONS = Migrations[Values](_to_format_2, renamed("train_detector.sure_accuracy", "train_judge.sure_accuracy"))
+def _to_format_3(values: Values) -> None:
+    renamed("train_detector.sure_accuracy", "train_judge.sure_accuracy")(values)
+    renamed("edit.grounded_from", None)(values)
+
+
+MIGRATIONS = Migrations[Values](_to_format_2, _to_format_3)
 
 
 def defaults_of_format_1(profile: str) -> dict[str, Any]:

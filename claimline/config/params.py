@@ -30,7 +30,13 @@ from claimline.inference.llm.settings import LlmSettings
 from claimline.inference.settings import RuntimeSettings
 from claimline.methods.detection.settings import DetectorSettings, NliSettings, ShorteningSettings
 from claimline.methods.editing.parsing.settings import TaggerSettings
-from claimline.methods.editing.settings import EditorSettings, EditSettings, JudgeSettings, RoleSettings
+from claimline.methods.editing.settings import (
+    CorrectionSettings,
+    EditorSettings,
+    EditSettings,
+    JudgeSettings,
+    RoleSettings,
+)
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
 from claimline.methods.reading.settings import PassageSettings, ReadingSettings, ScoringSettings, VerdictSettings
@@ -54,7 +60,7 @@ class PretrainedModels(Settings):
     reader: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
     """The NLI model on whose readings a verdict rests. It is never tuned."""
     second_reader: str | None = None
-    """An LLM that reads the unsure claims again. With a server as its back end, the name under which it is served."""
+    """An LLM that rereads unsure claims, argues and proposes corrections. With a server, the name that it serves."""
     nli: str = _NLI
     llm: str = _LLM
     """With a server as the back end, the name under which it serves the model."""
@@ -106,6 +112,7 @@ class Params(Settings):
     give_verdicts: ScoringSettings = ScoringSettings()
     train_tagger: TaggerSettings = TaggerSettings()
     tag_roles: RoleSettings = RoleSettings()
+    gather_corrections: CorrectionSettings = CorrectionSettings()
     train_editor: EditorSettings = EditorSettings()
     edit: EditSettings = EditSettings()
     judge_edits: JudgeSettings = JudgeSettings()

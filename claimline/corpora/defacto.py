@@ -17,6 +17,10 @@ from claimline.text.files import Text, read_json_lines
 _ADDRESS = "https://raw.githubusercontent.com/microsoft/DeFacto/a7e70a2fab6b6953f88a2e56d5b14feb4ff5beef/data"
 
 
+class _Feedback(BaseModel):
+    summary: Text | None = None
+
+
 class _Record(BaseModel):
     article: Text
     candidate: Text
@@ -24,19 +28,30 @@ class _Record(BaseModel):
     has_error: bool
     intrinsic_error: bool
     """It misstates the article. Any other error adds what the article does not say."""
+    feedback: _Feedback | None = None
 
 
 def read_defacto(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimSet]:
-    """The published `val` is our test split."""
+    """The published `val` is our test split. Outside it, a correction is also a supported claim."""
     corpus = ClaimSet()
     for stem in ("train", "val"):
         path = CORPUS.file_named(folder, f"{stem}.jsonl")
+        mended = []
         for row, record in read_json_lines(path, _Record):
             split = "test" if stem == "val" else learning_split(str(record.doc_id))
             fault = "unsupported" if record.intrinsic_error else "partly-unproven"
             label = fault if record.has_error else "supported"
             claim = SourceClaim(f"defacto-{stem}-{row}", "defacto", record.candidate, label, split, path.name, row)
-            add_with_documents(corpus, claim, [Page("article", record.article)], documents)
+            if record.has_error and record.feedback:
+                claim.correction = " ".join((record.feedback.summary or "").split())
+            pages = [Page("article", record.article)]
+            add_with_documents(corpus, claim, pages, documents)
+            if text := claim.correction * (split != "test"):
+                right = SourceClaim(f"{claim.id}-corrected", "defacto", text, "supported", split, path.name, row)
+                mended.append((right, pages))
+        # Apart from their originals, or the gate on alignment would find neighbours with the same evidence.
+        for right, pages in mended:
+            add_with_documents(corpus, right, pages, documents)
     return [corpus]
 
 
@@ -44,7 +59,7 @@ CORPUS = Corpus(
     title="DeFacto",
     credit="Liu et al., 2023",
     terms="MIT",
-    trains=["judge"],
+    trains=["judge", "editor"],
     files=["train.jsonl*", "val.jsonl*"],
     obtain="Take data/train.jsonl and data/val.jsonl from https://github.com/microsoft/DeFacto",
     downloads=[

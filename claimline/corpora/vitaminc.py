@@ -30,14 +30,20 @@ class _Record(BaseModel):
     claim: Text
     evidence: Text
     page: Text
+    case_id: Text = ""
     label: Literal["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"]
 
 
 def read_vitaminc(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimSet]:
+    """The claims of one revision differ in one fact, so the one that a sentence supports corrects the other."""
     path, corpus = CORPUS.files_in(folder)[0], ClaimSet()
-    for row, record in _records(path):
+    records = _records(path)
+    supported = {(each.case_id, each.evidence): each.claim for _, each in records if each.label == "SUPPORTS"}
+    for row, record in records:
         label, split = _LABELS[record.label], split_of(record.page)
         claim = SourceClaim(f"vitaminc-{row}", "vitaminc", tidied(record.claim), label, split, path.name, row)
+        if record.label == "REFUTES":
+            claim.correction = tidied(supported.get((record.case_id, record.evidence), ""))
         add_with_documents(corpus, claim, [Page("Wikipedia", tidied(record.evidence), record.page)], documents)
     return [corpus]
 
@@ -55,7 +61,7 @@ CORPUS = Corpus(
     title="VitaminC",
     credit="Schuster, Fisch and Barzilay, 2021",
     terms="CC BY-SA 3.0",
-    trains=["judge"],
+    trains=["judge", "editor"],
     files=[_ARCHIVE, "test.jsonl*", _MEMBER],
     obtain=f"Take {_ARCHIVE} from https://github.com/TalSchuster/VitaminC",
     downloads=[Download(_ADDRESS, _ARCHIVE, "04cce67d000a61fd83885d68924210dd08f3d0ac91fde9f5a4b0bfb768339418")],

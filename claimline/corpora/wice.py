@@ -32,6 +32,7 @@ class _Record(BaseModel):
     evidence: list[Text]
     label: Literal["supported", "partially_supported", "not_supported"]
     meta: _Meta
+    supporting_sentences: list[list[int]] = []
     claim_tokens: list[Text] = []
     non_supported_spans: list[bool] = []
 
@@ -49,6 +50,8 @@ def read_wice(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimS
                 wordings["-rest"] = (rest, "supported")
             for suffix, (text, label) in wordings.items():
                 claim = SourceClaim(f"wice-{record.meta.id}{suffix}", "wice", text, label, split, path.name, row)
+                marked = {at for chosen in record.supporting_sentences for at in chosen}
+                claim.deciding = [sentence for at, sentence in enumerate(record.evidence) if at in marked]
                 add_with_documents(corpus, claim, [Page("cited page", "\n\n".join(record.evidence))], documents)
     return [corpus]
 

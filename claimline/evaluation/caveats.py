@@ -28,7 +28,7 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
     if profile != "sample" and metrics["tagger"]["stand_in"]:
         said.append("The bundled, invented treebank stands in for the English Web Treebank.")
     if metrics["arguments"]["arguer"] == "extractive":
-        said.append("The arguments are quoted from the documents, not written by an LLM.")
+        said.append("The checker's arguments are quoted from the documents, not written by an LLM.")
     said.append("The behaviour tests are model-labelled. They and symmetric FEVER are validation sets.")
     unverified = ", ".join(
         f"{metrics['corpus_titles'][corpus]} {figures['unverified']:,} of {figures['claims']:,}"

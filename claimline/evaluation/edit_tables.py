@@ -12,11 +12,18 @@ _ON_LIAR = {
     "judged_true": "disinfo-debunk",
     "supported_of_edits": "corrections supported",
 }
-_ON_FEVER = {"edited": "share corrected", "sari": "SARI", "exact": "same words", "supported": "claims made supported"}
+_WITH_REFERENCES = {
+    "edited": "share corrected",
+    "sari": "SARI",
+    "exact": "same words",
+    "supported": "claims made supported",
+}
 _TABLES = {
     "liar_plus": ("Corrections of LIAR-PLUS's half-true and false test claims", _ON_LIAR),
     "liar_plus_whole": ("Corrections of all its half-true and false claims, training split included", _ON_LIAR),
-    "fever_symmetric": ("Corrections of symmetric FEVER's refuted claims (validation)", _ON_FEVER),
+    "fever_symmetric": ("Corrections of symmetric FEVER's refuted claims (validation)", _WITH_REFERENCES),
+    "defacto": ("Corrections of DeFacto's wrong summaries", _WITH_REFERENCES),
+    "vitaminc": ("Corrections of VitaminC's refuted claims", _WITH_REFERENCES),
     "fever_supported": ("Needless corrections of its supported claims", {"edited": "share corrected"}),
 }
 

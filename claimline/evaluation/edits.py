@@ -46,7 +46,7 @@ def editor_figures(edits: pd.DataFrame, settings: EvaluationSettings) -> dict[st
 
 
 def _figures(rows: pd.DataFrame, settings: EvaluationSettings) -> dict[str, Any]:
-    """A claim without a correction is a miss, and its SARI is 0, except in the figures that are `of_edits`."""
+    """A claim without a correction counts as unedited, except in the figures that are `of_edits`."""
     bootstrap, given = Bootstrap(rows["id"], settings), rows[rows["edited"].notna()]
     pairs = zip(given["edited"], given["claim"], strict=True)
     values = {
@@ -58,8 +58,8 @@ def _figures(rows: pd.DataFrame, settings: EvaluationSettings) -> dict[str, Any]
         "bleu_of_edits": (given, [sentence_bleu(tidied(text), [tidied(claim)]).score / 100 for text, claim in pairs]),
     }
     if rows["reference"].notna().all():
-        texts = list(zip(rows["claim"], rows["edited"].fillna(""), rows["reference"], strict=True))
-        values["sari"] = rows, [sari(*triple) if triple[1] else 0 for triple in texts]
+        texts = list(zip(rows["claim"], rows["edited"].fillna(rows["claim"]), rows["reference"], strict=True))
+        values["sari"] = rows, [sari(*triple) for triple in texts]
         values["exact"] = rows, [words(edited) == words(reference) for _, edited, reference in texts]
     figures = {name: figure(bootstrap.mean(*arguments)) for name, arguments in values.items()}
     return {"claims": len(rows), "edits": len(given), **figures}

@@ -67,6 +67,7 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
         ("editor_share_edited", "liar_plus", "edited", "share corrected, LIAR-PLUS"),
         ("editor_supported", "liar_plus", "supported_of_edits", "corrections supported, LIAR-PLUS"),
         ("editor_sari", "fever_symmetric", "sari", "SARI, symmetric FEVER"),
+        ("editor_sari_defacto", "defacto", "sari", "SARI, DeFacto"),
     ):
         if measured := metrics["editor"].get(corpus, {}).get("claimline"):
             count = measured["edits" if name.endswith("of_edits") else "claims"]

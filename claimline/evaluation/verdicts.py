@@ -1,6 +1,7 @@
 """The verdicts of each system as a table, and the figures on corpora whose labels say what the evidence shows."""
 
 from collections.abc import Mapping, Sequence
+from math import nan
 
 import pandas as pd
 
@@ -9,11 +10,9 @@ from claimline.evaluation.controls import OURS
 from claimline.evaluation.figures import Figures
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.labels import ALL_VERDICTS, ALLOWED_BY, UNVERIFIED, VERDICTS
-from claimline.methods.reading.findings import Finding
+from claimline.methods.explaining.accounts import Account
+from claimline.methods.reading.findings import READ_AS, Finding
 from claimline.methods.reading.readings import Scope
-from claimline.records import Stance
-
-_READ_AS = {Stance.SUPPORTS: "true", Stance.REFUTES: "false", Stance.NEUTRAL: UNVERIFIED}
 
 
 def verdict_rows(claims: pd.DataFrame, system: str, findings: Sequence[Finding]) -> pd.DataFrame:
@@ -28,10 +27,23 @@ def verdict_rows(claims: pd.DataFrame, system: str, findings: Sequence[Finding])
     )
 
 
+def cites_support(claims: pd.DataFrame, accounts: Sequence[Account]) -> list[float]:
+    """For a supported claim whose support people have marked, 1 if the first passage cited is among it. Else NaN."""
+
+    def is_among(account: Account, marked: Sequence[str]) -> bool:
+        sentences = [" ".join(text.split()) for text in marked]
+        return any(line.sentence.text in text for line, _ in account.cited[:1] for text in sentences)
+
+    return [
+        float(is_among(account, marked)) if label == "supported" and len(marked) else nan
+        for label, marked, account in zip(claims["source_rating"], claims["deciding"], accounts, strict=True)
+    ]
+
+
 def part_rows(claims: pd.DataFrame, findings: Sequence[Finding]) -> list[pd.DataFrame]:
     """What the reader and the detector would each have said of the same passages, without the judge."""
     wholes = [each.dossier.of(Scope.WHOLE) for each in findings]
-    read = [_READ_AS[found[0].impression.stance] if found else UNVERIFIED for found in wholes]
+    read = [READ_AS[found[0].impression.stance] if found else UNVERIFIED for found in wholes]
     detected = _rows(claims, "detector-alone", [each.detection.verdict for each in findings])
     detected["predicted"] = [each.detection.likeliest for each in findings]
     return [_rows(claims, "reader-alone", read), detected]
@@ -53,7 +65,7 @@ def evidence_figures(verdicts: pd.DataFrame, settings: EvaluationSettings) -> Fi
             for system, each in rows.groupby("system", sort=False)
         }
         ours = rows[rows["system"] == OURS]
-        sure = ours[~ours["needs_review"]]
+        sure, marked = ours[~ours["needs_review"]], ours[ours["cites_support"].notna()]
         right = sure["gold"] == sure["predicted"] if of_four else _is_on_the_right_side(sure)
         figures[str(corpus)] = {
             "claims": len(ours),
@@ -62,6 +74,7 @@ def evidence_figures(verdicts: pd.DataFrame, settings: EvaluationSettings) -> Fi
                 system: {"score": figure(score), "our_gain": figure(scores[OURS] - score) if system != OURS else None}
                 for system, score in scores.items()
             },
+            "cites_support": figure(bootstrap.mean(marked, marked["cites_support"] == 1)) if len(marked) else None,
             "without_review": figure(bootstrap.mean(ours, ~ours["needs_review"])),
             "right_without_review": figure(bootstrap.mean(sure, right)),
         }

@@ -51,7 +51,7 @@ _RATING = _Needs(
 _DETECTING = _Needs(
     ("encoder", "reader", "second_reader", "nli", "detector", "judge"), ("passages", "second_reader", "shorten")
 )
-_CORRECTING = _DETECTING | _Needs(("tagger", "editor"), ("train_tagger", "edit"))
+_CORRECTING = _DETECTING | _Needs(("tagger", "editor", "ranker"), ("train_tagger", "edit"))
 
 
 def write_manifests(

@@ -63,7 +63,8 @@ def _data_and_terms(manifest: Manifest, metrics: Mapping[str, Any], sources: Map
     used = {*metrics["checker_corpora"], *(metrics["detector_corpora"] if detects else ())}
     used |= {"xclaimcheck"} if used.intersection(LISTED_BY_XCLAIMCHECK) else set()
     parts = {"editor": edits, "tagger": edits and not metrics["tagger"]["stand_in"], "nli": manifest.profile == "paper"}
-    used |= {name for name, corpus in CORPORA.items() if any(map(parts.get, corpus.trains))}
+    # A corpus of claims is optional, and is named above if it was there.
+    used |= {name for name, corpus in CORPORA.items() if any(map(parts.get, corpus.trains)) and not corpus.read_claims}
     invented = {name for name, folder in sources.items() if PurePath(folder).is_relative_to(SAMPLE_FOLDER)}
     rows = [
         _SAMPLE if name in invented else f"{corpus.title} ({corpus.credit}) | {corpus.terms}"

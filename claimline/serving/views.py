@@ -13,7 +13,6 @@ Piece = tuple[str, str | None]
 """A stretch of text, and how it is marked."""
 
 _SUMMARY_CHARACTERS = 160
-_DRAWN = ("verdict", "probabilities", "needs_review", "disagreement", "rating", "evidence", "arguments", "correction")
 
 
 def summary(checked: Checked) -> dict[str, Any]:
@@ -31,7 +30,7 @@ def detail(checked: Checked) -> dict[str, Any]:
     result = checked.result
     return summary(checked) | {
         "result": result,
-        "further": further_fields(result, _DRAWN),
+        "further": further_fields(result),
         "sources": marked_sources(checked.documents, result["evidence"]),
         "difference": result["correction"] and difference(result["claim"] or "", result["correction"]),
     }

@@ -8,8 +8,9 @@ from claimline.methods.rating.checkers.briefs import Checker
 from claimline.methods.rating.checkers.prompted import PromptedChecker
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.tasks.support.checkers import checker_folder, checker_kind
+from claimline.tasks.support.llms import llm_of
 from claimline.tasks.support.models import runtime_for
-from claimline.tasks.support.rounds import llm_of, with_briefs
+from claimline.tasks.support.rounds import with_briefs
 from claimline.tasks.support.rows import to_learn_from
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.study import argued_by, has_larger_llm, read_sample, scored, train_and_score, write_ratings

@@ -12,21 +12,20 @@ from claimline.evaluation.study.settings import EditorStudySettings
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.infiller import Infiller
 from claimline.inference.models.nli import Nli
-from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
-from claimline.methods.editing.filtering import paper_choice
-from claimline.methods.editing.maskers import filled_candidates, masked_claims, without_roles
+from claimline.methods.editing.paper import masked_claims, paper_choice, without_roles
 from claimline.methods.editing.settings import EditSettings
 from claimline.records import Case, joined
 from claimline.tasks.support import gates
-from claimline.tasks.support.corrections import corrector_of, fever_claims, liar_claims
+from claimline.tasks.support.corrections import corrections_of, fever_claims, liar_claims, plain_questions
 from claimline.tasks.support.judging import judge
+from claimline.tasks.support.llms import llm_of
 from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
 from claimline.tasks.support.new_evidence import cases_of
 from claimline.tasks.support.parser import parser_of
-from claimline.tasks.support.rounds import llm_of
 from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.verifier import verifier_of
 from claimline.text.spelling import tidied
 
 _PAPER_BEAMS = 5
@@ -53,14 +52,15 @@ def run(stage: Stage) -> None:
 
 
 def _edits(stage: Stage, cases: list[Case], evidence: list[str]) -> Iterator[tuple[str, Sequence[str | None]]]:
-    """Only Claimline waits for the detector's verdict. The others edit every claim, as in the paper."""
+    """Only Claimline waits for a verdict. The others edit every claim, as in the paper."""
     runtime, registered = runtime_for(stage, "test"), stage.settings(EditSettings, "edit")
-    detector = load_detector(stage.input("models/detector"), runtime)
-    verdicts = [detection.verdict for detection in detector.detect(cases)]
-    yield OURS, corrector_of(stage, registered, detector).correct(cases, verdicts)
+    verifier = verifier_of(stage)
+    questions = plain_questions(pd.DataFrame({"claim": [case.claim for case in cases], "evidence": evidence}))
+    findings, detector = verifier.verify(questions, "reading"), verifier.detector
+    yield OURS, corrections_of(stage, registered, verifier, questions, findings)
     if registered.masker != "paper":
         other = registered.model_copy(update={"masker": "paper"})
-        yield "claimline-with-paper-masker", corrector_of(stage, other, detector).correct(cases, verdicts)
+        yield "claimline-with-paper-masker", corrections_of(stage, other, verifier, questions, findings)
 
     nli, encoder = Nli(nli_folder(stage), runtime), Encoder(pretrained(stage, "encoder"), runtime)
     counters, parser = shorten(cases, nli, ShorteningSettings(rule="paper")), parser_of(stage)
@@ -68,7 +68,7 @@ def _edits(stage: Stage, cases: list[Case], evidence: list[str]) -> Iterator[tup
     plain = without_roles(counters, tagged)
     for name, masked in {"paper": tagged, "paper-without-roles": plain}.items():
         editor = Infiller(stage.input(f"models/study/editors/{name}"), runtime)
-        yield name, paper_choice(counters, filled_candidates(masked, editor, _PAPER_BEAMS), detector)
+        yield name, paper_choice(counters, editor.fill(masked, beams=_PAPER_BEAMS, label="filling"), detector)
     yield "roberta", MaskFiller(pretrained(stage, "study_roberta"), runtime).edit(plain)
     pairs = [(tidied(text), tidied(case.claim)) for text, case in zip(evidence, cases, strict=True)]
     yield "gpt", Continuer(pretrained(stage, "study_gpt"), runtime).edit(pairs)

@@ -16,8 +16,8 @@ from claimline.methods.rating.settings import ArgumentSettings
 from claimline.records import Stance
 from claimline.system.digests import subsample
 from claimline.tasks.support import gates
+from claimline.tasks.support.llms import llm_of
 from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
-from claimline.tasks.support.rounds import llm_of
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.study import read_sample
 

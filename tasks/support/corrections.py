@@ -1,19 +1,22 @@
-"""The claims that editors are scored on, and the scores' raw material."""
+"""The claims that editors are scored on, and Claimline's corrections of them."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
 from claimline.corpora.fever_symmetric import read_corrections
-from claimline.inference.models.encoder import Encoder
-from claimline.inference.models.nli import Nli
-from claimline.methods.detection.detector import Detector
-from claimline.methods.editing.correcting import CORRECTED_VERDICTS, Corrector
+from claimline.methods.editing.correcting import CORRECTED_VERDICTS, Corrector, offered
 from claimline.methods.editing.settings import EditSettings
-from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
+from claimline.methods.explaining.accounts import accounts_of
+from claimline.methods.reading.findings import Finding
+from claimline.methods.reading.readings import Question
+from claimline.methods.reading.verifier import Verifier
+from claimline.records import Document
 from claimline.tasks.support.parser import parser_of
 from claimline.tasks.support.rows import subsample_of
 from claimline.tasks.support.stage import Stage
 
-_COLUMNS = ["id", "corpus", "claim", "evidence", "reference"]
+COLUMNS = ["id", "corpus", "claim", "evidence", "reference"]
 
 
 def liar_claims(stage: Stage, size: int | None, *, every_split: bool = False) -> pd.DataFrame:
@@ -22,7 +25,7 @@ def liar_claims(stage: Stage, size: int | None, *, every_split: bool = False) ->
     texts = stage.read("data/liar/documents.parquet").set_index("id")["text"]
     wrong = claims["verdict"].isin(CORRECTED_VERDICTS) & ((claims["split"] == "test") | every_split)
     claims = subsample_of(claims[wrong], size)
-    return claims.assign(evidence=claims["id"].map(texts).fillna(""), reference=None)[_COLUMNS]
+    return claims.assign(evidence=claims["id"].map(texts).fillna(""), reference=None)[COLUMNS]
 
 
 def fever_claims(stage: Stage, size: int | None, *, supported: bool = False) -> pd.DataFrame:
@@ -32,11 +35,18 @@ def fever_claims(stage: Stage, size: int | None, *, supported: bool = False) -> 
         (f"{corpus}-{pair.id}", corpus, pair.reference if supported else pair.wrong, pair.evidence, pair.reference)
         for pair in read_corrections(stage.source("fever_symmetric"))
     ]
-    return subsample_of(pd.DataFrame(rows, columns=_COLUMNS), size)
+    return subsample_of(pd.DataFrame(rows, columns=COLUMNS), size)
 
 
-def corrector_of(stage: Stage, settings: EditSettings, detector: Detector) -> Corrector:
-    runtime = runtime_for(stage, "test")
-    nli, encoder = Nli(nli_folder(stage), runtime), Encoder(pretrained(stage, "encoder"), runtime)
+def plain_questions(claims: pd.DataFrame) -> list[Question]:
+    documents = ([Document("document", text)] * bool(text) for text in claims["evidence"])
+    return list(map(Question, claims["claim"], documents))
+
+
+def corrections_of(
+    stage: Stage, settings: EditSettings, verifier: Verifier, questions: Sequence[Question], findings: Sequence[Finding]
+) -> list[str | None]:
+    """As `check` gives them."""
     parser = parser_of(stage) if settings.masker == "paper" else None
-    return Corrector(stage.input("models/editor"), detector, nli, encoder, parser, settings)
+    corrector = Corrector(stage.input("models/editor"), stage.input("models/ranker"), verifier, parser, settings)
+    return list(map(offered, corrector.correct(questions, accounts_of(findings, verifier.detector))))

@@ -5,17 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from claimline.inference.llm.backends import open_llm
-from claimline.inference.llm.interface import Llm
-from claimline.inference.llm.settings import LlmSettings, key_variable_of
 from claimline.inference.models.nli import Nli
-from claimline.inference.runtime import Runtime
 from claimline.methods.rating.arguing import argue
 from claimline.methods.rating.argument import Argument
 from claimline.methods.rating.checkers.briefs import Brief, Statement
 from claimline.methods.rating.settings import ArgumentSettings
 from claimline.tasks.support import gates
-from claimline.tasks.support.models import pretrained
+from claimline.tasks.support.llms import llm_of
 from claimline.tasks.support.stage import Stage
 
 _ARGUMENT = ["train_domain", "id", "document"]
@@ -34,12 +30,6 @@ _ROUNDS = {
     "dropped": "bool",
     "final": "bool",
 }
-
-
-def llm_of(stage: Stage, role: str, runtime: Runtime) -> Llm:
-    """`role` names both the model, under `models`, and its back end's section."""
-    name, settings = stage.value(f"models.{role}"), stage.settings(LlmSettings, role)
-    return open_llm(name, settings, runtime, lambda: pretrained(stage, role), key_variable_of(role))
 
 
 def arguing(

@@ -1,8 +1,6 @@
 """A stage's access to the models that give a verdict."""
 
-from claimline.inference.llm.backends import open_llm
 from claimline.inference.llm.interface import Llm
-from claimline.inference.llm.settings import LlmSettings, key_variable_of
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.nli import Nli
 from claimline.inference.models.reader import Reader
@@ -11,6 +9,7 @@ from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.reading.judge import Judge
 from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.reading.verifier import Verifier
+from claimline.tasks.support.llms import llm_of
 from claimline.tasks.support.models import nli_folder, pretrained, runtime_for
 from claimline.tasks.support.stage import Stage
 
@@ -32,7 +31,4 @@ def verifier_of(stage: Stage) -> Verifier:
 
 
 def second_reader_of(stage: Stage) -> Llm | None:
-    if (name := stage.value(f"models.{_SECOND}")) is None:
-        return None
-    settings, runtime = stage.settings(LlmSettings, _SECOND), runtime_for(stage, "test")
-    return open_llm(name, settings, runtime, lambda: pretrained(stage, _SECOND), key_variable_of(_SECOND))
+    return None if stage.value(f"models.{_SECOND}") is None else llm_of(stage, _SECOND, runtime_for(stage, "test"))

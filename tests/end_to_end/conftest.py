@@ -16,6 +16,7 @@ LESS = {
     "give_verdicts": {"claims": 30},
     "train_tagger": {"epochs": 1},
     "tag_roles": {"pairs": 10},
+    "gather_corrections": {"for_ranker": 25},
     "train_editor": {"lessons": 120},
     "edit": {"claims": 2},
     "judge_edits": {"controls": 1},

@@ -70,6 +70,7 @@ QUICK = {
     "give_verdicts": {"claims": 30},
     "train_tagger": {"epochs": 1, "batch_size": 8},
     "tag_roles": {"pairs": 10},
+    "gather_corrections": {"for_ranker": 6},
     "train_editor": {"lessons": 10},
     "edit": {"claims": 2, "beams": 2},
     "judge_edits": {"controls": 2},

@@ -14,7 +14,7 @@ from schedules import Schedule
 from tiny_models import QUICK
 
 RELEASE = "f5630f1"
-SINCE_THE_RELEASE = ("read_evidence", "give_verdicts")
+SINCE_THE_RELEASE = ("read_evidence", "give_verdicts", "gather_corrections")
 
 
 @pytest.fixture(scope="session")

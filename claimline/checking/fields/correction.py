@@ -1,8 +1,6 @@
 from claimline.checking.pipeline import Batch
+from claimline.methods.editing.correcting import offered
 
 
 def correction(batch: Batch) -> list[str | None]:
-    assert batch.models.corrector is not None
-    return batch.models.corrector.correct(
-        [each.case for each in batch.findings], [each.verdict for each in batch.findings]
-    )
+    return list(map(offered, batch.trials))

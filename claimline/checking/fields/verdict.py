@@ -1,5 +1,5 @@
 from claimline.checking.pipeline import Batch
-from claimline.checking.results import Evidence, Side
+from claimline.checking.results import Side
 
 
 def verdict(batch: Batch) -> list[str]:
@@ -16,10 +16,3 @@ def needs_review(batch: Batch) -> list[bool]:
 
 def disagreement(batch: Batch) -> list[list[Side]]:
     return [[Side(source=source, verdict=side) for source, side in each.disagreement] for each in batch.findings]
-
-
-def evidence(batch: Batch) -> list[list[Evidence]]:
-    return [
-        [Evidence(text=line.sentence.text, source=line.sentence.source, stance=side.value) for line, side in each.cited]
-        for each in batch.findings
-    ]

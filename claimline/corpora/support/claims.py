@@ -23,6 +23,10 @@ class SourceClaim:
     review: str = ""
     date: str = ""
     """When the claim was made, as 2020-08-25."""
+    correction: str = ""
+    """The claim as a person put it right."""
+    deciding: list[str] = field(default_factory=list)
+    """The sentences of its evidence that a person marked as its support."""
     evidence_found: bool = True
     """False when the source lacks the claim's evidence, as against holding only evidence that was dropped."""
 

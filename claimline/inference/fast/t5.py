@@ -58,9 +58,27 @@ class T5:
             return joined_heads([attention(*text) for text in by_head])
 
         cross = [partial(recall, *memory) for memory in self.read(sources)]
+        return cross_entropy(self._forced(targets, cross), flat(targets).to(self.device))
+
+    def likelihoods(self, source: Sequence[int], targets: Tokens) -> Tensor:
+        """The log-probability of each of several targets. They share one reading of the source."""
+        written = list(map(len, targets))
+
+        def recall(keys: Tensor, values: Tensor, queries: Tensor) -> Tensor:
+            parts = (part.unflatten(1, (self.heads, -1)).transpose(0, 1)[None] for part in (queries, keys, values))
+            return joined_heads([attention(*parts)])
+
+        cross = [partial(recall, *memory) for memory in self.read([source])]
+        logits = self._forced(targets, cross)
+        losses = cross_entropy(logits, flat(targets).to(self.device), reduction="none")
+        return -torch.stack([each.sum() for each in losses.split(written)])
+
+    def _forced(self, targets: Tokens, cross: Sequence[Callable[[Tensor], Tensor]]) -> Tensor:
+        """The scores at each token of the targets, given the tokens before it."""
+        written = list(map(len, targets))
         self_attention = [self._within(Packing(written), self.writing_bias(max(written)))] * len(cross)
         given = flat([[self.config.decoder_start_token_id, *target[:-1]] for target in targets])
-        return cross_entropy(self.write(given.to(self.device), self_attention, cross), flat(targets).to(self.device))
+        return self.write(given.to(self.device), self_attention, cross)
 
     def _within(self, packing: Packing, bias: Tensor) -> Attend:
         biases = [bias[None, :, :length, :length] for _, length in packing.runs]

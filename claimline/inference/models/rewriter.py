@@ -12,6 +12,7 @@ _ADDED_TOKENS = 17
 
 Rewrite = tuple[str, float]
 """A text, and its log-probability."""
+Choices = tuple[str, str, tuple[str, ...]]
 
 
 class Rewriter(Writer):
@@ -27,6 +28,16 @@ class Rewriter(Writer):
             label=label,
         )
 
+    def likelihoods(self, asked: Sequence[Choices], label: str | None = None) -> list[list[float]]:
+        """For each (evidence, claim, texts), the log-probability that it would write each text."""
+        return self.runtime.map(
+            self._likelihoods,
+            asked,
+            identity=lambda: (self.identity, "likelihoods"),
+            batch_characters=20_000,
+            label=label,
+        )
+
     def source(self, evidence: str, claim: str) -> str:
         """In the words of the entailment task on which T5 was trained."""
         return f"correct hypothesis: {self.plain(claim)} premise: {self.plain(evidence)}"
@@ -34,6 +45,15 @@ class Rewriter(Writer):
     @cached_property
     def _packed(self) -> T5:
         return T5(self.network, in_half)
+
+    def _likelihoods(self, asked: list[Choices]) -> list[list[float]]:
+        sources, network = self.tokens([self.source(evidence, claim) for evidence, claim, _ in asked]), self._packed
+        targets = [self.tokens(list(map(self.plain, texts))) if texts else [] for _, _, texts in asked]
+
+        def scored(row: int) -> list[float]:
+            return network.likelihoods(sources[row], targets[row]).tolist() if targets[row] else []
+
+        return in_parallel(scored, range(len(asked)), self.runtime.device)
 
     def _rewrite(self, pairs: list[tuple[str, str]], *, beams: int) -> list[list[Rewrite]]:
         limits = [len(self.tokenizer.tokenize(claim)) + _ADDED_TOKENS for _, claim in pairs]

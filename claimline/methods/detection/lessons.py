@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from claimline.labels import UNVERIFIED
+from claimline.methods.detection.corrected import Corrected, read_corrected
 from claimline.methods.detection.detector import Taught
 from claimline.methods.detection.reserve import is_reserved
 from claimline.methods.detection.rivals import Rivals, read_rivals
@@ -50,7 +51,8 @@ def lesson_pairs(count: int | None, seed: int, *, reserved: bool = False) -> lis
     """From `count` lessons, or all: of the detector's own, or of those reserved for the judge."""
     lessons = read_lessons()
     triples = [triple for _, triple in read_json_lines(PACKAGE / "resources/lessons/triples.jsonl", _Triple)]
-    every: list[Lesson | _Triple | Rivals] = [*lessons, *triples, *read_rivals()]
+    qualified = [each for each in read_corrected() if each.only_qualifies]
+    every: list[Lesson | _Triple | Rivals | Corrected] = [*lessons, *triples, *read_rivals(), *qualified]
     every = [entry for entry in every if is_reserved(entry.claim) == reserved]
     fillers, dice = [lesson.same_subject for lesson in lessons], random.Random(seed)
     taught: list[Taught] = []
@@ -62,6 +64,9 @@ def lesson_pairs(count: int | None, seed: int, *, reserved: bool = False) -> lis
                 taught += _from_triple(entry, fillers, dice)
             case Rivals():
                 taught += _from_rivals(entry)
+            case Corrected():
+                taught.append(Taught(entry.claim, entry.evidence, "half-true"))
+                taught.append(Taught(entry.correction, entry.evidence, "true"))
     return taught
 
 
@@ -118,6 +123,12 @@ def _from_lesson(lesson: Lesson, fillers: Sequence[str], dice: random.Random) ->
         texts.append((changed, "false"))
     for text, verdict in texts:
         yield Taught(lesson.claim, _padded(text, [lesson.same_subject, *dice.sample(fillers, 7)], dice), verdict)
+    # A claim that states the catch itself leaves nothing out, and one that states something else still does.
+    if dice.random() < 0.55:
+        stated, verdict = (lesson.changes, "true") if dice.random() < 0.8 else (lesson.harmless, "half-true")
+        whole = f"{lesson.claim.rstrip('.')}, but {stated[0].lower()}{stated[1:]}"
+        evidence = join(lesson.confirms, lesson.changes, contrasts=0.4)
+        yield Taught(whole, evidence if verdict == "true" else f"{evidence} {stated}", verdict)
 
 
 def _padded(text: str, fillers: Sequence[str], dice: random.Random) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
 from claimline.text.spelling import tidied
 
-_STEM = 4
+TOKEN = re.compile(r"[$£€¥₹]?\w+(?:(?:[-'\u2019./]|,(?=\d{3}))\w+)*%?|\S")
+"""A word, with its hyphens, its possessive and its unit, or a mark."""
+
+_SIGNED = re.compile(r"(?<!\w)[-\u2212](?=[\d$£€])|[$£€¥₹%]|\d+(?:[.,]\d+)*|[^\W\d]+")
+_SOUNDS_A_VOWEL = re.compile(r"(?i:(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|heir)|8|1[18]\b|[FHLMNRSX][A-Z]{1,2}\b")
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
 _ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
 
@@ -25,15 +27,28 @@ def words(text: str) -> list[str]:
     return [key for word in _WORD.findall(tidied(text)) if (key := _key(word))[:1].isalnum()]
 
 
-def stems(text: str) -> set[str]:
-    """Of its content words."""
-    return {word[:_STEM] for word in words(text) if word not in ENGLISH_STOP_WORDS}
+def meaning_of(text: str) -> tuple[str, ...]:
+    """The same for texts that differ only in case, spacing and punctuation. A sign, as in -2% or $5, is meaning."""
+    return tuple(_key(each) for each in _SIGNED.findall(tidied(text).replace("'", "")))
 
 
-def share_found(text: str, source: str) -> float:
-    """Of the content words of `text`, in any inflection. 1 if it has none."""
-    ours = stems(text)
-    return len(ours & stems(source)) / len(ours) if ours else 1
+def spliced(claim: str, start: int, end: int, new: str) -> str:
+    """With `new` in the place of a stretch, and with the spaces, the article and the capital that it then needs."""
+    head, rest = claim[:start], new + claim[end:]
+    if not new:
+        rest = rest.lstrip(" " if head else " ,")
+        head = head.rstrip(" ,") if rest[:1] in ",.;:!?)" else head.rstrip() + " " * bool(head)
+    if rest[:1].isalnum() and (article := re.search(r"\b([Aa])n? $", head)):
+        head = f"{head[: article.start()]}{article[1]}{'n' * bool(_SOUNDS_A_VOWEL.match(rest))} "
+    return _opening_like(claim, head + rest)
+
+
+def as_typed(typed: str, claim: str, correction: str) -> str:
+    """`claim` is `typed` in plain spelling. Its correction gets the typed one's spelling and letter case back."""
+    if typed == claim:
+        return correction
+    text = applied(typed, correction, "")
+    return text.upper() if typed.isupper() else text
 
 
 def changes(claim: str, edited: str) -> Iterator[tuple[list[str], list[str]]]:
@@ -48,7 +63,7 @@ def applied(claim: str, rewritten: str, evidence: str) -> str:
     """The claim with the words that `rewritten` changes. The rest stay as typed, and new ones regain accents."""
     spelling = {legible(word): word.strip() for word in _legible_words(tidied(evidence)) if len(word.split()) == 1}
     pieces: list[str] = []
-    for same, old, new in _aligned(_legible_words(claim), _WORD.findall(rewritten), lambda word: _key(legible(word))):
+    for same, old, new in _aligned(_legible_words(claim), _legible_words(rewritten), lambda word: _key(legible(word))):
         if not same:
             pieces += [word.replace(word.strip(), spelling.get(word.strip(), word.strip())) for word in new]
         elif old[0].strip().isalnum():

@@ -1,29 +1,26 @@
 """Wrong claims, each with its evidence and its smallest correction. They are invented, and model-written."""
 
-from pydantic import BaseModel
-
+from claimline.methods.detection.corrected import Corrected, read_corrected
 from claimline.methods.detection.rivals import read_rivals
 from claimline.system.digests import fraction
-from claimline.system.fingerprints import PACKAGE
-from claimline.text.files import read_json_lines
 
-_HELD_OUT_SHARE = 0.04
+_RANKERS_SHARE = 0.07
 
 
-class Lesson(BaseModel):
-    claim: str
-    evidence: str
-    correction: str
+def read_lessons(count: int | None) -> tuple[list[Corrected], list[Corrected]]:
+    """`count` for the editor to learn from, or all; and some to validate on, which the detector has not met either."""
+    training = [each for each in _lessons() if fraction(each.evidence) < 1 - _RANKERS_SHARE]
+    return training[:count], read_corrected(held_out=True)[: count and 1 + count // 10]
 
 
-def read_lessons(count: int | None) -> tuple[list[Lesson], list[Lesson]]:
-    """`count` to learn from, or all; and some to validate on, which the detector has not met either."""
-    written = [lesson for _, lesson in read_json_lines(PACKAGE / "resources/lessons/corrections.jsonl", Lesson)]
-    training = [lesson for lesson in written if fraction(lesson.claim) >= _HELD_OUT_SHARE]
+def rankers_lessons(count: int) -> list[Corrected]:
+    """The ranker must see how the editor does on claims that it has not learned."""
+    return [each for each in _lessons() if fraction(each.evidence) >= 1 - _RANKERS_SHARE][:count]
+
+
+def _lessons() -> list[Corrected]:
+    lessons = read_corrected()
     for rivals in read_rivals():
-        training.append(Lesson(claim=rivals.rival_claim, evidence=rivals.evidence, correction=rivals.claim))
-        training.append(Lesson(claim=rivals.claim, evidence=rivals.rival_evidence, correction=rivals.rival_claim))
-    validation = [lesson for lesson in written if fraction(lesson.claim) < _HELD_OUT_SHARE]
-    return sorted(training, key=lambda lesson: fraction(lesson.evidence))[:count], validation[
-        : count and 1 + count // 10
-    ]
+        lessons.append(Corrected(claim=rivals.rival_claim, evidence=rivals.evidence, correction=rivals.claim))
+        lessons.append(Corrected(claim=rivals.claim, evidence=rivals.rival_evidence, correction=rivals.rival_claim))
+    return sorted(lessons, key=lambda lesson: fraction(lesson.evidence))

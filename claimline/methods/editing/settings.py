@@ -19,17 +19,24 @@ class EditorSettings(TuningSettings):
     """Bundled, model-written corrections that it learns from too; null for all. The `learned` masker needs some."""
 
 
+class CorrectionSettings(Settings):
+    for_editor: int | None = Field(700, ge=0)
+    """People's corrections that the editor learns from, of each corpus that has them; null for all."""
+    for_ranker: int = Field(40, ge=5)
+    """Others that the ranker learns from: this many of each corpus, and as many bundled lessons."""
+
+
 class EditSettings(Settings):
     claims: int | None = Field(None, ge=1)
     """Claims of each corpus that a run corrects and scores; null for all."""
     masker: Literal["learned", "paper"] = "learned"
     """`learned`: T5 finds what to change or add. `paper`: constituents that the evidence contradicts are masked."""
-    beams: int = Field(12, ge=2)
-    """Candidates for a claim."""
+    beams: int = Field(6, ge=2)
+    """The editor's candidates for a claim."""
     filter: Literal["supported", "paper"] = "supported"
-    """`supported` offers only what the evidence bears out. `paper` prefers what is judged true, supported or not."""
-    grounded_from: float = Field(0.8, ge=0, le=1)
-    """supported: the share of a correction's content words that the evidence must hold, where the models are unsure."""
+    """`supported` offers only what is judged true when checked again. `paper` always offers one of the editor's."""
+    tries: int = Field(3, ge=1)
+    """supported: the most candidates that are checked again, in the ranker's order. Long evidence allows fewer."""
 
 
 class JudgeSettings(Settings):

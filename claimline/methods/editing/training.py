@@ -12,8 +12,8 @@ from claimline.inference.fast.t5 import T5
 from claimline.inference.models.infiller import Infiller, Masked
 from claimline.inference.models.rewriter import Rewriter
 from claimline.inference.models.tuning import save_tuned, tune, tunes_in_integers
+from claimline.methods.detection.corrected import Corrected
 from claimline.methods.editing.differences import legible
-from claimline.methods.editing.lessons import Lesson
 from claimline.methods.editing.settings import EditorSettings
 
 Restoration = tuple[Masked, Sequence[str]]
@@ -23,7 +23,7 @@ Restoration = tuple[Masked, Sequence[str]]
 def train_editor(
     base: Infiller,
     restorations: Sequence[Restoration],
-    lessons: Sequence[Lesson],
+    lessons: Sequence[Corrected],
     settings: EditorSettings,
     folder: Path,
     name: str = "editor",

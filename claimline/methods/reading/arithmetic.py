@@ -93,6 +93,42 @@ def compare(claim: str, sentences: Sequence[str], deciding: str) -> Sums:
     return Sums(len(claimed), borne_out, conflicting, wrong_unit, worked, note, restated if sound else None)
 
 
+def unconfirmed(claim: str, sentences: Sequence[str]) -> list[Quantity]:
+    """The claim's figures and years that no sentence bears out."""
+    found = [each for text in sentences for each in _figures(text, years=True)]
+    return [
+        wanted
+        for wanted in _figures(claim, years=True)
+        if not any(_is_of_its_kind(each, wanted) and _bears_out(each, wanted) for each in found)
+    ]
+
+
+def rivals_of(wanted: Quantity, claim: str, sentence: str) -> list[Quantity]:
+    """The sentence's figures that could stand in the place of one of the claim's, the likeliest first."""
+    stated = {(each.value, each.unit) for each in quantities(claim)}
+
+    def likeness(given: Quantity) -> tuple[bool, int]:
+        same_digits = _digits(sentence[given.start : given.end]) == _digits(claim[wanted.start : wanted.end]) != ""
+        shared = len(wanted.counted & given.counted) + len(_around(wanted, claim) & _around(given, sentence))
+        return same_digits, shared
+
+    rivals = [
+        each
+        for each in _figures(sentence, years=True)
+        if (each.value, each.unit) not in stated
+        and (each.unit == wanted.unit or ({each.unit, wanted.unit} == set(_SHARES) and each.value == wanted.value))
+    ]
+    return sorted(rivals, key=likeness, reverse=True)
+
+
+def _is_of_its_kind(given: Quantity, wanted: Quantity) -> bool:
+    return given.unit == wanted.unit or not {given.unit, wanted.unit} & set(_SHARES)
+
+
+def _around(figure: Quantity, text: str) -> frozenset[str]:
+    return stems(" ".join([*text[: figure.start].split()[-5:], *text[figure.end :].split()[:3]]))
+
+
 def _figures(text: str, *, years: bool = False) -> list[Quantity]:
     """With `years`, also what looks like one, since "1800 staff" does."""
     days = [found.span() for found in _DAY_OF_MONTH.finditer(text)]

@@ -15,6 +15,10 @@ from claimline.records import Sentence
 MOST_EMBEDDED = 120
 """Of more sentences than this, only those that share the most words with the claim are compared by meaning."""
 
+UNNAMED = "its document never names the claim's subject"
+OTHER_PERIOD = "its document is about another period"
+OTHER_SUBJECT = "it is about another subject"
+
 _WORDS_WEIGHT = 0.35
 _BEARS_FROM, _ALSO_BEARS_FROM, _SHARE_OF_BEST = 0.12, 0.27, 0.62
 _CLOSE_ENOUGH = 0.75
@@ -114,18 +118,18 @@ def screened(
     for number, found in near.items():
         lines, reason = outlines[number].lines, ""
         if len(texts[number].split()) >= _WHOLE_DOCUMENT_WORDS and subject.is_absent_from(texts[number]):
-            reason = "its document never names the claim's subject"
+            reason = UNNAMED
         elif number in untimely and not (
             period.compares and len(lines) <= _SNIPPET_LINES and len(untimely) < len(near)
         ):
-            reason = "its document is about another period"
+            reason = OTHER_PERIOD
         for each in found:
             following = "".join(line.text for line in lines[each.place[1] + 1 : each.place[1] + 2])
             hearsay, background = (
                 is_hearsay(each.read, subject.claim, following),
                 period.excludes(each.read, each.dated),
             )
-            set_aside = reason or "it is about another subject" * subject.is_replaced_in(each.read)
+            set_aside = reason or OTHER_SUBJECT * subject.is_replaced_in(each.read)
             score = each.score * (_DOUBT if background else 1)
             marked.append(replace(each, score=score, hearsay=hearsay, set_aside=set_aside, background=background))
     return _of_bearing_documents(marked)

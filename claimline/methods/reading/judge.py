@@ -2,21 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from claimline.labels import ALL_VERDICTS, UNVERIFIED, VERDICTS
+from claimline.labels import ALL_VERDICTS, RATINGS, UNVERIFIED, VERDICT_OF, VERDICTS
 from claimline.methods.detection.detector import Detection
 from claimline.methods.reading import measures as measured
 from claimline.methods.reading.tone import tone_of
 
 Array = NDArray[np.float64]
 
-RATINGS_WITHIN = {"true": ("true", "mostly-true"), "half-true": ("half-true", "mostly-false"), "false": ("false",)}
+RATINGS_WITHIN = {verdict: [rating for rating in RATINGS if VERDICT_OF[rating] == verdict] for verdict in VERDICTS}
 RULED = 0.97
 """The probability of a verdict that a rule gives. It is no estimate."""
 
@@ -27,7 +28,8 @@ _PLAIN_WORDS, _FADES_OVER = 60, 10
 _CUE_SCALE, _DETECTOR_SCALE = 0.4, 2
 
 
-class Grounds(NamedTuple):
+@dataclass(frozen=True)
+class Grounds:
     """All that the judge knows of one claim."""
 
     measures: Mapping[str, float]
@@ -35,16 +37,35 @@ class Grounds(NamedTuple):
     detection: Detection
     evidence: str
 
-    @property
-    def inputs(self) -> Array:
+    @cached_property
+    def inputs(self) -> dict[str, float]:
         """The detector has learned from short evidence, so it counts only there. Longer gets weights of its own."""
-        names, logs = sorted(self.measures), np.log(self.detected + 0.01)
-        long = expit((len(self.evidence.split()) - _PLAIN_WORDS) / _FADES_OVER)
-        detector = np.array([*self.detected, *(logs - logs.mean()) / 2, self.detection.bears])
-        readings = np.array([self.measures[name] for name in names if name.startswith(measured.READ)])
-        cues = np.array([self.measures[name] for name in names if not name.startswith(measured.READ)])
-        plain = (1 - long) * _DETECTOR_SCALE * detector
-        return np.concatenate([readings, _CUE_SCALE * cues, plain, [long], long * readings])
+        logs, long = np.log(self.detected + 0.01), self.length
+        detector = {
+            **{f"detector: {name}": chance for name, chance in zip(VERDICTS, self.detected, strict=True)},
+            **{
+                f"detector: {name}, log-odds": (log - logs.mean()) / 2 for name, log in zip(VERDICTS, logs, strict=True)
+            },
+            "detector: the evidence bears on the claim": self.detection.bears,
+        }
+        measures = dict(sorted(self.measures.items()))
+        readings = {name: value for name, value in measures.items() if name.startswith(measured.READ)}
+        return {
+            **readings,
+            **{name: _CUE_SCALE * value for name, value in measures.items() if name not in readings},
+            **{name: (1 - long) * _DETECTOR_SCALE * value for name, value in detector.items()},
+            "long evidence": long,
+            **{f"{name}, in long evidence": long * value for name, value in readings.items()},
+        }
+
+    @cached_property
+    def row(self) -> Array:
+        return np.array(list(self.inputs.values()))
+
+    @property
+    def length(self) -> float:
+        """From 0 for plain, short evidence to 1 for long."""
+        return float(expit((len(self.evidence.split()) - _PLAIN_WORDS) / _FADES_OVER))
 
     @property
     def detected(self) -> Array:
@@ -81,6 +102,13 @@ class Judge:
         tone = summing_up(grounds, self.weights["tone"])[:, None]
         return within_rules(tone * detected + (1 - tone) * read, grounds)
 
+    def effects(self, grounds: Grounds, verdict: str, rival: str) -> dict[str, float]:
+        """How far each input, by differing from a usual claim's, raises the log-odds of `verdict` against `rival`."""
+        ours, theirs = (self.weights["weights"][:, ALL_VERDICTS.index(each)] for each in (verdict, rival))
+        effects = (design([grounds], self.weights)[0] * (ours - theirs)).tolist()
+        named = dict(zip(grounds.inputs, effects, strict=False))
+        return named | {"the reader's own vector": sum(effects[len(named) :])}
+
     def is_sure(self, chances: Array, grounds: Grounds) -> bool:
         return confidence(chances, grounds) >= self.sure_from
 
@@ -96,7 +124,7 @@ class Judge:
 def design(grounds: Sequence[Grounds], weights: Mapping[str, Array]) -> Array:
     """The inputs, and then the reader's state along its main axes."""
     states = np.array([each.state for each in grounds], float) - weights["mean state"]
-    return np.hstack([[each.inputs for each in grounds] - weights["mean input"], states @ weights["axes"]])
+    return np.hstack([[each.row for each in grounds] - weights["mean input"], states @ weights["axes"]])
 
 
 def summing_up(grounds: Sequence[Grounds], weights: Array) -> Array:

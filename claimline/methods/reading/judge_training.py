@@ -98,7 +98,7 @@ def _fit(data: Labelled, rows: NDArray[np.bool]) -> dict[str, Array]:
     states = np.array([each.state for each in grounds], float)
     fitted = {
         "tone": fit_tone([text for text, _ in notes], [sums_up for _, sums_up in notes]),
-        "mean input": np.mean([each.inputs for each in grounds], axis=0),
+        "mean input": np.mean([each.row for each in grounds], axis=0),
         "mean state": states.mean(axis=0),
         "axes": _main_axes(states - states.mean(axis=0)),
     }

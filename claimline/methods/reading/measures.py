@@ -19,7 +19,7 @@ _NOTE_WORDS = 300
 _LEAST_SUPPORT = 0.1
 _FLOOR = 1e-3
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
-_CONTRAST = re.compile(r"\b(?:but|however|although|though|yet|only|except|despite|because|while)\b", re.IGNORECASE)
+CONTRAST = re.compile(r"\b(?:but|however|although|though|yet|only|except|despite|because|while)\b", re.IGNORECASE)
 
 
 def support_of(dossier: Dossier) -> float:
@@ -70,7 +70,7 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
         "a figure found nowhere": float(bool(dossier.unfound - wordy(dossier.unfound)) and not computed),
         "a figure was worked out": float(computed),
         "similarity": max(each.sentence.similarity for each in dossier.evidence.lines),
-        "a contrast": float(any(_CONTRAST.search(each.read) for each in dossier.evidence.deciding)),
+        "a contrast": float(any(CONTRAST.search(each.read) for each in dossier.evidence.deciding)),
         "one short document": float(
             len({each.place[0] for each in dossier.evidence.lines}) == 1
             and dossier.words <= _NOTE_WORDS

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ class Outline:
     lines: list[Line]
 
 
+# A correction is checked against the same documents as its claim.
+@lru_cache(maxsize=16)
 def outline_of(text: str) -> Outline:
     lines = [Line(each.text[:_LONGEST_LINE], each.spelt_out[:_LONGEST_LINE]) for each in _lines(text)]
     first = lines[0].text if lines else ""

@@ -133,6 +133,10 @@ class Period:
         months = frozenset(_months_in(within))
         return cls(frozenset(years), months, recurs, compares, not _FUTURE.search(claim))
 
+    def __str__(self) -> str:
+        months = " and ".join(_MONTHS[month - 1] for month in sorted(self.months))
+        return f"{months} {' and '.join(map(str, sorted(self.years)))}".strip()
+
     def excludes(self, text: str, dated: Month | None) -> bool:
         """Whether the text names its period, and that is another."""
         if not self.recurs:

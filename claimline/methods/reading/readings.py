@@ -69,6 +69,10 @@ class Dossier:
     words: int
     """In those documents."""
     readings: Sequence[Reading] = ()
+    unnamed: Sequence[str] = ()
+    """The claim's names that neither the evidence nor, without any, the nearest line holds."""
+    unread: Sequence[Candidate] = ()
+    """The best lines that count, and for which there was no room."""
 
     def of(self, scope: Scope) -> list[Reading]:
         return [each for each in self.readings if each.scope is scope]
@@ -117,7 +121,10 @@ def plan(question: Question, reader: Reader, encoder: Encoder, settings: Passage
         line.spelt_out for number in {each.place[0] for each in evidence.lines} for line in outlines[number].lines
     ]
     unfound, words = stems(claim).difference(*map(stems, bearing)), sum(len(text.split()) for text in bearing)
-    dossier = Dossier(claim, evidence, passed_over, sums, subject.share_named(evidence.text), unfound, words)
+    unnamed = subject.missing_from(evidence.text or "".join(each.read for each in passed_over[:1]))
+    unread = sorted((each for each in candidates if not each.set_aside and each not in evidence.lines), key=rank)[:3]
+    named = subject.share_named(evidence.text)
+    dossier = Dossier(claim, evidence, passed_over, sums, named, unfound, words, (), unnamed, unread)
     shown, parts = evidence.shown, parts_of(claim)
     pairs = [
         Pair(Scope.WHOLE, claim, evidence),

@@ -100,6 +100,10 @@ class Subject:
         """Of the claim's names, and 1 if it has none."""
         return sum(self._is_in(name, text) for name in self.names) / len(self.names) if self.names else 1.0
 
+    def missing_from(self, text: str) -> list[str]:
+        """Each name as the claim writes it."""
+        return [" ".join(name.words) for name in self.names if not self._is_in(name, text)]
+
     def is_absent_from(self, document: str) -> bool:
         if not self.names or any(self._is_in(name, document) for name in self.names):
             return False

@@ -8,15 +8,15 @@ import numpy as np
 from claimline.inference.llm.interface import Llm
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.nli import Nli
-from claimline.inference.models.reader import Reader
+from claimline.inference.models.reader import Impression, Reader
 from claimline.labels import ALL_VERDICTS, UNVERIFIED, VERDICTS
 from claimline.methods.detection.detector import Detection, Detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
 from claimline.methods.reading.findings import Finding
-from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, within_rules
+from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, summing_up, within_rules
 from claimline.methods.reading.measures import measures_of, state_of
-from claimline.methods.reading.readings import Dossier, Question, read
+from claimline.methods.reading.readings import Dossier, Question, plan, read
 from claimline.methods.reading.second_reader import reconsidered, second_readings
 from claimline.methods.reading.settings import PassageSettings
 from claimline.records import Case
@@ -66,12 +66,22 @@ class Verifier:
             for row, each in enumerate(findings)
         ]
 
+    def first_impressions(self, questions: Sequence[Question], label: str | None = None) -> list[Impression | None]:
+        """The first reading of each claim, which `verify` then has at hand. None where nothing bears on it."""
+        firsts = [plan(question, self.reader, self.encoder, self.passages)[1][:1] for question in questions]
+        read = iter(
+            self.reader.read([(pair.passage.text, pair.statement) for first in firsts for pair in first], label)
+        )
+        return [next(read) if first else None for first in firsts]
+
     def _judged(self, finding: Finding, chances: Array, grounds: Grounds) -> Finding:
         return replace(
             finding,
             probabilities=dict(zip(ALL_VERDICTS, chances.tolist(), strict=True)),
             rating=self.judge.rating(chances),
             sure=self.judge.is_sure(chances, grounds),
+            grounds=grounds,
+            summed_up=float(summing_up([grounds], self.judge.weights["tone"])[0]),
         )
 
 

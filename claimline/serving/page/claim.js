@@ -12,9 +12,12 @@ export function claimView({ result, sources, difference, further }) {
   return [
     ...heading,
     verdictView(result),
+    result.reason && written("p", result.reason, "reason"),
     ...cautions(result, sources).map((text) => element("p", "notice", text)),
     ...Object.entries(further).map(([title, text]) => section(title, written("p", text))),
     difference && section("Correction", written("p", difference.map(changed), "difference")),
+    result.parts.length > 1 && section("Parts", element("ul", "parts", result.parts.map(partView))),
+    result.omitted && section("Left out", written("blockquote", result.omitted)),
     sources.length > 0 && section("Evidence", sourcesView(sources)),
     result.arguments.length > 0 && section("Arguments", element("ul", "", result.arguments.map(argumentView))),
   ].filter(Boolean);
@@ -43,10 +46,15 @@ function chanceView([name, value]) {
   return element("div", "", element("dt", "", spoken(name)), element("dd", "", bar, `${Math.round(value * 100)}%`));
 }
 
-function cautions({ verdict, disagreement }, sources) {
+function partView({ text, verdict, evidence }) {
+  const quotes = evidence.map((each) => written("blockquote", each.text));
+  return element("li", "", badge(verdict), " ", element("bdi", "", text), quotes);
+}
+
+function cautions({ verdict, reason, disagreement, skipped }, sources) {
   const sides = disagreement.map((side) => `${side.source} says ${side.verdict}`).join("; ");
-  const lacking = sources.length ? "The evidence does not settle the claim." : "There is no evidence, so a rating is not trained on.";
-  return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking].filter(Boolean);
+  const lacking = sources.length ? !reason && "The evidence does not settle the claim." : "There is no evidence, so a rating is not trained on.";
+  return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking, ...skipped].filter(Boolean);
 }
 
 function changed([text, change]) {

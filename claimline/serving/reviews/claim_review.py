@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from claimline.labels import SOURCE_RATINGS
+from claimline.labels import SOURCE_RATINGS, VERDICT_OF
 from claimline.serving.reviews.records import Checked
 
 MEDIA_TYPE = "application/ld+json"
@@ -48,10 +48,13 @@ def _rating(checked: Checked) -> dict[str, Any]:
     name = rating.replace("-", " ").capitalize()
     scale = {"ratingValue": _VALUES[rating], "worstRating": 1, "bestRating": len(_VALUES)} if rating in _VALUES else {}
     automatic = f"Automatic verdict of the model {checked.result['model']}. No person has reviewed it."
+    # The reason is the model's, so it does not explain another rating that a person gave.
+    agrees = VERDICT_OF.get(rating, rating) == checked.result["verdict"]
+    origin = "Rated by a person." if checked.review else automatic
     return {
         "@type": "Rating",
         **scale,
         # The name is all that many readers of ClaimReview show.
         "alternateName": name if checked.review else f"{name} (automatic)",
-        "ratingExplanation": "Rated by a person." if checked.review else automatic,
+        "ratingExplanation": f"{checked.result['reason']} {origin}" if agrees and checked.result["reason"] else origin,
     }

@@ -1,0 +1,94 @@
+"""Corrections that take out of a claim what the evidence does not show, a whole phrase or modifier at a time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from claimline.methods.editing.differences import TOKEN, spliced
+from claimline.methods.editing.wrong_claims import WrongClaim
+from claimline.methods.reading.words import stems, weight
+from claimline.text.numbers import quantities
+
+Span = tuple[int, int]
+"""Of tokens."""
+
+_OPENS_A_PHRASE = frozenset(
+    re.findall(
+        r"\S+",
+        ", and but in on at by for from with of to as after before during since until over near following amid despite "
+        "ahead because while when where which who that across against through under without between last this next",
+    )
+)
+_FEWEST_KEPT = 3
+_PHRASES_AT_ONCE = 3
+_MOST_SINGLE, _MOST_JOINT = 8, 4
+_LOSS_WEIGHT = 0.5
+
+
+def trimmed(wrong: WrongClaim) -> list[str]:
+    """The most promising: they lose the most that is unshown, and the least that is shown."""
+    tokens = list(TOKEN.finditer(wrong.claim.rstrip(".!")))
+    held = [stems(each[0]) for each in tokens]
+
+    def worth(*spans: Span) -> float:
+        lost = frozenset().union(*(found for start, end in spans for found in held[start:end]))
+        return (
+            weight(lost & wrong.unshown)
+            + weight(lost.intersection(wrong.unfound))
+            - _LOSS_WEIGHT * weight(lost - wrong.unshown)
+        )
+
+    unshown = [bool(found & wrong.unshown) for found in held]
+    spans = {*_phrases(tokens, unshown), *_modifiers(tokens, unshown, wrong.claim)}
+    spans = {span for span in spans if any(unshown[slice(*span)]) and span[1] - span[0] <= len(tokens) - _FEWEST_KEPT}
+    single = sorted(sorted(spans), key=worth, reverse=True)[:_MOST_SINGLE]
+    joint = [
+        chosen
+        for count in (2, 3)
+        for chosen in combinations(sorted(single), count)
+        if all(first[1] <= second[0] for first, second in combinations(chosen, 2))
+        and sum(end - start for start, end in chosen) <= len(tokens) / 2
+    ]
+    joint.sort(key=lambda chosen: -worth(*chosen))
+    return [_without(wrong.claim, tokens, chosen) for chosen in (*zip(single), *joint[:_MOST_JOINT])]
+
+
+def _phrases(tokens: Sequence[re.Match[str]], unshown: Sequence[bool]) -> Iterator[Span]:
+    """From a preposition, a conjunction or a comma: to a later one, to the end, or to the end of an unshown name."""
+    words = [each[0] for each in tokens]
+    opens = [at for at, word in enumerate(words) if word.lower() in _OPENS_A_PHRASE]
+    opens = [at for at in opens if at - 1 not in opens]
+    for number, start in enumerate(opens):
+        ends = [*opens[number + 1 : number + 1 + _PHRASES_AT_ONCE], len(words)]
+        if not start:
+            yield from ((0, end + 1) for end in ends if words[end : end + 1] == [","])
+            continue
+        yield from ((start, end) for end in ends)
+        if words[start] == ",":
+            yield from ((start, end + 1) for end in ends if words[end : end + 1] == [","])
+        for end in range(start + 2, ends[0]):
+            if unshown[end - 1] and not words[end - 1].islower() and words[end].islower():
+                yield start, end
+
+
+def _modifiers(tokens: Sequence[re.Match[str]], unshown: Sequence[bool], claim: str) -> Iterator[Span]:
+    """What stands before a noun or a name: "Former", "46-year-old", "More than 60"."""
+    is_content = [bool(stems(each[0])) for each in tokens]
+    bounded = {each.end: each.start for each in quantities(claim)}
+    for end in range(1, len(tokens)):
+        if not (unshown[end - 1] and is_content[end]):
+            continue
+        start = end - 1
+        if tokens[start].end() in bounded:
+            start = next(at for at, each in enumerate(tokens) if each.end() > bounded[tokens[end - 1].end()])
+        yield start, end
+        for goes_on in (unshown, is_content):
+            while start and goes_on[start - 1]:
+                start -= 1
+            yield start, end
+
+
+def _without(claim: str, tokens: Sequence[re.Match[str]], spans: Sequence[Span]) -> str:
+    for start, end in sorted(spans, reverse=True):
+        claim = spliced(claim, tokens[start].start(), tokens[end - 1].end(), "")
+    return claim

@@ -1,0 +1,1 @@
+"""What is shown beside a verdict. All of it comes from the readings that decided."""

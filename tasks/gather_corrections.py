@@ -1,0 +1,64 @@
+"""Claims that people have corrected, with the passages that `check` would pick. That takes no reading.
+
+It is a stage of its own so that new claims without corrections leave its table, and so the editor, as they are.
+"""
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from claimline.inference.models.encoder import Encoder
+from claimline.inference.models.reader import Reader
+from claimline.methods.editing.lessons import rankers_lessons
+from claimline.methods.editing.proposals import LONGEST_CLAIM
+from claimline.methods.editing.settings import CorrectionSettings
+from claimline.methods.editing.wrong_claims import WrongClaim
+from claimline.methods.reading.lessons import LESSONS
+from claimline.methods.reading.readings import Question, plan
+from claimline.methods.reading.settings import PassageSettings
+from claimline.records import Document
+from claimline.system.digests import fraction
+from claimline.tasks.support import gates
+from claimline.tasks.support.models import pretrained, runtime_for
+from claimline.tasks.support.questions import questions_of
+from claimline.tasks.support.rows import subsample_of
+from claimline.tasks.support.stage import Stage
+from claimline.text.identity import claim_key
+
+_RANKERS_SHARE = 0.3
+_COLUMNS = ["id", "corpus", "key", "teaches", "correction"]
+
+
+def run(stage: Stage) -> None:
+    """The two models share no claim, so the ranker sees how the editor does on new ones."""
+    settings = stage.settings(CorrectionSettings)
+    claims = stage.read("data/splits/claims.parquet").query("correction != '' and split == 'train' and fit_shared")
+    claims["teaches"] = ["ranker" if fraction(f"rank {key}") < _RANKERS_SHARE else "editor" for key in claims["key"]]
+    sizes = {"editor": settings.for_editor, "ranker": settings.for_ranker}
+    groups = claims.groupby(["corpus", "teaches"])
+    claims = pd.concat([claims[:0], *(subsample_of(rows, sizes[rows["teaches"].iloc[0]]) for _, rows in groups)])
+    lessons = rankers_lessons(settings.for_ranker)
+    questions = questions_of(stage, claims)
+    questions += [Question(each.claim, [Document("lesson", each.evidence)]) for each in lessons]
+    invented = [
+        (f"lesson-{at}", LESSONS, claim_key(each.claim), "ranker", each.correction)
+        for at, each in enumerate(lessons, 1)
+    ]
+    rows = pd.concat([claims[_COLUMNS], pd.DataFrame(invented, columns=_COLUMNS)], ignore_index=True)
+
+    runtime, passages = runtime_for(stage, "test"), stage.settings(PassageSettings, "passages")
+    reader, encoder = Reader(pretrained(stage, "reader"), runtime), Encoder(pretrained(stage, "encoder"), runtime)
+    shape = TypeAdapter(WrongClaim)
+
+    def stored(question: Question) -> str | None:
+        dossier, _ = plan(question, reader, encoder, passages)
+        if not dossier.evidence.shown.lines or len(question.claim.split()) > LONGEST_CLAIM:
+            return None
+        return shape.dump_json(WrongClaim.of(question.claim, dossier, reader)).decode()
+
+    stage.write(
+        "data/corrected/claims.parquet",
+        rows.assign(wrong=list(map(stored, questions))).dropna(),
+        gates.unique("id"),
+        gates.filled("correction"),
+        gates.covers("teaches", ["ranker"], "the ranker has a corrected claim whose evidence bears on it"),
+    )
