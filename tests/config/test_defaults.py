@@ -84,7 +84,7 @@ def test_through_any_releases_a_choice_stays_and_an_untouched_value_is_the_defau
 
 def test_renamed_and_removed_parameters_are_migrated_a_step_at_a_time(workspace, file, monkeypatch, release):
     """The workspace is of a format in which edit.beams had another name, and so had edit."""
-    replace_in(file, "  beams: 12", "  width: 4\n  gone: 1")
+    replace_in(file, "  beams: 6", "  width: 4\n  gone: 1")
     replace_in(file, "\nedit:", "\ncorrect:")
     record = json.loads((workspace / defaults.RECORD).read_text())
     record["correct"] = record.pop("edit")
@@ -95,9 +95,9 @@ def test_renamed_and_removed_parameters_are_migrated_a_step_at_a_time(workspace,
 
     steps = [renamed("correct", "edit"), renamed("edit.width", "edit.beams"), renamed("edit.gone", None)]
     monkeypatch.setattr(MIGRATIONS, "steps", [*MIGRATIONS.steps, *steps])
-    release(edit={"grounded_from": 0.5})
+    release(edit={"tries": 2})
     params = update_params(file)
-    assert (params.format, params.edit.beams, params.edit.grounded_from) == (6, 4, 0.5)
+    assert (params.format, params.edit.beams, params.edit.tries) == (6, 4, 2)
     assert load_params(file) == params
 
 

@@ -54,8 +54,14 @@ def checked(real, tmp_path_factory):
     done = run(*command, cwd=folder)
     assert "Warning: claimline/1 (sample) learned from invented data" in done.stderr
     results = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [row["claimline_verdict"] for _, row in read_table(folder / "out.csv")] == [
-        result["verdict"] or "" for result in results
+    rows = [row for _, row in read_table(folder / "out.csv")]
+    assert [row["claimline_reason"] for row in rows] == [result["reason"] or "" for result in results]
+    plain = [rows[0][f"claimline_{name}"] for name in ("verdict", "quote", "source", "confidence")]
+    assert plain == [
+        "false",
+        ROWS[0]["evidence"][1],
+        "document 2, sentence 1",
+        str(results[0]["probabilities"]["false"]),
     ]
     return results
 
@@ -74,7 +80,13 @@ def test_a_wrong_number_is_refuted_argued_and_corrected(checked):
     assert list(result) == list(claimline.Result.__annotations__)
     assert (result["id"], result["verdict"], result["model"]) == ("007", "false", "claimline/1 (sample)")
     assert sum(result["probabilities"].values()) == pytest.approx(1, abs=0.001)
-    assert result["evidence"] == [{"text": ROWS[0]["evidence"][1], "source": "document 2", "stance": "refutes"}]
+    cited = {"text": ROWS[0]["evidence"][1], "source": "document 2", "stance": "refutes", "place": "sentence 1"}
+    assert result["evidence"] == [cited]
+    assert result["parts"] == [{"text": ROWS[0]["claim"], "verdict": "false", "evidence": [cited]}]
+    assert (result["reason"], result["omitted"]) == (
+        f"The claim says 900; the evidence says 200: “{cited['text']}”",
+        None,
+    )
     assert [argument["source"] for argument in result["arguments"]] == ["document 2"]
     assert result["rating"] == "false"
     assert result["correction"] == "The ferry to Averly carries 200 passengers a day."
@@ -88,6 +100,26 @@ def test_a_true_claim_a_claim_without_evidence_and_a_bad_row(checked):
         None,
         "claims.json, row 4: The claim is blank. Give the statement to check.",
     )
+
+
+def test_explain_shows_the_readings_the_weights_and_the_candidates(real, cli):
+    evidence = [
+        part
+        for text in (*ROWS[0]["evidence"], "The ferry to Tarrow carries 900 passengers a day.")
+        for part in ("--evidence", text)
+    ]
+    lines = cli("-C", real.workspace, "check", ROWS[0]["claim"], *evidence, "--explain").out.splitlines()
+    assert [line.split()[0] for line in lines[:4]] == ["Claim", "Verdict", "Reason", "Correction"]
+    shown = {line[:10].strip(): line[11:] for line in reversed(lines)}
+    assert shown["Passed"].startswith("[document 3: it is about another subject]")
+    assert shown["Reading"].startswith("the claim, against all that bears on it: supports 0.0")
+    assert shown["Judge"].startswith("what moved it towards false")
+    assert shown["Candidate"].endswith("offered] The ferry to Averly carries 200 passengers a day.")
+
+
+def test_a_quote_keeps_its_documents_own_spacing(model):
+    text = "The mill  hired\nnobody."
+    assert model.check("The mill hired 40 people.", f"It is old. {text}")["evidence"][0]["text"] == text
 
 
 def test_python_gives_the_command_lines_result(model, checked):
@@ -134,9 +166,15 @@ def test_mlflow_gives_the_same_results_with_only_the_recorded_requirements(real,
         HF_ENDPOINT=f"http://127.0.0.1:{free_port()}",
     )
     whole, *parts = map(json.loads, done.stdout.splitlines())
-    assert whole[:3] == list(map(same, checked[:3]))
+    assert whole[:3] == [same({name: result[name] for name in whole[0]}) for result in checked[:3]]
     assert whole[3]["error"].startswith("row 4: The claim is blank")
-    for rows, field in zip(parts, ("arguments", "verdict", "correction"), strict=True):
+    assert [[each["source"] for each in row["arguments"]] for row in parts[0]] == [
+        ["document 2"],
+        ["document 1"],
+        [],
+        [],
+    ]
+    for rows, field in zip(parts[1:], ("reason", "correction"), strict=True):
         assert [row[field] for row in rows] == [result[field] for result in checked]
 
 

@@ -5,40 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.inference.models.reader import Impression
 from claimline.labels import ALL_VERDICTS, VERDICT_OF
-from claimline.methods.detection.detector import Detection
 from claimline.methods.reading.arithmetic import Sums
-from claimline.methods.reading.candidates import Candidate
-from claimline.methods.reading.findings import Finding
 from claimline.methods.reading.judge import Grounds, Judge
 from claimline.methods.reading.judge_training import Labelled, sure_threshold, train_judge
 from claimline.methods.reading.measures import measures_of, state_of
-from claimline.methods.reading.passages import Passage
-from claimline.methods.reading.readings import Dossier, Reading, Scope
+from claimline.methods.reading.readings import Scope
 from claimline.methods.reading.second_reader import fit_trust, reconsidered, second_readings
 from claimline.methods.reading.settings import VerdictSettings
-from claimline.records import Sentence
+from readings import DICE, REFUTES, SILENT, SUPPORTS, detection, dossier_of, line, reading
 
-DICE = np.random.default_rng(0)
-SUPPORTS, SILENT, REFUTES = (0.98, 0.01, 0.01), (0.01, 0.98, 0.01), (0.01, 0.01, 0.98)
 SUMMING_UP = "So the senator is wrong, and we rule accordingly."
-
-
-def line(document=0, text="The mill is open.", hearsay=False):
-    return Candidate(Sentence(document, 0, f"document {document}", text, 0.5), text, "", None, 0.5, hearsay)
-
-
-def reading(scope, chances, *lines):
-    return Reading(scope, "A claim.", Passage(lines), Impression(*chances, DICE.normal(size=8).astype(np.float16)))
-
-
-def dossier_of(*readings, sums=None):
-    return Dossier("A claim.", readings[0].passage, [], sums or Sums(), 1.0, frozenset(), 10, readings)
-
-
-def detection(verdict="true"):
-    return Detection({each: 0.9 if each == verdict else 0.05 for each in ALL_VERDICTS[:3]}, True)
 
 
 def grounds(chances, detected="true", sums=None, **of_line):
@@ -108,24 +85,11 @@ def test_the_review_threshold_is_the_lowest_that_reaches_the_accuracy(rows):
     assert sure_threshold(confidence, right, 0.75) == min(reaching, default=1)
 
 
-def test_a_stance_is_shown_only_if_it_counted_and_decisive_documents_disagree():
-    first, second = line(0), line(1, "The mill is shut.")
-
-    def finding(against):
-        readings = [
-            (Scope.WHOLE, SUPPORTS, first, second),
-            (Scope.PASSAGE, SUPPORTS, first),
-            (Scope.PASSAGE, against, second),
-        ]
-        dossier = dossier_of(*(reading(*each) for each in readings))
-        return Finding(
-            dossier, dossier.case, detection(), dict(zip(ALL_VERDICTS, (1, 0, 0, 0), strict=True)), "true", True
-        )
-
-    overruled, divided = finding((0.1, 0.3, 0.6)), finding(REFUTES)
-    assert ([stance for _, stance in overruled.cited], overruled.needs_review) == (["supports", "neutral"], False)
-    assert ([stance for _, stance in divided.cited], divided.needs_review) == (["supports", "refutes"], True)
-    assert divided.disagreement == [("document 0", "true"), ("document 1", "false")]
+def test_the_effects_of_its_inputs_add_up_to_the_change_in_its_odds(judge):
+    rows = [grounds(SUPPORTS), grounds(SILENT)]
+    first, second = (sum(judge.effects(each, "true", "unverified").values()) for each in rows)
+    odds = np.log([true / unverified for true, _, _, unverified in judge.weigh(rows)])
+    assert first - second == pytest.approx(odds[0] - odds[1], rel=0.1)
 
 
 def test_a_second_reader_is_trusted_only_as_far_as_it_helps():

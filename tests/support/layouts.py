@@ -128,10 +128,12 @@ def write_evidence_corpora(folder):
 
     def cited(at, town, claim, fact):
         label = ("supported", "partially_supported")[at % 2]
-        return {"claim": claim, "evidence": ["Menu", fact], "label": label, "meta": {"id": f"{claim.split()[2]}{town}"}}
+        meta = {"id": f"{claim.split()[2]}{town}"}
+        return {"claim": claim, "evidence": ["Menu", fact], "label": label, "meta": meta, "supporting_sentences": [[1]]}
 
     def summed_up(at, _, claim, fact):
         faults = dict.fromkeys(("has_error", "intrinsic_error"), bool(at % 2))
+        faults["feedback"] = {"summary": fact.replace("carries", "takes") if at % 2 else None}
         return {"candidate": claim, "article": fact, "abstract": "ABSTRACT", "doc_id": at, **faults}
 
     def played(at, town, claim, fact):

@@ -36,6 +36,15 @@ def test_the_judge_learns_from_each_corpus_and_is_scored_on_other_claims(tiny_wo
         in (tiny_workspace / "models/bundle/claimline-detector.md").read_text()
     )
 
+    corrected = pd.read_parquet("data/corrected/claims.parquet").query("corpus == 'defacto'")
+    assert set(corrected["teaches"]) == {"editor", "ranker"}
+    assert set(claims.loc[claims["id"].isin(corrected["id"]), "split"]) == {"train"}
+    assert (
+        metrics["editor"]["defacto"]["unedited"]["sari"]["value"]
+        < metrics["editor"]["defacto"]["copied-evidence"]["sari"]["value"]
+    )
+    assert [corpus for corpus, figures in metrics["evidence"].items() if figures["cites_support"]] == ["wice"]
+
     assert 0 <= metrics["training"]["judge"]["second_reader_weight"] <= 2
     detector = tiny_workspace / "models/bundle/claimline-detector.json"
     assert "second_reader" in json.loads(detector.read_text())["folders"]

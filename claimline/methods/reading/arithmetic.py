@@ -95,12 +95,13 @@ def compare(claim: str, sentences: Sequence[str], deciding: str) -> Sums:
 
 def unconfirmed(claim: str, sentences: Sequence[str]) -> list[Quantity]:
     """The claim's figures and years that no sentence bears out."""
-    found = [each for text in sentences for each in _figures(text, years=True)]
-    return [
-        wanted
-        for wanted in _figures(claim, years=True)
-        if not any(_is_of_its_kind(each, wanted) and _bears_out(each, wanted) for each in found)
-    ]
+    found, falls = [each for text in sentences for each in _figures(text, years=True)], bool(_FALLS.search(claim))
+
+    def confirms(given: Quantity, wanted: Quantity) -> bool:
+        alike = given.unit == wanted.unit or not {given.unit, wanted.unit} & set(_SHARES)
+        return alike and (falls or given.value * wanted.value >= 0) and _bears_out(given, wanted)
+
+    return [wanted for wanted in _figures(claim, years=True) if not any(confirms(each, wanted) for each in found)]
 
 
 def rivals_of(wanted: Quantity, claim: str, sentence: str) -> list[Quantity]:
@@ -119,10 +120,6 @@ def rivals_of(wanted: Quantity, claim: str, sentence: str) -> list[Quantity]:
         and (each.unit == wanted.unit or ({each.unit, wanted.unit} == set(_SHARES) and each.value == wanted.value))
     ]
     return sorted(rivals, key=likeness, reverse=True)
-
-
-def _is_of_its_kind(given: Quantity, wanted: Quantity) -> bool:
-    return given.unit == wanted.unit or not {given.unit, wanted.unit} & set(_SHARES)
 
 
 def _around(figure: Quantity, text: str) -> frozenset[str]:

@@ -72,6 +72,12 @@ def _clauses(sentence: str) -> list[str]:
     return [sentence]
 
 
+def first_verb_at(clause: str) -> int | None:
+    """Where its first verb that is known as one begins."""
+    verb = re.search(rf"(?<= ){_VERB}", clause)
+    return verb.start() if verb else None
+
+
 def _subject(clause: str) -> str:
     """All before its first verb, if that is short."""
     verb = _FIRST_VERB.search(clause)
