@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from claimline.checking.journal import Journal
 from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.pacing import paced
 from claimline.checking.results import Result, completed
+from claimline.documents.places import PlacedDocument, PlacedText, with_places
 from claimline.records import Document
-from claimline.search.finder import Finder
+from claimline.search.finder import Finder, skipped_by
 from claimline.text.requests import Request, with_found
+
+_SKIPPED_NAMED, _LONGEST_SKIPPED = 20, 400
 
 
 @dataclass(frozen=True)
@@ -20,16 +24,20 @@ class RememberedFinder:
     journal: Journal
     settings: object
 
+    @property
+    def skipped(self) -> Sequence[str]:
+        return skipped_by(self.finder)
+
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
-        def search(waiting: list[str]) -> list[list[tuple[str, ...]]]:
-            return [list(map(astuple, documents)) for documents in self.finder.find(waiting)]
+        def search(waiting: list[str]) -> list[list[tuple[Any, ...]]]:
+            return [list(map(_stored, documents)) for documents in self.finder.find(waiting)]
 
         # One at a time, so that a search which fails loses none before it.
         found = [
             self.journal.map(search, [claim_text], lambda claim: ("found", self.settings, claim))[0]
             for claim_text in claims
         ]
-        return [[Document(*document) for document in documents] for documents in found]
+        return [[_restored(*document) for document in documents] for documents in found]
 
 
 def check_all(
@@ -37,14 +45,37 @@ def check_all(
 ) -> Iterator[Result]:
     """One result a request, in order."""
     for batch in paced(requests):
-        batch = add_found_evidence(batch, finder) if finder else batch
-        yield from _remembered(model, batch, journal) if journal else model.results(batch)
+        yield from (result for _, result in check_batch(model, batch, finder, journal))
+
+
+def check_batch(
+    model: LoadedModel, requests: Sequence[Request], finder: Finder | None = None, journal: Journal | None = None
+) -> list[tuple[Request, Result]]:
+    """Each request, with the documents that were found for it, and its result."""
+    batch = add_found_evidence(requests, finder) if finder else list(requests)
+    results = _remembered(model, batch, journal) if journal else model.results(batch)
+    return [(request, _finished(result, request, finder)) for request, result in zip(batch, results, strict=True)]
+
+
+def explain_all(
+    model: LoadedModel, requests: Iterable[Request], finder: Finder | None = None
+) -> Iterator[tuple[Result, dict[str, Any] | None]]:
+    """Each result, with all that went into it."""
+    for given in requests:
+        (request,) = add_found_evidence([given], finder) if finder else [given]
+        result, workings = model.explained(request)
+        yield _finished(result, request, finder), workings
 
 
 def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Request]:
     claims = [str(request.claim) for request in requests if request.error is None]
     found = iter(finder.find(claims) if claims else ())
     return [request if request.error else with_found(request, next(found)) for request in requests]
+
+
+def _finished(result: Result, request: Request, finder: Finder | None) -> Result:
+    """No part of the journal, since a sentence may move, and a file be mended, while the evidence stays the same."""
+    return completed(with_places(result, request.documents) | {"skipped": _bounded(skipped_by(finder))})
 
 
 def _remembered(model: LoadedModel, requests: list[Request], journal: Journal) -> list[Result]:
@@ -55,3 +86,20 @@ def _remembered(model: LoadedModel, requests: list[Request], journal: Journal) -
         lambda request: ("result", model.identity, astuple(request)[: None if request.date else -1]),
     )
     return [completed(result | {"id": request.id}) for request, result in zip(requests, found, strict=True)]
+
+
+def _stored(document: Document) -> tuple[Any, ...]:
+    return (document.source, document.lines) if isinstance(document, PlacedDocument) else astuple(document)
+
+
+def _restored(source: str, content: str | list[list[str]]) -> Document:
+    if isinstance(content, str):
+        return Document(source, content)
+    return PlacedDocument(source, (PlacedText(*line) for line in content))
+
+
+def _bounded(skipped: Sequence[str]) -> list[str]:
+    """Every result carries them."""
+    named = [each[:_LONGEST_SKIPPED] for each in skipped[:_SKIPPED_NAMED]]
+    more = len(skipped) - len(named)
+    return named + [f"And {more:,} more, which standard error names."] * bool(more)

@@ -11,6 +11,7 @@ from claimline.search.live.settings import DEFAULT_URLS, LiveSettings
 from claimline.system.extras import require_extra
 
 if TYPE_CHECKING:
+    from claimline.documents.content import Content
     from claimline.search.finder import Embedder, Finder
 
 _LIVE_OPTIONS = ("search", "search_url", "allow_site", "deny_site", "allow_private")
@@ -18,7 +19,14 @@ _LIVE_OPTIONS = ("search", "search_url", "allow_site", "deny_site", "allow_priva
 
 def add_evidence_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("finding evidence").add_argument
-    add("--corpus", metavar="DIR", type=Path, help="search a folder of text, Markdown, HTML and PDF files")
+    add(
+        "--evidence-file",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        help="a document; may be repeated",
+    )
+    add("--corpus", metavar="DIR", type=Path, help="search a folder of PDF, Word, Excel, HTML, text and other files")
     add("--live", action="store_true", help="search the news; sends each claim's keywords to the search service")
     add("--search", choices=list(DEFAULT_URLS), help="the service that --live asks; default: gdelt")
     add("--search-url", metavar="URL", help="its address; for rss, with {query} where the words go")
@@ -28,17 +36,22 @@ def add_evidence_options(parser: ArgumentParser) -> None:
 
 
 def wants_finder(options: Namespace) -> bool:
-    """Raises InputError for a wrong setting, so that it is refused before a model loads."""
+    """Raises InputError for a wrong setting or an unreadable file, so that it is refused before a model loads."""
     if options.corpus is not None and not options.corpus.is_dir():
         raise InputError(f"{options.corpus} is not a folder. Give --corpus the folder that holds your documents.")
-    return _live_settings(options) is not None or options.corpus is not None
+    live, files = _live_settings(options), _evidence_files(options)
+    return live is not None or bool(files) or options.corpus is not None
 
 
 def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
-    """Brings the folder's index up to date. The folder's documents come before the news."""
+    """Brings the folder's index up to date. Files come first, then the folder, then the news."""
     from claimline.search.finder import Combined
 
     finders: list[Finder] = []
+    if files := _evidence_files(options):
+        from claimline.search.given_files import GivenFilesFinder
+
+        finders.append(GivenFilesFinder(files, encoder, _warn))
     if options.corpus is not None:
         from claimline.search.folder.search import FolderFinder
 
@@ -48,6 +61,17 @@ def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
 
         finders.append(LiveFinder(settings, encoder, _warn))
     return Combined(finders)
+
+
+def _evidence_files(options: Namespace) -> "dict[Path, Content]":
+    """Read once and kept with the options, since OCR may take minutes."""
+    if not options.evidence_file:
+        return {}
+    if "evidence_contents" not in options:
+        from claimline.documents.reader import read_document
+
+        options.evidence_contents = {path: read_document(path) for path in dict.fromkeys(options.evidence_file)}
+    return dict(options.evidence_contents)
 
 
 def _live_settings(options: Namespace) -> LiveSettings | None:

@@ -7,11 +7,13 @@ from threading import Lock
 import numpy as np
 
 from claimline.records import Document
+from claimline.search.excerpts import excerpts
 from claimline.search.finder import DOCUMENTS_A_CLAIM, Embedder, Vectors
-from claimline.search.passages import BREAK, Match
+from claimline.search.passages import Match
 
 _BM25_WEIGHT = 0.3
 _PASSAGES_A_DOCUMENT = 2
+_LEAST_SHARE_OF_BEST = 0.2
 _VECTORS_KEPT = 5_000
 
 
@@ -31,7 +33,8 @@ class Ranker:
         by_source: dict[str, list[Match]] = {}
         for place in np.argsort(-scores, kind="stable"):
             by_source.setdefault(matches[place].source, []).append(matches[place])
-        return [Document(source, _excerpt(of_source)) for source, of_source in by_source.items()][:DOCUMENTS_A_CLAIM]
+        best = list(by_source.values())[:DOCUMENTS_A_CLAIM]
+        return [document for of_source in best for document in excerpts(_worth_reading(of_source))]
 
     def _embed(self, texts: list[str]) -> Vectors:
         with self._lock:
@@ -46,6 +49,6 @@ class Ranker:
         return vectors
 
 
-def _excerpt(matches: list[Match]) -> str:
-    passages = {place: text for match in matches[:_PASSAGES_A_DOCUMENT] for place, text in match.context.items()}
-    return BREAK.join(passages[place] for place in sorted(passages))
+def _worth_reading(matches: list[Match]) -> list[Match]:
+    """Of one document's, best first. One that shares only a common word with the claim adds nothing."""
+    return [each for each in matches[:_PASSAGES_A_DOCUMENT] if each.bm25 >= _LEAST_SHARE_OF_BEST * matches[0].bm25]

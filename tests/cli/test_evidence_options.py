@@ -1,12 +1,16 @@
 import subprocess
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 
 import pytest
 
+from claimline.checking.batch import RememberedFinder, check_all, explain_all
+from claimline.checking.journal import journal_for
 from claimline.cli.evidence_options import add_evidence_options, open_finder, wants_finder
 from claimline.errors import InputError
+from claimline.text.requests import Request
 from programs import serving
 
 
@@ -28,6 +32,7 @@ def test_no_evidence_is_sought_unless_asked_for(tmp_path):
     ("arguments", "message"),
     [
         ("--corpus no/such/folder", "is not a folder"),
+        ("--evidence-file no/such.pdf", "no/such.pdf cannot be read (No such file or directory). Check the path"),
         ("--deny-site a.test", "--deny-site is a setting of live search. Add --live"),
         ("--live --search searxng", "Add --search-url"),
         ("--live --search-url SECRET", "must be a web address"),
@@ -46,6 +51,49 @@ def test_a_wrong_setting_is_refused_with_its_remedy(arguments, message):
 def test_the_options_import_nothing_heavy():
     code = "import sys, claimline.cli.evidence_options; print({'numpy', 'torch', 'aiohttp', 'lxml'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_short_file_counts_whole_for_every_claim_and_a_long_one_is_searched(tmp_path, encoder):
+    (tmp_path / "fares.csv").write_text("Route,Fare\nNorth,4\n")
+    filler = "The weather was mild for the time of year.\n" * 1_500
+    (tmp_path / "log.txt").write_text(f"{filler}A ferry struck a whale.\n{filler}")
+    options = parsed("--evidence-file", tmp_path / "log.txt", "--evidence-file", tmp_path / "fares.csv")
+    (fares, log), zebras = open_finder(options, encoder).find(["A whale was struck.", "Zebras."])
+    assert (fares.source, fares.text, zebras) == ("fares.csv", "Route: North, Fare: 4.", [fares])
+    assert ("A ferry struck a whale.", "line 1501") in log.lines and len(log.text.split()) < 400
+
+
+class CitesTheLastSentence:
+    identity = "model"
+
+    def explained(self, request):
+        return self.results([request])[0], {}
+
+    def results(self, requests):
+        documents = (request.documents[0] for request in requests)
+        cited = (
+            {"text": each.text.splitlines()[-1], "source": each.source, "place": "sentence 2"} for each in documents
+        )
+        return [{"evidence": [each], "parts": [{"evidence": [each]}], "omitted": each} for each in cited]
+
+
+def test_results_name_places_and_a_bounded_list_of_skipped_files_also_when_resumed(tmp_path, encoder, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+    (tmp_path / "ferry.txt").write_text("It is June.\n\n\nThe ferry is\nred.")
+    for number in range(25):
+        (tmp_path / f"{number:02}.txt").touch()
+    finder, results = open_finder(parsed("--corpus", tmp_path), encoder), []
+    for _ in range(2):
+        with suppress(KeyboardInterrupt), journal_for(tmp_path / "out.csv") as journal:
+            remembered = RememberedFinder(finder, journal, "settings")
+            results += check_all(CitesTheLastSentence(), [Request("1", "A ferry.")], remembered, journal)
+            raise KeyboardInterrupt
+    first, resumed = results
+    cited = {"text": "The ferry is red.", "source": "ferry.txt", "place": "line 4"}
+    assert first == resumed and first["evidence"] == first["parts"][0]["evidence"] == [first["omitted"]] == [cited]
+    assert list(explain_all(CitesTheLastSentence(), [Request("1", "A ferry.")], finder)) == [(first | {"id": None}, {})]
+    assert first["skipped"][0] == "00.txt is left out: it holds no text."
+    assert first["skipped"][20:] == ["And 5 more, which standard error names."]
 
 
 class News(BaseHTTPRequestHandler):

@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from claimline.documents import ocr
+from claimline.documents.reader import read_file
 from claimline.errors import ClaimlineError, InputError
+from claimline.methods.reading.outlines import outline_of
 from claimline.records import Document
 from claimline.search.folder import files, search, updating
 from claimline.search.folder.search import FolderFinder
@@ -24,6 +27,7 @@ FERRY = "The island ferry carries 200 people a day."
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
     folder = tmp_path / "documents"
     (folder / "reports").mkdir(parents=True)
     (folder / "ferry.txt").write_text(FERRY)
@@ -47,7 +51,7 @@ def opened(folder, encoder, warned):
 def read(monkeypatch):
     """The names of the files that are read."""
     names = []
-    monkeypatch.setattr(updating, "read_file", lambda path: names.append(path.name) or files.read_file(path))
+    monkeypatch.setattr(updating, "read_file", lambda path: names.append(path.name) or read_file(path))
     return names
 
 
@@ -82,6 +86,20 @@ def test_a_long_file_gives_the_match_with_its_neighbours_and_crowds_out_no_other
     assert "Entry 449 " in log.text and "A ferry struck a whale.\n\nIt lived." in log.text
     assert len(log.text.split()) <= 600
     assert other.source == "ferry.txt"
+
+
+def test_distant_excerpts_are_documents_of_their_own_with_title_date_and_places(folder, opened):
+    filler = [f"Entry {number} of the log is about the weather." for number in range(200)]
+    opening = ["Harbour log", "", "MAY 4, 2021 — The log begins.", ""]
+    lines = [*opening, *filler, "A whale was seen.", *filler, "A seal was seen.", *filler]
+    (folder / "log.txt").write_text("\n".join(lines))
+    whale, seal = opened().find(["A whale and a seal."])[0]
+    assert ("A whale was seen.", "line 205") in whale.lines and ("A seal was seen.", "line 406") in seal.lines
+    for document in (whale, seal):
+        outline = outline_of(document.text)
+        assert (document.source, outline.title, str(outline.dated)) == ("log.txt", "Harbour log", "May 2021")
+        numbers = [int(line.place.split()[1]) for line in document.lines[2:]]
+        assert numbers == list(range(numbers[0], numbers[-1] + 1))
 
 
 def test_at_most_five_documents_are_given(folder, opened):
@@ -131,23 +149,42 @@ def test_a_bad_file_is_named_with_its_cause_at_every_opening_and_the_rest_go_on(
     os.truncate(folder / "huge.txt", 21 << 20)
     (folder / "gone.txt").symlink_to("nowhere")
     os.mkfifo(folder / "pipe.txt")
-    (folder / "memo.docx").touch()
+    (folder / "memo.odt").touch()
     (folder / ".hidden.txt").write_text("A lighthouse.")
     causes = {name: cause for name, (_, cause) in bad.items()}
-    causes |= {"gone.txt": "No such file", "pipe.txt": "not an ordinary file", "1 .docx": "other kinds"}
+    causes |= {"gone.txt": "No such file", "pipe.txt": "not an ordinary file", "1 .odt": "other kinds"}
     for _ in range(2):
         warned.clear()
         assert sources(opened(), "lighthouse") == ["half.pdf, page 1"]
         assert len(warned) == len(causes)
         assert all(any(name in line and cause in line for line in warned) for name, cause in causes.items())
     assert read.count("scan.pdf") == 1
+    skipped = opened().skipped
+    assert "empty.html is left out: it holds no text." in skipped
+    assert len(skipped) == len(causes) and not any(str(folder) in each for each in skipped)
+
+
+def test_pdfs_are_read_again_once_tesseract_is_installed(opened, read, monkeypatch):
+    opened()
+    read.clear()
+    monkeypatch.setattr(ocr, "is_installed", lambda: True)
+    opened()
+    assert read == ["budget.pdf"]
+
+
+def test_an_index_of_an_older_format_is_replaced(folder, opened, warned):
+    older = Path(str(Store(folder).path).replace(f".{FORMAT}.sqlite", ".1.sqlite"))
+    older.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(older)) as database:
+        database.executescript("CREATE TABLE passages (text TEXT); PRAGMA user_version = 1")
+    assert (sources(opened(), "ferry"), older.exists(), warned) == (["ferry.txt"], False, [])
 
 
 def test_a_file_that_could_not_be_opened_is_tried_again(opened, warned, monkeypatch):
     def refuse(path):
         if path.name == "ferry.txt":
             raise OSError(errno.EACCES, "Permission denied")
-        return files.read_file(path)
+        return read_file(path)
 
     with monkeypatch.context() as patch:
         patch.setattr(updating, "read_file", refuse)

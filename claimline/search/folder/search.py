@@ -1,12 +1,14 @@
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from claimline.documents.reader import SUFFIXES
 from claimline.errors import InputError
 from claimline.records import Document
 from claimline.search import passages
 from claimline.search.finder import Embedder, Warn
-from claimline.search.folder.files import SUFFIXES
+from claimline.search.folder.files import Problem
 from claimline.search.folder.store import Damaged, Store, verify
 from claimline.search.folder.updating import update
 from claimline.search.passages import Match
@@ -21,7 +23,8 @@ class FolderFinder:
         self._folder, self._warn = folder, warn
         self._store, self._ranker = Store(folder), Ranker(encoder)
         self._updated: float | None = None
-        self._told: set[str] = set()
+        self._told: set[Problem] = set()
+        self.skipped: list[str] = []
         # A search for nothing builds the index, so that a folder with no documents is refused at once.
         self.matches("")
 
@@ -51,12 +54,18 @@ class FolderFinder:
                 self._updated = time.monotonic()
             if empty():
                 raise InputError(
-                    f"{self._folder} holds no document that can be read ({SUFFIXES}). Name another folder."
+                    f"{self._folder} holds no document that can be read ({', '.join(SUFFIXES)}). Name another folder."
                 )
             return passages.search(database, claim)
 
-    def _tell(self, problems: list[str]) -> None:
+    def _tell(self, problems: list[Problem]) -> None:
         for problem in problems:
             if problem not in self._told:
-                self._warn(problem)
+                self._warn(f"{self._folder / problem.name} {problem.message}.")
         self._told = set(problems)
+        # A server's callers get these, so they do not say where the folder lies.
+        self.skipped = [
+            f"{os.fsencode(name).decode(errors='backslashreplace') or 'The folder'} {message}."
+            for name, message, loses_text in problems
+            if loses_text
+        ]

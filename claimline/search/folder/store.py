@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,12 +12,12 @@ from claimline.errors import ClaimlineError
 from claimline.search import passages
 from claimline.system.digests import digest
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the tables, the readers or the passages change: each format has a file of its own."""
 
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE files (id INTEGER PRIMARY KEY, name BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL, problem TEXT);
+CREATE TABLE files (id INTEGER PRIMARY KEY, name BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL, problems TEXT NOT NULL);
 {passages.SCHEMA}
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -51,6 +51,7 @@ class Store:
             with closing(sqlite3.connect(self.path)) as database:
                 if database.execute("PRAGMA user_version").fetchone()[0] != FORMAT:
                     database.executescript(_SCHEMA)
+                    self._discard_older_formats()
                 yield database
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorname", "").startswith(_DISK_FAULTS):
@@ -60,6 +61,12 @@ class Store:
     def discard(self) -> None:
         for path in (Path(f"{self.path}-journal"), self.path):
             path.unlink(missing_ok=True)
+
+    def _discard_older_formats(self) -> None:
+        """They hold the documents' text, and nothing would bring them up to date."""
+        for older in range(1, FORMAT):
+            with suppress(OSError):
+                self.path.with_suffix("").with_suffix(f".{older}.sqlite").unlink()
 
     def _unwritable(self, cause: object) -> ClaimlineError:
         return ClaimlineError(

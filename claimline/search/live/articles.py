@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from yarl import URL
 
-from claimline.documents.content import Unreadable
+from claimline.documents.content import Content, Unreadable
 from claimline.documents.html import read_html
 from claimline.documents.pdf import read_pdf
-from claimline.records import Document
+from claimline.documents.places import PlacedDocument, PlacedText
 from claimline.search.finder import Warn
 from claimline.search.live.addresses import site_is_allowed, web_address
 from claimline.search.live.robots import Robots
@@ -19,7 +20,12 @@ from claimline.search.live.web import Answer, Web
 
 ARTICLES_A_CLAIM = 8
 
-_READERS = {"text/html": read_html, "application/xhtml+xml": read_html, "application/pdf": read_pdf}
+_READERS: dict[str, Callable[[bytes], Content]] = {
+    "text/html": read_html,
+    "application/xhtml+xml": read_html,
+    # OCR would take longer than a search may.
+    "application/pdf": partial(read_pdf, with_ocr=False),
+}
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,9 @@ class Articles:
                 chosen.setdefault(url, hit)
         return chosen
 
-    async def read(self, hits: dict[URL, Hit]) -> list[Document]:
-        documents = [Document(str(url), hit.headline) for url, hit in hits.items() if hit.headline]
+    async def read(self, hits: dict[URL, Hit]) -> list[PlacedDocument]:
+        headlines = {url: " ".join(hit.headline.split()) for url, hit in hits.items() if hit.headline}
+        documents = [PlacedDocument(str(url), [PlacedText(text, "headline")]) for url, text in headlines.items()]
         answers = await asyncio.gather(*(self._fetch(url) for url, hit in hits.items() if hit.headline is None))
         # Only now, since extraction would use up the time of the other requests.
         for url, answer in {each.url.with_user(None): each for each in answers if each}.items():

@@ -8,6 +8,7 @@ from threading import Lock
 from yarl import URL
 
 from claimline.documents.content import Unreadable
+from claimline.documents.places import PlacedDocument
 from claimline.errors import ClaimlineError
 from claimline.records import Document
 from claimline.search import passages
@@ -42,7 +43,7 @@ class LiveFinder:
             passages.add(database, 0, documents)
             return self._ranker.documents(claim, passages.search(database, claim))
 
-    async def _gather(self, claim: str) -> list[Document]:
+    async def _gather(self, claim: str) -> list[PlacedDocument]:
         async with open_web(self._settings, self._pacing) as web:
             articles = Articles(web, self._robots, self._warn)
             for query in queries(claim):
