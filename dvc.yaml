@@ -308,6 +308,16 @@ stages:
     params: [judge_edits, models.edit_judge, models.reader, runtime]
     outs: [data/judged, reports/gates/judge_edits.json]
 
+  # Scanning
+  train_spotter:
+    desc: Learn which sentences are worth checking.
+    cmd: python -m claimline.tasks train_spotter
+    deps:
+      - .claimline/code/train_spotter
+      - ${sources.checkthat24}
+    params: [train_spotter, evaluate, models.encoder, runtime]
+    outs: [models/spotter, reports/gates/train_spotter.json]
+
   # Results
   evaluate:
     desc: Score every model and its controls on the test splits.
@@ -346,6 +356,7 @@ stages:
       - models/tagger
       - models/editor
       - models/ranker
+      - models/spotter
       - reports/metrics.json
       - models/nli
     params: [profile, sources, retrieve, argue, llm, train_checker, passages, shorten, second_reader, train_tagger, edit,

@@ -7,6 +7,7 @@ profile: sample
 sources:
   averitec: data/sample/averitec
   averitec_web: data/sample/averitec_web
+  checkthat24: data/sample/checkthat24
   defacto: data/sample/defacto
   ewt_propbank: data/sample/ewt_propbank
   fever_symmetric: data/sample/fever_symmetric
@@ -312,6 +313,10 @@ edit:
 judge_edits:
   # Claims of each corpus on which the unedited claim and the copied evidence are judged; null for all.
   controls: null
+
+train_spotter:
+  # How many training sentences it learns from. null takes all.
+  sentences: null
 
 evaluate:
   # Bootstrap resamples behind each 95% interval.

@@ -56,7 +56,7 @@ def run(stage: Stage) -> None:
     for name, role in roles.items():
         copy_model(pretrained(stage, role), folder / name)
     served = {"retriever": f"models/retriever/{ALL_DOMAINS}", "checker": checker_folder(ALL_DOMAINS, OURS)}
-    for part in ("retriever", "checker", "detector", "judge", "editor", "ranker"):
+    for part in ("retriever", "checker", "detector", "judge", "editor", "ranker", "spotter"):
         trained = stage.input(served.get(part, f"models/{part}"))
         shutil.copytree(trained, folder / part, ignore=shutil.ignore_patterns("left_out.parquet"))
     for part in served:
@@ -73,6 +73,11 @@ def run(stage: Stage) -> None:
 
     chain = Chain(folder / f"{CHAIN}.json", "unregistered")
     results = pd.DataFrame(chain.predict([EXAMPLE]))
+    stage.gate(
+        "the bundle's spotter",
+        pd.DataFrame({"worthy": chain.spot([str(EXAMPLE["claim"])])}),
+        gates.among("worthy", [True, False], "the spotter answers"),
+    )
     stage.gate(
         "the bundle's prediction",
         results.assign(within=results["rating"].map(VERDICT_OF).fillna(UNVERIFIED) == results["verdict"]),

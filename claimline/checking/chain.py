@@ -82,5 +82,9 @@ class Chain:
         fields = self._manifest.fields
         return [result for batch in paced(requests) for result in results_of(batch, self.answer, fields, self._name)]
 
+    def spot(self, sentences: Sequence[str]) -> list[bool]:
+        """Whether each is worth checking."""
+        return (self._models.spotter.scores(sentences, self.embed(sentences)) > 0).tolist() if sentences else []
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         return self._models.encoder.embed(texts)

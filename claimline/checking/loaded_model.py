@@ -53,6 +53,15 @@ class LoadedModel:
         more = [dates] * ("reader" in self._manifest.folders)
         return [dict.fromkeys(fields) | answer for answer in self._call("answer", claims, documents, known, *more)]
 
+    def spot(self, sentences: Sequence[str]) -> list[bool]:
+        """Whether each is worth checking."""
+        if "spotter" not in self._manifest.folders:
+            raise InputError(
+                f"{self.name} is too old to find the claims in a document. Train a new version with `claimline run`, "
+                "and promote it or name it with --model."
+            )
+        return self._call("spot", list(sentences))
+
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self._call("embed", texts)
 

@@ -37,6 +37,7 @@ from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.reading.verifier import Verifier
 from claimline.methods.retrieval.retrieval import Retriever
 from claimline.methods.retrieval.settings import RetrievalSettings
+from claimline.methods.spotting.spotter import Spotter
 from claimline.records import Case, Document
 from claimline.text.parses import Parser
 from claimline.text.sentences import split_sentences
@@ -84,6 +85,10 @@ class Models:
     def corrector(self) -> Corrector:
         settings = EditSettings(**self.settings["edit"])
         return Corrector(self.folder / "editor", self.folder / "ranker", self.verifier, self._parser, settings)
+
+    @cached_property
+    def spotter(self) -> Spotter:
+        return Spotter.load(self.folder / "spotter")
 
     @property
     def writer(self) -> Llm | None:

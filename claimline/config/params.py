@@ -41,6 +41,7 @@ from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
 from claimline.methods.reading.settings import PassageSettings, ReadingSettings, ScoringSettings, VerdictSettings
 from claimline.methods.retrieval.settings import RetrievalSettings, RetrieverSettings
+from claimline.methods.spotting.settings import SpotterSettings
 from claimline.settings import Settings
 
 _NLI = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
@@ -116,6 +117,7 @@ class Params(Settings):
     train_editor: EditorSettings = EditorSettings()
     edit: EditSettings = EditSettings()
     judge_edits: JudgeSettings = JudgeSettings()
+    train_spotter: SpotterSettings = SpotterSettings()
     evaluate: EvaluationSettings = EvaluationSettings()
     hold_out: HoldOutSettings = HoldOutSettings()
     promotion: PromotionSettings = PromotionSettings()

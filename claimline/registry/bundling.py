@@ -1,5 +1,6 @@
 """The bundle: all that the four registered models need, in one folder, with a manifest for each."""
 
+import json
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -65,7 +66,7 @@ def write_manifests(
 
     `llms` names the model of each section that describes an LLM's back end.
     """
-    models = {CHAIN: (list(COMPUTED), _RATING | _CORRECTING)} | {
+    models = {CHAIN: (list(COMPUTED), _RATING | _CORRECTING | _Needs(("spotter",)))} | {
         f"{CHAIN}-{part}": ([name for name, field in COMPUTED.items() if part in field.components], needs)
         for part, needs in {"checker": _RATING, "detector": _DETECTING, "editor": _CORRECTING}.items()
     }
@@ -106,7 +107,9 @@ def write_cards(
     """`pretrained` names the model that each folder of the bundle is, or started from. `sources` are folders."""
     for name in (CHAIN, *COMPONENTS):
         manifest = Manifest.read(folder / f"{name}.json")
-        card = model_card(manifest, metrics, sorted({pretrained[part] for part in manifest.folders}), sources)
+        spotter = json.loads((folder / "spotter/training.json").read_bytes()) if "spotter" in manifest.folders else {}
+        bases = sorted({pretrained[part] for part in manifest.folders})
+        card = model_card(manifest, metrics, bases, sources, spotter.get("metrics", {}))
         (folder / f"{name}.md").write_text(card, encoding="utf-8")
 
 
