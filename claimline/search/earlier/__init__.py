@@ -1,0 +1,1 @@
+"""Earlier fact-checks of a claim."""
