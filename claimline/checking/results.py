@@ -49,6 +49,16 @@ class Argued(TypedDict):
     aligned: bool
 
 
+class Earlier(TypedDict):
+    id: str
+    claim: str
+    title: str | None
+    rating: str | None
+    url: str | None
+    date: str | None
+    same: bool
+
+
 class Result(TypedDict):
     """One checked claim: the same fields at the command line, in Python and from the registered model."""
 
@@ -65,6 +75,7 @@ class Result(TypedDict):
     disagreement: Annotated[list[Side], Computed("verdict", ("detector",))]
     arguments: Annotated[list[Argued], Computed("rating", ("checker",))]
     correction: Annotated[str | None, Computed("correction", ("editor",))]
+    earlier: list[Earlier]
     skipped: list[str]
     model: str
     error: str | None

@@ -1,16 +1,16 @@
-import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
 from claimline.checking.journal import Journal, journal_for
 from claimline.checking.results import EXPLANATION, Result
 from claimline.checking.tables import ClaimsFile, open_claims, write_table
 from claimline.cli.check_options import COLUMNS
-from claimline.cli.evidence_options import open_finder, wants_finder
-from claimline.cli.output import print_json
+from claimline.cli.earlier_options import fact_checks, open_archive
+from claimline.cli.evidence_options import wants_finder
+from claimline.cli.opening import finder_for, open_model
+from claimline.cli.output import print_json, tell
 from claimline.cli.results import print_explanation, print_result
 from claimline.errors import InputError
 from claimline.system.progress import progress_bar
@@ -18,12 +18,8 @@ from claimline.tables.files import require_room, require_writable
 from claimline.tables.rows import OptionNames, Source
 from claimline.text.requests import Request, single_request
 
-if TYPE_CHECKING:
-    from claimline.checking.loaded_model import LoadedModel
-
 _OPTION_NAMES = OptionNames(column="--column {}=NAME", encoding="--encoding", sheet="--sheet")
 _SEARCHES = "search a folder of your documents with --corpus DIR, or use live search of the news with --live"
-_LIVE_SETTINGS = ("corpus", "search", "search_url", "allow_site", "deny_site", "allow_private")
 
 
 def main(options: Namespace) -> None:
@@ -40,7 +36,7 @@ def _check_claim(options: Namespace) -> None:
         raise InputError(f"--{name} says how to read --input. For one claim, leave it out.")
     request = single_request(options.claim, options.evidence, options.date)
     if not wants_finder(options) and not request.documents:
-        _tell(f"Warning: the claim has no evidence, so it is unverified. Give some with --evidence, {_SEARCHES}.")
+        tell(f"Warning: the claim has no evidence, so it is unverified. Give some with --evidence, {_SEARCHES}.")
     if options.explain:
         _explain(options, [request])
         return
@@ -54,7 +50,8 @@ def _check_file(options: Namespace) -> None:
     if options.explain and options.output:
         raise InputError("--explain prints, and writes no file. Leave out --output, or add --json and redirect it.")
     if output := options.output:
-        require_writable(output, options.input)
+        for given in (options.input, *options.checked):
+            require_writable(output, given)
     finds, columns = wants_finder(options), dict(options.column or ())
     source = Source(options.input, ("claim",), COLUMNS, columns, options.encoding, options.sheet, _OPTION_NAMES)
     verdicts = Counter[str]()
@@ -62,7 +59,7 @@ def _check_file(options: Namespace) -> None:
         if output:
             require_room(output, claims)
         if not finds and not claims.has_evidence:
-            _tell(
+            tell(
                 f"Warning: {options.input} has no evidence, so every claim is unverified. "
                 f"Name the column that holds it with --column evidence=NAME, {_SEARCHES}."
             )
@@ -70,7 +67,7 @@ def _check_file(options: Namespace) -> None:
             _explain(options, claims.requests())
             return
         if journal and journal.holds_work:
-            _tell(f"Resuming the unfinished check for {output}.")
+            tell(f"Resuming the unfinished check for {output}.")
         shown = _shown(options, claims, _results(options, claims.requests(), journal), verdicts)
         if output:
             write_table(output, claims, shown)
@@ -78,24 +75,17 @@ def _check_file(options: Namespace) -> None:
             for _ in shown:
                 pass
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
-    _tell(f"Checked {verdicts.total():,}: {counts}.{f' Wrote {output}.' if output else ''}")
-
-
-def _model(options: Namespace) -> "LoadedModel":
-    """MLflow and PyTorch take seconds to import, so they wait until the input has been accepted."""
-    from claimline.registry.connection import Registry
-    from claimline.registry.versions import load_model
-
-    return load_model(Registry.open(options.registry, options.workspace), options.model)
+    tell(f"Checked {verdicts.total():,}: {counts}.{f' Wrote {output}.' if output else ''}")
 
 
 def _explain(options: Namespace, requests: Iterable[Request]) -> None:
-    model = _model(options)
+    sources, model = fact_checks(options), open_model(options)
     from claimline.checking.batch import explain_all
+    from claimline.checking.earlier import with_earlier
 
-    for result, workings in explain_all(
-        model, requests, open_finder(options, model) if wants_finder(options) else None
-    ):
+    archive = open_archive(sources, model)
+    for checked, workings in explain_all(model, requests, finder_for(options, model, None)):
+        result = with_earlier(checked, archive)
         if options.json:
             print_json({**result, EXPLANATION: workings})
             continue
@@ -105,14 +95,12 @@ def _explain(options: Namespace, requests: Iterable[Request]) -> None:
 
 
 def _results(options: Namespace, requests: Iterable[Request], journal: Journal | None) -> Iterator[Result]:
-    model = _model(options)
-    from claimline.checking.batch import RememberedFinder, check_all
+    sources, model = fact_checks(options), open_model(options)
+    from claimline.checking.batch import check_all
+    from claimline.checking.earlier import with_earlier
 
-    finder = open_finder(options, model) if wants_finder(options) else None
-    # A folder alone is searched again, which is quick, and sees the documents that have changed.
-    if finder and journal and options.live:
-        finder = RememberedFinder(finder, journal, [str(getattr(options, name)) for name in _LIVE_SETTINGS])
-    return check_all(model, requests, finder, journal)
+    archive, finder = open_archive(sources, model), finder_for(options, model, journal)
+    return (with_earlier(result, archive) for result in check_all(model, requests, finder, journal))
 
 
 def _shown(
@@ -127,7 +115,3 @@ def _shown(
                 (print_json if options.json else print_result)(result)
             bar.update()
             yield result
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)

@@ -13,6 +13,7 @@ from typing import Any
 
 from claimline.cli.check_options import add_check_options
 from claimline.cli.operating_options import add_dask_option, add_operating_commands
+from claimline.cli.scan_options import add_scan_options
 from claimline.cli.serve_options import add_export_options, add_serve_options
 from claimline.errors import ClaimlineError, explained
 from claimline.system.environment import quieten_libraries
@@ -70,6 +71,7 @@ def _parser() -> ArgumentParser:
     add_dask_option(run)
 
     add_check_options(command("check", "check a claim, or a file of claims"))
+    add_scan_options(command("scan", "find the claims in a document, and check them"))
 
     add_serve_options(command("serve", "serve the REST API and the review page"))
     add_export_options(command("export", "write the review page's claims as schema.org ClaimReview"))

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -23,6 +24,14 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(_CONTROL.sub("\ufffd", line))
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    tell(f"Warning: {printable(message)}")
 
 
 def printable(value: object) -> str:

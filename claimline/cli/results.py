@@ -1,10 +1,10 @@
 """A result, and what went into it, in a terminal."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from claimline.checking.columns import source_and_place
-from claimline.checking.results import Result, deciding_evidence, further_fields
+from claimline.checking.columns import described, source_and_place
+from claimline.checking.results import Earlier, Result, completed, deciding_evidence, further_fields
 from claimline.cli.output import printable
 from claimline.labels import UNVERIFIED
 from claimline.methods.editing.differences import marked
@@ -13,14 +13,14 @@ Line = tuple[str, str]
 
 
 def print_result(result: Result) -> None:
-    _print(
-        [
-            ("Claim", result["claim"] or ""),
-            *_answer(result),
-            *further_fields(result).items(),
-            ("Model", result["model"]),
-        ]
-    )
+    _print([("Claim", result["claim"] or ""), *_checked(result)])
+
+
+def print_scanned(found: Mapping[str, Any]) -> None:
+    """A claim of a document, checked or only listed."""
+    lines = [("Claim", found["claim"]), ("Place", ", ".join(filter(None, (found["speaker"], found["place"]))))]
+    lines += [("Quote", found["quote"])] * (found["quote"].split() != found["claim"].split())
+    _print([*lines, *(_checked(completed(found)) if "verdict" in found else _earlier(found["earlier"]))])
 
 
 def print_explanation(result: Result, workings: Mapping[str, Any]) -> None:
@@ -46,6 +46,16 @@ def print_explanation(result: Result, workings: Mapping[str, Any]) -> None:
     for each in workings["corrections"]:
         lines.append(("Candidate", f"[{', '.join(each['sources'])}; {each['outcome']}] {each['text']}"))
     _print(lines)
+
+
+def _checked(result: Result) -> list[Line]:
+    return [*_answer(result), *further_fields(result).items(), *_earlier(result["earlier"]), ("Model", result["model"])]
+
+
+def _earlier(earlier: Sequence[Earlier]) -> list[Line]:
+    """Each of the same claim, or else the nearest."""
+    shown = [each for each in earlier if each["same"]] or earlier[:1]
+    return [("Earlier", f"[{'same' if each['same'] else 'another'} claim] {described(each)}") for each in shown]
 
 
 def _answer(result: Result) -> Iterator[Line]:

@@ -4,6 +4,7 @@ from argparse import Namespace
 from contextlib import closing
 from functools import partial
 
+from claimline.cli.earlier_options import fact_checks, open_archive
 from claimline.cli.evidence_options import open_finder, wants_finder
 from claimline.cli.output import print_json
 from claimline.errors import InputError
@@ -21,6 +22,7 @@ def main(options: Namespace) -> None:
     finder_for = partial(open_finder, options) if wants_finder(options) else None
     if not options.workspace.is_dir():
         raise InputError(f"{options.workspace} is not a folder. Give -C a workspace, or any folder to keep reviews in.")
+    archive_for = partial(open_archive, fact_checks(options))
     champion = Champion(Registry.open(options.registry, options.workspace))
     store = Store(options.workspace.resolve())
     _log_to_standard_error()
@@ -31,7 +33,7 @@ def main(options: Namespace) -> None:
         from claimline.serving.backlog import check_some_rows
 
         with (
-            closing(CheckQueue(champion.load(), finder_for)) as queue,
+            closing(CheckQueue(champion.load(), finder_for, archive_for)) as queue,
             repeating(partial(champion.follow, queue), pause=2),
             repeating(partial(check_some_rows, store, queue), pause=0.5, after_fault=30),
         ):

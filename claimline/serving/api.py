@@ -10,12 +10,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 
 from claimline.checking.results import Result
+from claimline.checking.scanning.claims import Listed, ScanResult
 from claimline.serving.access import TOKEN_VARIABLE
 from claimline.serving.check_queue import CheckQueue
 from claimline.serving.refusals import AsciiJson
 from claimline.serving.reviews.claim_review import MEDIA_TYPE, json_ld
 from claimline.serving.reviews.store import Store
-from claimline.serving.schemas import Claim, Health, Refusal, described
+from claimline.serving.scanning import scan_document
+from claimline.serving.schemas import Claim, Health, Refusal, ScannedDocument, described
 from claimline.text.requests import single_request
 
 # For the description only: the guard checks the token.
@@ -44,6 +46,13 @@ def public_routes(queue: CheckQueue, store: Store) -> APIRouter:
             return AsciiJson(result)
         kept = await run_in_threadpool(store.add_single, request, result)
         return AsciiJson(result, headers={"Location": f"/#sheet={kept.sheet}&claim={kept.id}"})
+
+    scanned = described(list[ScanResult]) | described(list[Listed])
+
+    @routes.post("/v1/scan", response_model=scanned, responses=_REFUSALS, **guarded)
+    def scan(body: ScannedDocument) -> Response:
+        """Find the claims in a document and check each. The answer lists them in the document's order."""
+        return AsciiJson(scan_document(queue, body))
 
     exported = _REFUSALS | {200: {"content": {MEDIA_TYPE: {"schema": {"type": "object"}}}}}
 

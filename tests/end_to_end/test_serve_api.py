@@ -38,7 +38,7 @@ def stored(server):
 def test_a_check_returns_the_described_result_and_is_kept_only_if_asked(server):
     result = server.client.post("/v1/check", json=FERRY | {"id": 7}).json()
     description = server.client.get("/openapi.json").json()
-    assert list(description["paths"]) == ["/health", "/v1/check", "/v1/claimreview"]
+    assert list(description["paths"]) == ["/health", "/v1/check", "/v1/scan", "/v1/claimreview"]
     assert tuple(result) == tuple(description["components"]["schemas"]["Result"]["properties"]) == FIELDS
     assert (result["id"], result["claim"], result["error"]) == ("7", FERRY["claim"], None)
     assert sum(result["probabilities"].values()) == pytest.approx(1, abs=0.01)
@@ -50,6 +50,14 @@ def test_a_check_returns_the_described_result_and_is_kept_only_if_asked(server):
         (FERRY["claim"], "Automatic")
     ]
     assert not (server.folder / "data").exists()
+
+
+def test_a_posted_document_gets_a_result_for_each_claim(server):
+    text = f"Thank you all for coming. {FERRY['claim']}"
+    (result,) = server.client.post("/v1/scan", json={"text": text, "evidence": FERRY["evidence"]}).json()
+    assert set(result) == {*FIELDS, "quote", "place", "speaker"}
+    assert (result["quote"], result["error"]) == (FERRY["claim"], None)
+    assert result["verdict"] == server.client.post("/v1/check", json=FERRY).json()["verdict"]
 
 
 @pytest.mark.parametrize(

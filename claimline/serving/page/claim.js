@@ -18,6 +18,7 @@ export function claimView({ result, sources, difference, further }) {
     difference && section("Correction", written("p", difference.map(changed), "difference")),
     result.parts.length > 1 && section("Parts", element("ul", "parts", result.parts.map(partView))),
     result.omitted && section("Left out", written("blockquote", result.omitted)),
+    result.earlier.length > 0 && section("Earlier fact-checks", earlierView(result.earlier)),
     sources.length > 0 && section("Evidence", sourcesView(sources)),
     result.arguments.length > 0 && section("Arguments", element("ul", "", result.arguments.map(argumentView))),
   ].filter(Boolean);
@@ -49,6 +50,24 @@ function chanceView([name, value]) {
 function partView({ text, verdict, evidence }) {
   const quotes = evidence.map((each) => written("blockquote", each.text));
   return element("li", "", badge(verdict), " ", element("bdi", "", text), quotes);
+}
+
+function earlierView(earlier) {
+  const list = (same) => earlier.filter((each) => each.same === same).map(factCheckView);
+  const [same, others] = [list(true), list(false)];
+  const summary = element("summary", "", `Nearest fact-checks of other claims (${others.length})`);
+  return [
+    same.length ? element("ul", "earlier", same) : element("p", "quiet", "None is of the same claim."),
+    others.length > 0 && element("details", "", summary, element("ul", "", others)),
+  ];
+}
+
+function factCheckView({ id, claim, rating, url, date, same }) {
+  const text = /^https?:\/\//i.test(url ?? "")
+    ? Object.assign(written("a", claim), { href: url, target: "_blank", rel: "noreferrer" })
+    : element("bdi", "", claim);
+  const note = [same && "same claim", date, !url && id].filter(Boolean).join(", ");
+  return element("li", "", element("b", "", `${rating ?? "Not rated"}: `), text, note && element("span", "quiet", ` (${note})`));
 }
 
 function cautions({ verdict, reason, disagreement, skipped }, sources) {

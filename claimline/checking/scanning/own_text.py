@@ -1,0 +1,54 @@
+"""A document is never its own evidence, under any name or in any format."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from claimline.documents.content import Content
+from claimline.records import Document
+from claimline.search.finder import Finder, skipped_by
+from claimline.text.sentences import split_sentences
+
+_PAGE = re.compile(r", page \d+\Z")
+_SHARE_UNDER_ITS_NAME, _SHARE_OF_A_COPY = 0.5, 0.8
+_SENTENCES_OF_A_COPY = 4
+
+
+class OwnText:
+    def __init__(self, name: str, content: Content) -> None:
+        self._name = PurePath(name).name
+        self._sentences = {_key(text) for each in content.segments for text in (each.text, each.as_evidence)}
+        self._enough = min(_SENTENCES_OF_A_COPY, len(content.segments))
+
+    def left_out_of(self, documents: Iterable[Document]) -> list[Document]:
+        """A source from which a speaker quotes a sentence or two is still evidence."""
+        documents = list(documents)
+        own = {each.source for each in documents if self._is_own(each)}
+        return [each for each in documents if each.source not in own]
+
+    def _is_own(self, document: Document) -> bool:
+        sentences = split_sentences(document.text)
+        shared = sum(_key(sentence) in self._sentences for sentence in sentences)
+        if PurePath(_PAGE.sub("", document.source)).name == self._name:
+            return shared >= _SHARE_UNDER_ITS_NAME * len(sentences)
+        return shared >= max(self._enough, _SHARE_OF_A_COPY * len(sentences))
+
+
+@dataclass(frozen=True)
+class OtherDocuments:
+    """What a finder finds, less the scanned document."""
+
+    finder: Finder
+    own: OwnText
+
+    @property
+    def skipped(self) -> Sequence[str]:
+        return skipped_by(self.finder)
+
+    def find(self, claims: Sequence[str]) -> list[list[Document]]:
+        return list(map(self.own.left_out_of, self.finder.find(claims)))
+
+
+def _key(sentence: str) -> str:
+    return "".join(filter(str.isalnum, sentence.casefold()))
