@@ -31,10 +31,15 @@ def run(stage: Stage) -> None:
     some = gates.covers("corpus", ["liar_plus"], "LIAR-PLUS has a half-true or false test claim")
     stage.write("data/edits/claims.parquet", edits, some, gates.unique("id"))
     given = edits[edits["edited"].notna()]
+    spelt = verifier.reader.in_usual_case
     texts = zip(given["edited"], given["claim"], given["evidence"], strict=True)
     stage.gate(
         "the corrections",
-        given.assign(invents=[invents(tidied(edited), tidied(claim), evidence) for edited, claim, evidence in texts]),
+        given.assign(
+            invents=[
+                invents(spelt(tidied(edited)), spelt(tidied(claim)), evidence) for edited, claim, evidence in texts
+            ]
+        ),
         gates.among("detected", CORRECTED_VERDICTS, "only a claim judged half-true or false is corrected"),
         gates.among("invents", [False], "a correction invents no name or number"),
     )

@@ -50,8 +50,7 @@ def _check_file(options: Namespace) -> None:
     if options.explain and options.output:
         raise InputError("--explain prints, and writes no file. Leave out --output, or add --json and redirect it.")
     if output := options.output:
-        for given in (options.input, *options.checked):
-            require_writable(output, given)
+        require_writable(output, options.input, *options.checked, *(options.evidence_file or ()))
     finds, columns = wants_finder(options), dict(options.column or ())
     source = Source(options.input, ("claim",), COLUMNS, columns, options.encoding, options.sheet, _OPTION_NAMES)
     verdicts = Counter[str]()

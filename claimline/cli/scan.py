@@ -2,7 +2,6 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from claimline.checking.columns import as_columns
@@ -16,10 +15,9 @@ from claimline.cli.opening import finder_for, open_model
 from claimline.cli.output import print_json, tell, warn
 from claimline.cli.results import print_scanned
 from claimline.documents.reader import read_document
-from claimline.errors import InputError
 from claimline.system.atomic_files import replacing
 from claimline.system.progress import progress_bar
-from claimline.tables.files import SUFFIXES, write_rows
+from claimline.tables.files import SUFFIXES, require_writable, write_rows
 
 if TYPE_CHECKING:
     from claimline.checking.loaded_model import LoadedModel
@@ -30,7 +28,8 @@ _OWN_COLUMNS = ("id", "claim", *Quoted.__annotations__)
 
 def main(options: Namespace) -> None:
     if output := options.output:
-        _require_writable(output, [options.file, *(options.evidence_file or ()), *options.checked])
+        inputs = [options.file, *(options.evidence_file or ()), *options.checked]
+        require_writable(output, *inputs, suffixes=(*page.SUFFIXES, *SUFFIXES))
     sources, content = fact_checks(options), read_document(options.file)
     scan = Scan(options.file.name, content, options.evidence, options.date, options.speaker)
     for each in (*content.left_out, *content.notices):
@@ -79,15 +78,6 @@ def _results(
     requests = (scan.request(each, documents) for each in spotted)
     checked = check_all(model, requests, finder and OtherDocuments(finder, own), journal)
     return (scan.result(each, with_earlier(result, archive)) for each, result in zip(spotted, checked, strict=True))
-
-
-def _require_writable(output: Path, inputs: Sequence[Path]) -> None:
-    if output.suffix.lower() not in (kinds := (*page.SUFFIXES, *SUFFIXES)):
-        raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(kinds)}.")
-    if not output.parent.is_dir() or output.is_dir():
-        raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
-    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
-        raise InputError(f"{output} is an input file. Name another, so that your own is kept.")
 
 
 def _as_row(result: Mapping[str, Any]) -> dict[str, Any]:

@@ -50,8 +50,6 @@ def with_places(result: Mapping[str, Any], documents: Sequence[Document]) -> dic
     changed = with_evidence(result)
     if result.get("parts"):
         changed["parts"] = list(map(with_evidence, result["parts"]))
-    if isinstance(result.get("omitted"), Mapping):
-        changed["omitted"] = placed(result["omitted"])
     return changed
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -100,12 +100,12 @@ def text_cells(record: Record) -> dict[str, str]:
     return {column_name(name): "" if is_blank(cell) else str(cell).strip() for name, cell in record.items()}
 
 
-def require_writable(output: Path, source: Path | None = None) -> None:
-    if output.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(SUFFIXES)}.")
+def require_writable(output: Path, *sources: Path, suffixes: Collection[str] = SUFFIXES) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise InputError(f"{output}: cannot write this kind of file. End its name with one of {', '.join(suffixes)}.")
     if not output.parent.is_dir() or output.is_dir():
         raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
-    if source and source.exists() and output.exists() and output.samefile(source):
+    if output.exists() and any(each.exists() and output.samefile(each) for each in sources):
         raise InputError(f"{output} is the input file. Name another, so that your own is kept.")
 
 

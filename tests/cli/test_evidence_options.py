@@ -74,7 +74,7 @@ class CitesTheLastSentence:
         cited = (
             {"text": each.text.splitlines()[-1], "source": each.source, "place": "sentence 2"} for each in documents
         )
-        return [{"evidence": [each], "parts": [{"evidence": [each]}], "omitted": each} for each in cited]
+        return [{"evidence": [each], "parts": [{"evidence": [each]}]} for each in cited]
 
 
 def test_results_name_places_and_a_bounded_list_of_skipped_files_also_when_resumed(tmp_path, encoder, monkeypatch):
@@ -90,7 +90,7 @@ def test_results_name_places_and_a_bounded_list_of_skipped_files_also_when_resum
             raise KeyboardInterrupt
     first, resumed = results
     cited = {"text": "The ferry is red.", "source": "ferry.txt", "place": "line 4"}
-    assert first == resumed and first["evidence"] == first["parts"][0]["evidence"] == [first["omitted"]] == [cited]
+    assert first == resumed and first["evidence"] == first["parts"][0]["evidence"] == [cited]
     assert list(explain_all(CitesTheLastSentence(), [Request("1", "A ferry.")], finder)) == [(first | {"id": None}, {})]
     assert first["skipped"][0] == "00.txt is left out: it holds no text."
     assert first["skipped"][20:] == ["And 5 more, which standard error names."]

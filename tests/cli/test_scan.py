@@ -131,7 +131,7 @@ def test_a_text_without_claims_still_gets_its_output(cli, desk, tmp_path):
     ("options", "message"),
     [
         (("--output", "page.pdf"), "End its name with one of .html"),
-        (("--checked", "checked.csv", "--output", "checked.csv"), "is an input file"),
+        (("--checked", "checked.csv", "--output", "checked.csv"), "is the input file"),
         (("--checked", "absent.csv"), "absent.csv is not a file or a folder"),
         (("--date", "soon"), "is not a date"),
     ],

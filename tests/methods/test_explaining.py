@@ -70,12 +70,32 @@ def test_the_reason_names_what_decided(claim, verdict, chances, text, reason):
     assert (reason_for(account), account.omitted) == (reason.format(f"“{text}”"), None)
 
 
-@pytest.mark.parametrize(("set_aside", "missing"), [(OTHER_PERIOD, "December 2019"), (UNNAMED, "Canada")])
+@pytest.mark.parametrize(("set_aside", "missing"), [(OTHER_PERIOD, "this for December 2019"), (UNNAMED, "Canada")])
 def test_an_unverified_claims_reason_says_what_the_evidence_has_nothing_on(set_aside, missing):
     finding = account_of("Canada added 9 jobs in December 2019.", "unverified", reading(WHOLE, SILENT, line())).finding
     nearest = replace(line(), set_aside=set_aside)
     dossier = replace(finding.dossier, evidence=Passage(), readings=(), passed_over=[nearest], unnamed=["Canada"])
     assert reason_for(Account(replace(finding, dossier=dossier))).startswith(f"The evidence has nothing on {missing}. ")
+
+
+@pytest.mark.parametrize(
+    ("claim", "texts", "opening"),
+    [
+        ("Pay is 4% and rent is 9%.", ["Rent is 3%.", "Pay is 4%."], "The claim says 9%; the evidence says 3%"),
+        ("In 2020 it employed 500 people.", ["Founded in 1950, it employs 300 people."], "The claim says 500;"),
+        ("The mill employs 500 people.", ["It closed 3 weeks ago."], "The evidence contradicts the claim"),
+    ],
+)
+def test_two_figures_are_set_against_each_other_only_if_they_are_of_the_same_thing(claim, texts, opening):
+    lines = [line(at, text) for at, text in enumerate(texts)]
+    readings = reading(WHOLE, REFUTES, *lines, of=claim), reading(PASSAGE, REFUTES, lines[0], of=claim)
+    assert reason_for(account_of(claim, "false", *readings)).startswith(opening)
+
+
+def test_a_long_sentence_is_shortened_but_keeps_its_catch():
+    text = f"{'As all now know ' * 8}the mill is open, {'and so it goes ' * 6}but only in July."
+    reason = reason_for(account_of("The mill is open.", "true", reading(WHOLE, SUPPORTS, line(0, text))))
+    assert re.search("“… .*the mill is open.*but only in July.”", reason)
 
 
 def test_a_rumour_is_called_one():

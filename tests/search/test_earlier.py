@@ -79,6 +79,21 @@ def test_the_nearest_is_the_same_claim_only_if_it_says_the_same(tmp_path, encode
     assert (found[0].check.claim, [each.same for each in found]) == (CLAIMS[nearest], [same, *[False] * 4])
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Tax went from 3% to 5%.", "Tax went from 5% to 3%."),
+        ("It cost $5 billion.", "It cost €5 billion."),
+        ("It cost $5 billion.", "It cost 8 billion."),
+        ("Rents doubled.", "Rents tripled."),
+        ("The bridge is safe.", "The bridge is unsafe."),
+        ("Garlic prevents measles.", "It is false that garlic prevents measles."),
+    ],
+)
+def test_an_order_a_currency_a_multiple_or_a_denial_makes_another_claim(one, other):
+    assert (differ(one, other), differ(other, one), differ(other, other)) == (True, True, False)
+
+
 @given(st.integers(2, 10**7), st.integers(2, 10**7), st.sampled_from(["{:,} people", "${}", "{} percent"]))
 def test_claims_differ_exactly_when_their_figures_do(one, other, form):
     first, second = (f"The plan gave the town {form.format(each)}." for each in (one, other))

@@ -24,13 +24,15 @@ class OwnText:
     def left_out_of(self, documents: Iterable[Document]) -> list[Document]:
         """A source from which a speaker quotes a sentence or two is still evidence."""
         documents = list(documents)
-        own = {each.source for each in documents if self._is_own(each)}
-        return [each for each in documents if each.source not in own]
+        files: dict[str, list[str]] = {}
+        for each in documents:
+            files.setdefault(_PAGE.sub("", each.source), []).extend(split_sentences(each.text))
+        own = {file for file, sentences in files.items() if self._is_own(file, sentences)}
+        return [each for each in documents if _PAGE.sub("", each.source) not in own]
 
-    def _is_own(self, document: Document) -> bool:
-        sentences = split_sentences(document.text)
+    def _is_own(self, file: str, sentences: Sequence[str]) -> bool:
         shared = sum(_key(sentence) in self._sentences for sentence in sentences)
-        if PurePath(_PAGE.sub("", document.source)).name == self._name:
+        if PurePath(file).name == self._name:
             return shared >= _SHARE_UNDER_ITS_NAME * len(sentences)
         return shared >= max(self._enough, _SHARE_OF_A_COPY * len(sentences))
 

@@ -12,7 +12,9 @@ TOKEN = re.compile(r"[$£€¥₹]?\w+(?:(?:[-'\u2019./]|,(?=\d{3}))\w+)*%?|\S")
 """A word, with its hyphens, its possessive and its unit, or a mark."""
 
 _SIGNED = re.compile(r"(?<!\w)[-\u2212](?=[\d$£€])|[$£€¥₹%]|\d+(?:[.,]\d+)*|[^\W\d]+")
-_SOUNDS_A_VOWEL = re.compile(r"(?i:(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|heir)|8|1[18]\b|[FHLMNRSX][A-Z]{1,2}\b")
+_SOUNDS_A_VOWEL = re.compile(
+    r"(?!U\.?[A-Z])(?i:(?!uni|us[eu]|eu|one\b)[aeiou]|hour|honest|heir)|8|1[18]\b|[FHLMNRSX][A-Z]{1,2}\b"
+)
 _WORD = re.compile(r"\s*(?:\d+(?:[.,]\d+)*|[^\W\d]+|\S)")
 _ILLEGIBLE = re.compile(r"[^ -}£€]|[<\\^`{}]")
 
@@ -38,8 +40,8 @@ def spliced(claim: str, start: int, end: int, new: str) -> str:
     if not new:
         rest = rest.lstrip(" " if head else " ,")
         head = head.rstrip(" ,") if rest[:1] in ",.;:!?)" else head.rstrip() + " " * bool(head)
-    if rest[:1].isalnum() and (article := re.search(r"\b([Aa])n? $", head)):
-        head = f"{head[: article.start()]}{article[1]}{'n' * bool(_SOUNDS_A_VOWEL.match(rest))} "
+    if rest[:1].isalnum() and (article := re.search(r"(?:\b(a)|^(A))n? $", head)):
+        head = f"{head[: article.start()]}{article[0][0]}{'n' * bool(_SOUNDS_A_VOWEL.match(rest))} "
     return _opening_like(claim, head + rest)
 
 
@@ -47,7 +49,11 @@ def as_typed(typed: str, claim: str, correction: str) -> str:
     """`claim` is `typed` in plain spelling. Its correction gets the typed one's spelling and letter case back."""
     if typed == claim:
         return correction
-    text = applied(typed, correction, "")
+    pieces: list[str] = []
+    for same, old, new in _aligned(_WORD.findall(typed), _WORD.findall(correction), _key):
+        respaced = [" " * new[0][0].isspace() + old[0].strip(), *old[1:]] if same and old[0].strip().isalnum() else old
+        pieces += respaced if same else new
+    text = _opening_like(typed, "".join(pieces).strip())
     return text.upper() if typed.isupper() else text
 
 
@@ -104,7 +110,8 @@ def marked(claim: str, correction: str) -> str:
 
 
 def _opening_like(claim: str, text: str) -> str:
-    return text[:1].upper() + text[1:] if claim[:1].isupper() else text
+    """A name such as iPhone keeps its small letter."""
+    return text[:1].upper() + text[1:] if claim[:1].isupper() and not text[1:2].isupper() else text
 
 
 def _legible_words(text: str) -> list[str]:

@@ -27,7 +27,7 @@ _RESTATES = 0.6
 
 
 def qualified(wrong: WrongClaim) -> Iterator[str]:
-    start, claimed = re.sub(r"[.! ]+([\"”]?)\s*$", r"\1", wrong.claim), stems(wrong.claim)
+    start, claimed = re.sub(r"(?<!\.[A-Z])[.! ]+([\"”]?)\s*$", r"\1", wrong.claim), stems(wrong.claim)
 
     def is_news(clause: str) -> bool:
         fits = _FEWEST_WORDS <= len(clause.split()) <= _MOST_WORDS and not _ABOUT_THE_CHECK.search(clause)

@@ -69,9 +69,7 @@ def with_aligned_words(wrong: WrongClaim) -> Iterator[str]:
     ours = list(TOKEN.finditer(wrong.claim.rstrip(".")))
     for text in _restating(wrong):
         theirs = list(TOKEN.finditer(text))
-        matcher = SequenceMatcher(
-            None, *([each[0].lower() for each in side] for side in (ours, theirs)), autojunk=False
-        )
+        matcher = SequenceMatcher(None, _keys(ours), _keys(theirs), autojunk=False)
         for kind, start, end, first, last in matcher.get_opcodes():
             old = wrong.claim[ours[start].start() : ours[end - 1].end()] if kind == "replace" else ""
             is_one_phrase = end - start <= _SPAN_WORDS and not re.search(r"[,;:()]", old)
@@ -82,6 +80,10 @@ def with_aligned_words(wrong: WrongClaim) -> Iterator[str]:
                 if first < stop <= first + _SPAN_WORDS and stems(theirs[stop - 1][0]):
                     new = text[theirs[first].start() : theirs[stop - 1].end()]
                     yield spliced(wrong.claim, ours[start].start(), ours[end - 1].end(), new)
+
+
+def _keys(tokens: list[re.Match[str]]) -> list[str]:
+    return [each[0].lower() for each in tokens]
 
 
 def _restating(wrong: WrongClaim) -> list[str]:

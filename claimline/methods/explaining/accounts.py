@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from claimline.labels import UNVERIFIED
 from claimline.methods.detection.detector import Detector
+from claimline.methods.explaining.exchanges import answer_to
 from claimline.methods.explaining.gaps import Conflict, conflict_in, unmentioned
 from claimline.methods.explaining.sway import swaying_lines
 from claimline.methods.reading.candidates import Candidate
@@ -59,6 +60,10 @@ class Account:
         return conflict_in(self.finding.dossier, leading[:1] if self.finding.summed_up < 0.5 else [])
 
     @cached_property
+    def is_refuted(self) -> bool:
+        return not self.is_supported and bool(self._readings_that(Stance.REFUTES))
+
+    @cached_property
     def is_mixed(self) -> bool:
         """Whether the reader finds one part shown and another not."""
         shown = {each.impression.stance is Stance.SUPPORTS for each in self.finding.dossier.of(Scope.PART)}
@@ -77,8 +82,10 @@ class Account:
     @cached_property
     def omitted(self) -> Candidate | None:
         """The line with the fact left out. A claim that is half-true for a wrong or unshown part leaves none out."""
-        leaves_out = self.finding.verdict == "half-true" and not (self.conflict or self.is_mixed or self.unmentioned)
-        return self.swaying if leaves_out else None
+        is_otherwise_wrong = self.conflict or self.is_mixed or self.unmentioned or self.finding.disagreement
+        if self.finding.verdict != "half-true" or is_otherwise_wrong or not self.swaying:
+            return None
+        return self.swaying if stems(self.swaying.read) - stems(self.finding.dossier.claim) else None
 
     @cached_property
     def deciding(self) -> list[Cited]:
@@ -97,8 +104,9 @@ class Account:
         else:
             sided = [Cited(line, side) for side in (Stance.REFUTES, Stance.SUPPORTS) for line in self._lines_that(side)]
             if self.omitted:
-                is_alone = len(finding.dossier.evidence.shown.lines) == 1
-                found.append(Cited(self.omitted, sided[0].stance if sided and is_alone else Stance.NEUTRAL))
+                found.append(
+                    next((each for each in sided if each.line == self.omitted), Cited(self.omitted, Stance.NEUTRAL))
+                )
             found += sided or [Cited(line, Stance.NEUTRAL) for line in self._covering]
         if finding.disagreement:
             found += [each for reading in finding.dossier.of(Scope.PASSAGE) for each in _cited_by(reading)]
@@ -122,7 +130,7 @@ class Account:
             verdicts = [verdict] * len(readings)
         elif verdict == UNVERIFIED:
             verdicts = [UNVERIFIED if at == weakest or each == "false" else each for at, each in enumerate(verdicts)]
-        elif verdict not in verdicts and not (verdict == "half-true" and self.is_mixed):
+        elif verdict not in verdicts and (verdict == "false" or set(verdicts) in ({"true"}, {UNVERIFIED})):
             verdicts[weakest] = verdict
         return [
             Part(each.statement, said, self._for_part(each, said))
@@ -171,7 +179,7 @@ def accounts_of(findings: Sequence[Finding], detector: Detector) -> list[Account
 
 
 def covering(statement: str, passage: Passage) -> list[Candidate]:
-    """The few lines of a passage that between them say the most of a statement. A question brings its answer."""
+    """The few lines of a passage that between them say the most of a statement. A question stands for its answer."""
     lines, missing = sorted(passage.shown.lines, key=rank), stems(statement)
     chosen: list[Candidate] = []
     while lines and len(chosen) < _MOST_TOGETHER:
@@ -180,19 +188,9 @@ def covering(statement: str, passage: Passage) -> list[Candidate]:
         best = merits.index(max(merits))
         if chosen and gains[best] < _WORTH_CITING:
             break
-        chosen += [each for each in exchange_of(lines.pop(best), passage.lines) if each not in chosen]
-        missing -= stems(" ".join(each.read for each in chosen))
-    return chosen
-
-
-def exchange_of(line: Candidate, lines: Iterable[Candidate]) -> list[Candidate]:
-    """A line alone, or a question with what follows it in its document."""
-    document = sorted((each for each in lines if each.place[0] == line.place[0]), key=lambda each: each.place)
-    near = [each for each in document if 0 <= line.place[1] - each.place[1] <= 2 and each.read.endswith("?")]
-    if not near:
-        return [line]
-    last = max(line.place[1], near[-1].place[1] + 2)
-    return [each for each in document if near[-1].place[1] <= each.place[1] <= last]
+        missing -= stems(lines[best].read)
+        chosen.append(answer_to(lines.pop(best), passage.lines))
+    return list(dict.fromkeys(chosen))
 
 
 def _detector_counts(finding: Finding) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from claimline.methods.reading.arithmetic import rivals_of, unconfirmed
+from claimline.methods.reading.arithmetic import rivals_of, unconfirmed, words_around
 from claimline.methods.reading.candidates import Candidate
 from claimline.methods.reading.readings import Dossier
 from claimline.methods.reading.words import stems, wordy
-from claimline.text.numbers import quantities
+from claimline.text.numbers import Quantity, quantities
 
 _WORD = re.compile(r"[$£€]?\w+(?:[-.,'/]\w+)*%?")
 _MOST_PHRASES = 3
@@ -21,17 +21,24 @@ class Conflict(NamedTuple):
 
 
 def conflict_in(dossier: Dossier, deciding: Sequence[Candidate]) -> Conflict | None:
-    """A figure of the claim that the evidence does not bear out, and the deciding line's own for the same thing."""
+    """A figure of the claim that is not borne out, and the deciding line's own for the same thing. Years come last."""
     claim, sums = dossier.claim, dossier.sums
     for line in deciding:
-        for wanted in unconfirmed(claim, [line.read, sums.note]):
-            rivals = rivals_of(wanted, claim, line.read)
-            if wanted.unit == "count":
-                rivals = [each for each in rivals if each.counted & wanted.counted or len(rivals) == 1]
+        doubted = unconfirmed(claim, [line.read, sums.note])
+        # In a long report, a figure may well stand elsewhere for something else.
+        doubted = [each for each in doubted if each in unconfirmed(claim, [dossier.evidence.shown.text])] or doubted
+        for wanted in sorted(doubted, key=lambda each: each.unit == "year"):
+            rivals = [
+                each for each in rivals_of(wanted, claim, line.read) if _is_of_the_same(wanted, claim, each, line.read)
+            ]
             # A change that was worked out stands in neither of the figures that it came from.
             if rivals and (not sums.note or wanted.unit == "year" or sums.wrong_unit):
                 return Conflict(claim[wanted.start : wanted.end], line.read[rivals[0].start : rivals[0].end], line)
     return None
+
+
+def _is_of_the_same(wanted: Quantity, claim: str, given: Quantity, sentence: str) -> bool:
+    return bool(wanted.counted & given.counted or words_around(wanted, claim) & words_around(given, sentence))
 
 
 def unmentioned(dossier: Dossier) -> list[str]:

@@ -9,6 +9,7 @@ from claimline.methods.reading.candidates import OTHER_PERIOD, Candidate
 from claimline.methods.reading.periods import Period
 from claimline.methods.reading.readings import Dossier
 from claimline.records import Stance
+from claimline.text.numbers import quantities
 
 NO_EVIDENCE = "There is no evidence to check the claim against."
 
@@ -34,7 +35,9 @@ def reason_for(account: Account) -> str:
         return closed(f"The evidence does not mention {_listed(account.unmentioned)}. It says {quoted(first, dossier)}")
     opening = _opening(account)
     if dossier.sums.note and first in dossier.evidence.deciding:
-        return f"{closed(f'{opening}: {quoted(first, dossier)}')} {dossier.sums.note.replace('. It ', ', so it ')}"
+        figures = (each for each in dossier.evidence.deciding if each == first or any(quantities(each.read)))
+        quotes = " and ".join(dict.fromkeys(quoted(each, dossier) for each in figures))
+        return f"{closed(f'{opening}: {quotes}')} {dossier.sums.note.replace('. It ', ', so it ')}"
     return closed(f"{opening}: {' and '.join(_quotes(account))}")
 
 
@@ -45,7 +48,17 @@ def _opening(account: Account) -> str:
         return "The evidence bears the claim out" if plainly else "The evidence leans towards the claim"
     if verdict == "false":
         return "The evidence contradicts the claim" if plainly else "The evidence weighs against the claim"
-    return "The claim leaves this out" if account.is_supported else "The evidence bears out only a part of the claim"
+    if account.is_supported:
+        return (
+            "The claim leaves this out"
+            if account.omitted
+            else "The evidence says much the same, but not clearly enough"
+        )
+    return (
+        "The evidence goes against the claim, at least in part"
+        if account.is_refuted
+        else "The evidence stops short of the claim"
+    )
 
 
 def _quotes(account: Account) -> list[str]:
@@ -86,7 +99,7 @@ def _what_is_missing(account: Account) -> str:
 def _why_nothing_counts(dossier: Dossier) -> str:
     nearest = next(iter(dossier.passed_over), None)
     if nearest and nearest.set_aside == OTHER_PERIOD:
-        missing, other = str(Period.of(dossier.claim)), "period"
+        missing, other = f"this for {Period.of(dossier.claim)}", "period"
     else:
         missing, other = " or ".join(dossier.unnamed) or f"“{dossier.claim.rstrip('.')}”", "subject"
     lacking = f"The evidence has nothing on {missing}"

@@ -110,7 +110,7 @@ def rivals_of(wanted: Quantity, claim: str, sentence: str) -> list[Quantity]:
 
     def likeness(given: Quantity) -> tuple[bool, int]:
         same_digits = _digits(sentence[given.start : given.end]) == _digits(claim[wanted.start : wanted.end]) != ""
-        shared = len(wanted.counted & given.counted) + len(_around(wanted, claim) & _around(given, sentence))
+        shared = len(wanted.counted & given.counted) + len(words_around(wanted, claim) & words_around(given, sentence))
         return same_digits, shared
 
     rivals = [
@@ -122,7 +122,7 @@ def rivals_of(wanted: Quantity, claim: str, sentence: str) -> list[Quantity]:
     return sorted(rivals, key=likeness, reverse=True)
 
 
-def _around(figure: Quantity, text: str) -> frozenset[str]:
+def words_around(figure: Quantity, text: str) -> frozenset[str]:
     return stems(" ".join([*text[: figure.start].split()[-5:], *text[figure.end :].split()[:3]]))
 
 

@@ -70,7 +70,7 @@ class Dossier:
     """In those documents."""
     readings: Sequence[Reading] = ()
     unnamed: Sequence[str] = ()
-    """The claim's names that neither the evidence nor, without any, the nearest line holds."""
+    """Where nothing bears on the claim, its names that no document has."""
     unread: Sequence[Candidate] = ()
     """The best lines that count, and for which there was no room."""
 
@@ -121,7 +121,7 @@ def plan(question: Question, reader: Reader, encoder: Encoder, settings: Passage
         line.spelt_out for number in {each.place[0] for each in evidence.lines} for line in outlines[number].lines
     ]
     unfound, words = stems(claim).difference(*map(stems, bearing)), sum(len(text.split()) for text in bearing)
-    unnamed = subject.missing_from(evidence.text or "".join(each.read for each in passed_over[:1]))
+    unnamed = [] if evidence.lines else subject.missing_from(" ".join(each.text for each in question.documents))
     unread = sorted((each for each in candidates if not each.set_aside and each not in evidence.lines), key=rank)[:3]
     named = subject.share_named(evidence.text)
     dossier = Dossier(claim, evidence, passed_over, sums, named, unfound, words, (), unnamed, unread)

@@ -10,7 +10,7 @@ from claimline.text.sentences import split_sentences
 
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\. ?\d| (?:more|less|fewer) than|,)|never|none|nobody|nothing|neither|cannot"
-    r"|(?:fail|refus)(?:e?s|ed) to)\b|n['\u2019]t\b",
+    r"|(?:false|untrue|a myth) that|(?:fail|refus)(?:e?s|ed) to)\b|n['\u2019]t\b",
     re.IGNORECASE,
 )
 _CLAUSE = re.compile(r"[;:\u2014]|,? (?:but|because|although|while|if|so) ")
@@ -27,9 +27,12 @@ _OPPOSITES = [
         ("(?:vot(?:e[sd]?|ing)) for|support(?:s|ed)?", "(?:vot(?:e[sd]?|ing)) against|oppos(?:e[sd]?)"),
         ("open(?:s|ed)?", "clos(?:e[sd]?)|shut"),
         ("won|wins?", "lost|loses?"),
-        ("legal", "illegal"),
+        ("doubled?", "tripled?|trebled?|quadrupled?"),
     )
 ]
+_DENYING_PREFIXES = ("un", "il", "in", "im", "dis", "non")
+_CURRENCY = re.compile(r"[$£€¥₹](?=\d)")
+_MOVE = re.compile(r"\bfrom \D?([\d.,]*\d)\D{0,20}? to \D?([\d.,]*\d)")
 _MONTH = re.compile(rf"(?<=\w )(?:{'|'.join(calendar.month_name[1:])})\b")
 _NAME = re.compile(r"\b[A-Z][^\W\d_]+")
 _SHARED_BESIDE_NAMES = 0.75
@@ -39,9 +42,10 @@ def differ(claim: str, earlier: str) -> bool:
     """A long post is compared by the sentence that has most of the earlier claim's words."""
     if _other_figure(list(quantities(claim)), list(quantities(earlier))):
         return True
-    our_months, their_months = set(_MONTH.findall(claim)), set(_MONTH.findall(earlier))
-    if our_months - their_months and their_months - our_months:
-        return True
+    for pattern in (_MONTH, _CURRENCY, _MOVE):
+        ours, theirs = set(pattern.findall(claim)), set(pattern.findall(earlier))
+        if ours - theirs and theirs - ours:
+            return True
     wanted = terms(earlier)
     nearest = max(split_sentences(claim) or [claim], key=lambda sentence: len(terms(sentence) & wanted))
     return (
@@ -55,9 +59,14 @@ def _other_figure(ours: Sequence[Quantity], theirs: Sequence[Quantity]) -> bool:
     """Each has a figure that the other lacks, and the two are of one kind. One more figure is only more detail."""
 
     def unmatched(some: Sequence[Quantity], others: Sequence[Quantity]) -> set[str]:
-        return {each.unit.replace("points", "percent") for each in some if not any(_same(each, o) for o in others)}
+        return {kind for each in some for kind in _kinds(each) if not any(_same(each, other) for other in others)}
 
     return bool(unmatched(ours, theirs) & unmatched(theirs, ours))
+
+
+def _kinds(figure: Quantity) -> list[str]:
+    """Millions of money are often written without their currency."""
+    return [figure.unit.replace("points", "percent"), *["millions"] * (figure.value >= 1e6)]
 
 
 def _same(one: Quantity, other: Quantity) -> bool:
@@ -81,7 +90,14 @@ def _denies(text: str, shared: frozenset[str]) -> bool:
 
 def _opposed(one: str, other: str) -> bool:
     sides = ([[bool(side.search(text)) for side in pair] for text in (one, other)] for pair in _OPPOSITES)
-    return any(sorted(found) == [[False, True], [True, False]] for found in sides)
+    ours, theirs = (set(re.findall(r"[a-z]{4,}", text.lower())) for text in (one, other))
+    prefixed = (
+        prefix + word in denying - plain
+        for plain, denying in ((ours, theirs), (theirs, ours))
+        for word in plain - denying
+        for prefix in _DENYING_PREFIXES
+    )
+    return any(sorted(found) == [[False, True], [True, False]] for found in sides) or any(prefixed)
 
 
 def _other_name(one: str, other: str) -> bool:

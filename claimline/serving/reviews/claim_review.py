@@ -50,11 +50,11 @@ def _rating(checked: Checked) -> dict[str, Any]:
     automatic = f"Automatic verdict of the model {checked.result['model']}. No person has reviewed it."
     # The reason is the model's, so it does not explain another rating that a person gave.
     agrees = VERDICT_OF.get(rating, rating) == checked.result["verdict"]
-    origin = "Rated by a person." if checked.review else automatic
+    origin, reason = "Rated by a person." if checked.review else automatic, checked.result["reason"]
     return {
         "@type": "Rating",
         **scale,
         # The name is all that many readers of ClaimReview show.
         "alternateName": name if checked.review else f"{name} (automatic)",
-        "ratingExplanation": f"{checked.result['reason']} {origin}" if agrees and checked.result["reason"] else origin,
+        "ratingExplanation": f"{origin} The model's reason: {reason}" if agrees and reason else origin,
     }
