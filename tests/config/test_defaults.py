@@ -28,7 +28,7 @@ def release(monkeypatch):
 
 
 def test_choices_stay_the_rest_follow_and_run_says_which_once(workspace, file, release, cli):
-    replace_in(file, "beams: 12", "beams: 4")
+    replace_in(file, "beams: 6", "beams: 4")
     replace_in(file, "words: 130", "words: 90")
     before = file.read_text()
     release(edit={"beams": 8}, retrieve={"sentences": 5})
@@ -46,7 +46,7 @@ def test_choices_stay_the_rest_follow_and_run_says_which_once(workspace, file, r
 
 
 def test_a_deleted_line_hands_a_choice_back_and_comments_are_kept(file, release):
-    replace_in(file, "beams: 12", "beams: 4  # mine")
+    replace_in(file, "beams: 6", "beams: 4  # mine")
     replace_in(file, "  words: 130\n", "")
     release(shorten={"words": 50})
     assert (update_params(file).shorten.words, "beams: 4  # mine" in file.read_text()) == (50, True)
@@ -57,7 +57,7 @@ def test_a_deleted_line_hands_a_choice_back_and_comments_are_kept(file, release)
 def test_restored_values_count_as_choices(file, release):
     release(edit={"beams": 8})
     keep_as_chosen(file)
-    assert update_params(file).edit.beams == 12
+    assert update_params(file).edit.beams == 6
 
 
 def test_only_reading_changes_no_file(workspace, file, release):

@@ -25,7 +25,7 @@ def test_an_editor_parameter_reruns_neither_checker_nor_detector(copy, cli):
     set_params(copy, train_editor={"learning_rate": 0.0002})
     stages = json.loads(cli("-C", copy, "run", "--dry", "--json").out)["stages"]
     stale = {stage["name"]: stage["reasons"] for stage in stages if stage["status"] != "up to date"}
-    assert list(stale) == ["train_editor", "edit", "judge_edits", "evaluate", "bundle"]
+    assert list(stale) == ["train_editor", "train_ranker", "edit", "judge_edits", "evaluate", "bundle"]
     assert stale["train_editor"] == ["parameter train_editor changed"]
 
 
@@ -69,7 +69,7 @@ def test_plain_dvc_runs_a_stage_and_the_flow_takes_it_as_done_from_any_folder(co
     for folder in (copy.parent, copy, copy / "reports"):
         monkeypatch.chdir(folder)
         stages = json.loads(cli("-C", copy, "run", "train_editor", "--dry", "--json").out)["stages"]
-        assert [stage["reasons"] for stage in stages] == [*[[]] * 4, ["input data/roles/pairs.parquet changed"]]
+        assert [stage["reasons"] for stage in stages] == [*[[]] * 9, ["input data/roles/pairs.parquet changed"]]
 
 
 def test_a_moved_workspace_loads_its_own_models(copy):

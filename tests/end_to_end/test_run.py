@@ -70,7 +70,7 @@ def test_every_training_stage_has_an_mlflow_run(client):
         logged = client.get_run(tags[f"run.{stage}"])
         assert logged.info.run_name == stage
         assert "@" in logged.data.params["base_model"]
-        assert any(name.startswith(("validation_", "left_out_")) for name in logged.data.metrics)
+        assert any(name.startswith(("validation_", "left_out_", "spotter_f1")) for name in logged.data.metrics)
 
 
 def test_the_figures_can_be_recomputed_from_the_predictions(real):

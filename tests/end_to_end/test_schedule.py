@@ -42,6 +42,7 @@ def test_a_scrambled_batch_is_quarantined_and_the_next_clean_one_is_promoted(mon
     assert (clean["published"]["champion"], clean["incoming"]) == (3, {"quarantined": 300, "taken": 20})
     assert {"train_checker", "train_detector"} <= ran(clean)
     assert not ran(clean) & {"ingest_liar", "train_retriever", "train_tagger", "tag_roles", "train_editor"}
+    assert not ran(clean) & {"train_ranker", "train_spotter"}
     assert (ran(idle), idle["published"]["registered"], idle["drift"]) == (set(), [], None)
 
 

@@ -139,7 +139,7 @@ def test_markup_in_a_claim_a_document_or_a_file_name_stays_text(page):
     expect(page.locator("#claim h2")).to_have_text(text)
     expect(page.locator("#sheet")).to_contain_text(name)
     expect(page.locator("#claim")).to_contain_text("Claim <b>1</b>")
-    expect(page.locator("blockquote").first).to_contain_text("<script>")
+    expect(page.locator("figure blockquote").first).to_contain_text("<script>")
     assert page.locator("main script, main img, #claim b").count() == 0
     assert page.evaluate("window.ran") is None
 

@@ -23,13 +23,15 @@ def test_the_reference_scores_100_and_nothing_scores_more(claim, edited, referen
     assert sari(claim, reference, reference) == 100 >= sari(claim, edited, reference) >= 0
 
 
-def test_a_missing_correction_is_a_miss():
+def test_a_claim_without_a_correction_counts_as_unedited():
     claim, reference = "The film came out in May .", "The film came out in June ."
     edits = pd.DataFrame({"id": ["a", "b"], "edited": ["the film came out in June.", None], "judged": ["true", None]})
     edits = edits.assign(system="x", corpus="c", claim=claim, reference=reference, supported=[True, False])
     figures = editor_figures(edits, EvaluationSettings())["c"]["x"]
     names = ["edited", "judged_true", "supported", "exact", "sari", "supported_of_edits"]
-    assert [figures[name]["value"] for name in names] == [0.5, 0.5, 0.5, 0.5, 50, 1]
+    unedited = 100 * (10 / 11 + 8 / 9 + 6 / 7 + 4 / 5) / 12
+    expected = [0.5, 0.5, 0.5, 0.5, (100 + unedited) / 2, 1]
+    assert [figures[name]["value"] for name in names] == pytest.approx(expected, abs=1e-4)
 
 
 def test_each_refuted_claim_takes_its_twin_as_the_reference(sample):

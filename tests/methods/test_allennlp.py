@@ -11,7 +11,7 @@ import pytest
 from claimline.corpora.ewt_propbank import read_treebank
 from claimline.errors import ClaimlineError, InputError
 from claimline.inference.runtime import Runtime
-from claimline.methods.editing.maskers import masked_claims
+from claimline.methods.editing.paper import masked_claims
 from claimline.methods.editing.parsing import archives as fetching
 from claimline.methods.editing.parsing.allennlp import ARCHIVES, AllenNlp
 from claimline.methods.editing.parsing.allennlp_environment import PYTHON_VARIABLE, worker_python
@@ -31,7 +31,7 @@ def archives(tmp_path_factory):
     gold = read_treebank(CHECKOUT / "data/sample/ewt_propbank")["train"]
     rows = [parse._replace(frames=[as_tags(frame, len(parse.words)) for frame in parse.frames]) for parse in gold]
     (folder / "parses.json").write_text(json.dumps(rows))
-    run(python, CHECKOUT / "tests/allennlp_archives.py", "parses.json", folder, 8, cwd=folder)
+    run(python, CHECKOUT / "tests/support/allennlp_archives.py", "parses.json", folder, 8, cwd=folder)
     return {
         "roles_archive": str(folder / "srl/model.tar.gz"),
         "constituents_archive": str(folder / "ptb_trees/model.tar.gz"),

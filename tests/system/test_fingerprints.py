@@ -33,7 +33,7 @@ def changed(workspace, package):
 
 
 def test_a_change_of_code_or_of_a_bundled_file_reaches_only_the_stages_that_use_it(package, changed):
-    replace_in(package / "methods/editing/guards.py", *CHANGE)
+    replace_in(package / "methods/editing/correcting.py", *CHANGE)
     assert changed() == {"edit", "bundle", "study_editors"}
     replace_in(package / "corpora/liar_plus.py", *CHANGE)
     replace_in(package / "resources/templates/page.html", "<body>", "<body >")
@@ -48,6 +48,7 @@ def test_a_change_of_code_or_of_a_bundled_file_reaches_only_the_stages_that_use_
         "train_detector",
         "read_evidence",
         "train_judge",
+        "gather_corrections",
         "evaluate",
     }
 

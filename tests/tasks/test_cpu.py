@@ -24,9 +24,8 @@ def test_cpu_runs_from_its_sources_to_a_registered_model_that_quotes_its_documen
     create_workspace(workspace := tmp_path / "cpu", "cpu", sample)
     monkeypatch.chdir(workspace)
     # Only amounts are lowered. The tiny language model has two layers.
-    sizes = {
-        name: QUICK[name] for name in ("group_topics", "train_tagger", "tag_roles", "edit", "evaluate", "read_evidence")
-    }
+    lowered = ("group_topics", "read_evidence", "train_tagger", "tag_roles", "gather_corrections", "edit", "evaluate")
+    sizes = {name: QUICK[name] for name in lowered}
     few = {"train_detector": {"lessons": 4}, "train_editor": {"lessons": 10}, "train_checker": {"wording_layers": 1}}
     set_params(workspace, models=tiny_models, **sizes, **few)
     run_stages(*read_yaml(CHECKOUT / "dvc.yaml")["stages"])

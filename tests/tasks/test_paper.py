@@ -52,6 +52,7 @@ def finished(paper, sample, served, tiny_models, run_stages):
         train_checker=ONCE,
         train_detector=ONCE,
         train_tagger={"backend": "builtin", "batch_size": 8},
+        gather_corrections={"for_ranker": 6},
         train_editor=ONCE,
         tag_roles={"pairs": 10},
         edit={"claims": 2},
@@ -60,7 +61,9 @@ def finished(paper, sample, served, tiny_models, run_stages):
 
 
 @pytest.mark.usefixtures("finished")
-def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server(paper, served, run_stages, monkeypatch):
+def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server(
+    paper, served, tiny_models, run_stages, monkeypatch
+):
     manifest = paper / "models" / "bundle" / "claimline.json"
     declared = json.loads(manifest.read_text())
     assert declared["servers"] == {"llm": {"backend": "openai", "model": served.model, "url": served.url}}
@@ -76,8 +79,8 @@ def test_paper_runs_from_its_sources_to_a_model_that_calls_its_server(paper, ser
     with pytest.raises(ClaimlineError, match=f"at {url} does not answer"):
         Chain(manifest, "1")
 
-    set_params(paper, models={"edit_judge": "models/nli"})
-    with pytest.raises(InputError, match=r"models\.edit_judge is models\.nli"):
+    set_params(paper, models={"edit_judge": tiny_models["reader"]})
+    with pytest.raises(InputError, match=r"models\.edit_judge is models\.reader"):
         run_stages("judge_edits")
 
 

@@ -9,7 +9,6 @@ import pytest
 
 import claimline
 from claimline.checking.loaded_model import LoadedModel
-from claimline.checking.results import FIELDS
 from claimline.config.params import profile_values
 from claimline.config.params_file import load_params, update_params
 from claimline.registry.connection import Registry
@@ -34,7 +33,8 @@ def lines(text):
 
 
 def with_todays_fields(results):
-    return [dict.fromkeys(FIELDS) | result for result in results]
+    later = {"reason": None, "parts": [], "omitted": None, "earlier": [], "skipped": []}
+    return [later | result for result in results]
 
 
 def test_a_stopped_check_resumes_and_gives_the_releases_answers(released, cli, monkeypatch):
@@ -42,7 +42,9 @@ def test_a_stopped_check_resumes_and_gives_the_releases_answers(released, cli, m
     checked, results = [], LoadedModel.results
     monkeypatch.setattr(LoadedModel, "results", lambda model, rows: checked.extend(rows) or results(model, rows))
     done = cli("-C", "workspace", "check", "--input", "claims.json", "--output", "out.json", "--json")
-    assert lines(done.out) == with_todays_fields(released.answers["1"])
+    found = lines(done.out)
+    assert [result | {"earlier": []} for result in found] == with_todays_fields(released.answers["1"])
+    assert [(each["id"], each["rating"]) for each in found[0]["earlier"][:1]] == [("review-1", "false")]
     assert ("Resuming" in done.err, len(checked)) == (True, 3)
     assert len({result["probabilities"]["true"] for result in released.answers["1"][:-1]}) > 10
     assert not list(released.workspace.glob("mlartifacts/**/__pycache__/findings*"))
@@ -118,7 +120,8 @@ def test_mlflow_runs_an_old_and_a_new_version_in_one_process_each_with_its_own_c
         sys.executable, "-B", "-c", ANALYST, released.claims, 1, 3, cwd=released.folder, MLFLOW_TRACKING_URI=registry
     )
     new = lines(cli("-C", upgraded.workspace, "check", "--input", released.claims, "--model", "3", "--json").out)
-    assert lines(done.stdout) == [released.answers["1"][:3], new[:3]]
+    of_the_model = [{name: row[name] for name in row.keys() - {"earlier", "skipped"}} for row in new[:3]]
+    assert lines(done.stdout) == [released.answers["1"][:3], of_the_model]
 
 
 def test_mlflow_runs_an_old_version_with_its_own_code_beside_the_installed_one(released, monkeypatch):
