@@ -31,6 +31,8 @@ from claimline.registry.tracking import log_training
 from claimline.registry.versions import list_versions
 from claimline.system.atomic_files import write_if_changed
 
+_READ_CORPORA = ("ingest_liar", "ingest_claims", "ingest_new", "ingest_paraphrases", "ingest_treebank", "train_spotter")
+
 
 @dataclass
 class Run:
@@ -95,7 +97,7 @@ class Run:
         if (self.workspace / "params.yaml").read_bytes() != self.plan.params_file:
             raise ClaimlineError("params.yaml changed during the run, so nothing is published. Run again.")
         read: dict[str, str] = {}
-        for stage in ("ingest_liar", "ingest_claims", "ingest_new", "ingest_paraphrases", "ingest_treebank"):
+        for stage in _READ_CORPORA:
             read |= input_digests(self.workspace, stage)
         data = {
             corpus: md5

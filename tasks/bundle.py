@@ -5,42 +5,31 @@ import pandas as pd
 
 from claimline.checking.chain import Chain
 from claimline.checking.manifest import CHAIN
+from claimline.checking.pipeline import SECTIONS
 from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.evaluation.controls import OURS
 from claimline.inference.llm.settings import LlmSettings
 from claimline.inference.models.files import copy_model
 from claimline.labels import ALL_VERDICTS, UNVERIFIED, VERDICT_OF
-from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.editing.parsing.settings import TaggerSettings
 from claimline.methods.editing.settings import EditSettings
 from claimline.methods.rating.checkers.kinds import keeps_base
 from claimline.methods.rating.checkers.settings import CheckerSettings
 from claimline.methods.rating.settings import ArgumentSettings
-from claimline.methods.reading.settings import PassageSettings
-from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.registry.bundling import copy_code, write_cards, write_manifests
 from claimline.registry.example import EXAMPLE
-from claimline.settings import Settings
 from claimline.tasks.support import gates
 from claimline.tasks.support.checkers import checker_folder
 from claimline.tasks.support.models import nli_folder, pretrained
 from claimline.tasks.support.stage import Stage
 
-_SECTIONS: dict[str, type[Settings]] = {
-    "retrieve": RetrievalSettings,
-    "argue": ArgumentSettings,
-    "train_checker": CheckerSettings,
-    "passages": PassageSettings,
-    "shorten": ShorteningSettings,
-    "edit": EditSettings,
-}
 # A subsample's size and the places of files have no bearing on a result.
 _OF_THE_RUN = {"claims", "roles_archive", "constituents_archive"}
 
 
 def run(stage: Stage) -> None:
     folder = stage.folder("models/bundle")
-    settings = {name: stage.settings(shape, name) for name, shape in _SECTIONS.items()}
+    settings = {name: stage.settings(shape, name) for name, shape in SECTIONS.items()}
     roles = {"encoder": "encoder", "reader": "reader"}
     copy_model(nli_folder(stage), folder / "nli")
     llms = {role: stage.value(f"models.{role}") for role in ("llm", "second_reader")}

@@ -39,8 +39,19 @@ from claimline.methods.retrieval.retrieval import Retriever
 from claimline.methods.retrieval.settings import RetrievalSettings
 from claimline.methods.spotting.spotter import Spotter
 from claimline.records import Case, Document
+from claimline.settings import Settings
 from claimline.text.parses import Parser
 from claimline.text.sentences import split_sentences
+
+SECTIONS: dict[str, type[Settings]] = {
+    "retrieve": RetrievalSettings,
+    "argue": ArgumentSettings,
+    "train_checker": CheckerSettings,
+    "passages": PassageSettings,
+    "shorten": ShorteningSettings,
+    "edit": EditSettings,
+}
+"""Those of params.yaml that go into every bundle."""
 
 _MOST_SENTENCES = 500
 
@@ -50,6 +61,8 @@ class Models:
 
     def __init__(self, folder: Path, manifest: Manifest, runtime: Runtime) -> None:
         self.folder, self.settings = folder, manifest.settings
+        for section in SECTIONS.keys() & self.settings:
+            SECTIONS[section](**self.settings[section])
         self.encoder = Encoder(folder / "encoder", runtime)
         self.nli = Nli(folder / "nli", runtime)
         self.llm, self._second_reader = (self._open_llm(role, manifest, runtime) for role in ("llm", "second_reader"))

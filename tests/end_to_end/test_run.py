@@ -61,7 +61,7 @@ def test_a_registered_model_has_its_signature_example_metrics_and_digests(real, 
     assert published.data.metrics
     locked = read_yaml(real.workspace / "dvc.lock")["stages"]["ingest_liar"]["deps"][1]["md5"]
     digests = {each.dataset.name: each.dataset.digest for each in published.inputs.dataset_inputs}
-    assert (len(digests), f"{digests['liar_plus']}.dir") == (13, locked)
+    assert (len(digests), f"{digests['liar_plus']}.dir") == (14, locked)
 
 
 def test_every_training_stage_has_an_mlflow_run(client):
