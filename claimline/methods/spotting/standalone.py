@@ -158,7 +158,7 @@ class _Context:
             if not is_bare or is_conjunction or len(known) != 1 or noun in _described_in(text[: found.start()]):
                 return found[0]
             (phrase,) = known
-            if following == "'s" and head_of(phrase) != phrase.split()[-1]:
+            if following in ("'s", "and") and head_of(phrase) != phrase.split()[-1]:
                 return found[0]
             return found[0] if phrase.removeprefix("the ") in text else phrase + found["next"]
 
