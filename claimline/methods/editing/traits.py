@@ -11,9 +11,8 @@ from claimline.methods.editing.differences import changes, words
 from claimline.methods.editing.proposals import Proposal, Source
 from claimline.methods.editing.wrong_claims import WrongClaim
 from claimline.methods.reading.arithmetic import rivals_of, unconfirmed
-from claimline.methods.reading.words import share_in, stems, weight
+from claimline.methods.reading.words import NEGATION, share_in, stems, weight
 
-_NEGATION = re.compile(r"\b(?:not?|never|none|nor|without)\b|n't", re.IGNORECASE)
 _LONG_WORDS = 100
 
 
@@ -62,9 +61,9 @@ def _traits(wrong: WrongClaim, proposal: Proposal) -> dict[str, float]:
         "new word pairs that the evidence has": len(new_pairs & shown_pairs) / max(1, len(new_pairs)),
         "figures in conflict": float(_conflicts(text, wrong)),
         "a figure is dropped": float(_digits(text) < _digits(claim)),
-        "a negation changes": float(len(_NEGATION.findall(text)) != len(_NEGATION.findall(claim))),
+        "a negation changes": float(len(NEGATION.findall(text)) != len(NEGATION.findall(claim))),
         "negated like the deciding line": float(
-            bool(_NEGATION.search(text)) == bool(_NEGATION.search(" ".join(wrong.lines[:1])))
+            bool(NEGATION.search(text)) == bool(NEGATION.search(" ".join(wrong.lines[:1])))
         ),
         "repeats itself": float(_repeats(after) > _repeats(before)),
         "ends in the middle of a clause": float(ends_badly),

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from claimline.corpora.support.claims import INCOMING_CORPUS
-from claimline.labels import ALL_VERDICTS, ALLOWED_BY, RATING_OF, VERDICTS
+from claimline.labels import ALL_VERDICTS, ALLOWED_BY, RATING_OF, UNVERIFIED, VERDICTS
 from claimline.methods.reading.judge import (
     RATINGS_WITHIN,
     Array,
@@ -33,6 +33,7 @@ _SUMS_UP = "liar_plus"
 _AXES = 64
 _FLOOR = 1e-3
 _PENALTY, _STATE_PENALTY = 1e-3, 1e-2
+_UNVERIFIED_CREDIT, _HARD_WEIGHT = 0.5, 1.5
 _FOLDS = 5
 _LEAST_SURE = 0.6
 
@@ -53,16 +54,27 @@ class Labelled:
         return np.array([[verdict in ALLOWED_BY[label] for verdict in ALL_VERDICTS] for label in self.labels])
 
     @cached_property
+    def credit(self) -> Array:
+        """Where a label allows `unverified` among others, that says the least, and is worth less."""
+        credit = self.allowed.astype(float)
+        credit[credit.sum(axis=1) > 1, ALL_VERDICTS.index(UNVERIFIED)] *= _UNVERIFIED_CREDIT
+        return credit
+
+    @cached_property
     def weights(self) -> Array:
         """A corpus counts by the square root of its size, so that a few hundred reviews are heard.
 
-        Within one, a label counts by the square root of its share of the whole corpus.
+        Within one, a label counts by the square root of its share of the whole corpus. A corpus that has no claim
+        left unproven was made to catch faults, and its supported claims are the hard ones: they count for more.
         """
         rows = pd.DataFrame({"corpus": self.corpora, "label": map(ALLOWED_BY.get, self.labels), "all": self.stands_for})
         of_label = rows.groupby(["corpus", "label"])["all"]
         shares = of_label.transform("sum") ** 0.5 / of_label.transform("size")
         of_corpus = shares.groupby(rows["corpus"])
-        return (shares / of_corpus.transform("sum") * of_corpus.transform("size") ** 0.5).to_numpy(copy=True)
+        labels = pd.Series(self.labels)
+        is_hard = (labels == "supported") & ~(labels == "unproven").groupby(rows["corpus"]).transform("any")
+        weights = shares / of_corpus.transform("sum") * of_corpus.transform("size") ** 0.5
+        return weights.to_numpy() * np.where(is_hard, _HARD_WEIGHT, 1)
 
 
 def train_judge(data: Labelled, settings: VerdictSettings) -> tuple[Judge, Array]:
@@ -105,7 +117,7 @@ def _fit(data: Labelled, rows: NDArray[np.bool]) -> dict[str, Array]:
     weights = data.weights[rows] * (1 - summing_up(grounds, fitted["tone"]))
     if len(fitted["tone"]):
         weights[np.array(corpora) == _SUMS_UP] = 0
-    inputs, allowed = np.column_stack([design(grounds, fitted), np.ones(len(grounds))]), data.allowed[rows]
+    inputs, allowed = np.column_stack([design(grounds, fitted), np.ones(len(grounds))]), data.credit[rows]
     penalties = np.array([*[_PENALTY] * len(fitted["mean input"]), *[_STATE_PENALTY] * fitted["axes"].shape[1], 0])[
         :, None
     ]

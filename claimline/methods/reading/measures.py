@@ -6,18 +6,24 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from claimline.inference.models.reader import Impression
 from claimline.methods.reading.readings import Dossier, Scope
-from claimline.methods.reading.words import share_in, stems, wordy
+from claimline.methods.reading.words import NEGATION, share_in, stems, wordy
 
 READ = "reading: "
 """Opens the name of each measure that is the reader's own."""
 SUPPORT = f"{READ}support"
 
-_NOTE_WORDS = 300
+_NOTE_WORDS, _LONG_WORDS = 300, 150
 _LEAST_SUPPORT = 0.1
 _FLOOR = 1e-3
+_DEBUNKS = re.compile(
+    r"\b(?:false\w*|fake|hoax|no (?:evidence|record|proof|mention|such|report)|not true|den(?:y|ied|ies)|satir\w+"
+    r"|fabricat\w+|debunk\w+|doctored|myth|never|misleading|altered)\b",
+    re.IGNORECASE,
+)
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 CONTRAST = re.compile(r"\b(?:but|however|although|though|yet|only|except|despite|because|while)\b", re.IGNORECASE)
 
@@ -77,7 +83,8 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
             and not dossier.evidence.lines[0].title
         ),
         "length of the evidence": math.log(1 + len(text.split())) / 3,
-        "length of the claim": math.log(1 + len(dossier.claim.split())) / 3,
+        "a long document": 2 * float(expit((dossier.words - _LONG_WORDS) / _LONG_WORDS * 5)),
+        **_denials(dossier.claim, dossier.evidence.shown.text),
     }
 
 
@@ -102,6 +109,16 @@ def has_only_hearsay(measures: Mapping[str, float]) -> bool:
 def state_of(dossier: Dossier) -> NDArray[np.float16]:
     """The reader's own vector, which holds more than its three probabilities."""
     return _impressions(dossier, Scope.WHOLE)[0].state
+
+
+def _denials(claim: str, text: str) -> dict[str, float]:
+    """The reader often takes "No. The photo is a fake." for silence."""
+    return {
+        "an answer is no": 2.0 * bool(re.search(r"\? No\b", text)),
+        "an answer is yes": 2.0 * bool(re.search(r"\? Yes\b", text)),
+        "the evidence calls something false": 2.0 * bool(_DEBUNKS.search(text) and not _DEBUNKS.search(claim)),
+        "only the evidence has a negation": float(bool(NEGATION.search(text) and not NEGATION.search(claim))),
+    }
 
 
 def _impressions(dossier: Dossier, scope: Scope) -> list[Impression]:

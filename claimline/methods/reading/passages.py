@@ -1,6 +1,5 @@
 """What the reader is given: a few sentences, in their documents' order, with what they need to be understood."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 from claimline.methods.reading.candidates import Candidate
 from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.reading.subjects import Subject, points_back
-from claimline.methods.reading.words import stems, weight
+from claimline.methods.reading.words import NEGATION, stems, weight
 
 _NEW_WORDS_WEIGHT = 0.6
 _WORTH_READING, _WORTH_READING_IN_ONE = 0.6, 0.3
@@ -17,7 +16,6 @@ _COPY = 0.8
 _FRAGMENT_WORDS = 5
 _FEW_WORDS = 40
 _LOOKS_BACK = 3
-_NEGATION = re.compile(r"\b(?:not?|never|none|nor|without)\b|n't", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -161,7 +159,7 @@ def _repeats(line: Candidate, other: Candidate) -> bool:
     if any(stem[0].isdigit() for stem in ours ^ theirs) or len(ours & theirs) <= _COPY * len(ours | theirs):
         return False
     added, lost = ours - theirs, theirs - ours
-    return not (added and lost) and len(_NEGATION.findall(line.read)) == len(_NEGATION.findall(other.read))
+    return not (added and lost) and len(NEGATION.findall(line.read)) == len(NEGATION.findall(other.read))
 
 
 def _closed(text: str) -> str:

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+NEGATION = re.compile(r"\b(?:not?|never|none|nor|without)\b|n't", re.IGNORECASE)
+
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]{2,}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ies|ed|es|e|s|y)$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
