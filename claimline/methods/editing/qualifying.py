@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from claimline.methods.editing.wrong_claims import WrongClaim
+from claimline.methods.explaining.sway import ABOUT_THE_CHECK
 from claimline.methods.reading.words import share_in, stems
 
 _CONTRAST = re.compile(
@@ -16,11 +17,6 @@ _AFTERTHOUGHT = re.compile(
     r", (?:which|who|and|but|though|although|according|with|so|while|because|since|as|even|\w+ing) "
 )
 _TAIL = re.compile(r"(?:[,:]|(?= (?:by|because|after|only|when|if|except|thanks|before|once|through) )) ")
-_ABOUT_THE_CHECK = re.compile(
-    r"\b(?:we|our|us|you|statements?|claims?|rating|ruling|politifact|point|context|true|false|accurate|ad|"
-    r"I|comments?|omits|ignores?|overs[th]\w+|exaggerat\w+|mislead\w+)\b",
-    re.IGNORECASE,
-)
 _FRAGMENT = re.compile(r"(?:to|with|without|rather|not|only if|also) ")
 _FEWEST_WORDS, _MOST_WORDS = 3, 25
 _RESTATES = 0.6
@@ -30,7 +26,7 @@ def qualified(wrong: WrongClaim) -> Iterator[str]:
     start, claimed = re.sub(r"(?<!\.[A-Z])[.! ]+([\"”]?)\s*$", r"\1", wrong.claim), stems(wrong.claim)
 
     def is_news(clause: str) -> bool:
-        fits = _FEWEST_WORDS <= len(clause.split()) <= _MOST_WORDS and not _ABOUT_THE_CHECK.search(clause)
+        fits = _FEWEST_WORDS <= len(clause.split()) <= _MOST_WORDS and not ABOUT_THE_CHECK.search(clause)
         return fits and share_in(stems(clause), wrong.claim) < _RESTATES
 
     for sentence in wrong.catches:

@@ -96,7 +96,7 @@ class Account:
         found = [Cited(self.conflict.line, Stance.REFUTES)] if self.conflict else []
         if verdict in _STANCE_OF:
             stance = _STANCE_OF[verdict]
-            lines = [*filter(None, [self.swaying]), *self._lines_that(stance)] or self._covering
+            lines = self._lines_that(stance) or ([self.swaying] if self.swaying else self._covering)
             found += [Cited(line, stance) for line in lines]
         elif self.is_mixed:
             parts = sorted(finding.dossier.of(Scope.PART), key=lambda each: -each.impression.refutes)
@@ -168,9 +168,7 @@ class Account:
 
 def accounts_of(findings: Sequence[Finding], detector: Detector) -> list[Account]:
     unexplained = [
-        row
-        for row, each in enumerate(findings)
-        if each.verdict != UNVERIFIED and (each.summed_up >= 0.5 or not Account(each).is_read_so)
+        row for row, each in enumerate(findings) if each.verdict != UNVERIFIED and not Account(each).is_read_so
     ]
     # The detector has no say on long evidence, so there it is asked only for what a half-truth leaves out.
     asked = [row for row in unexplained if _detector_counts(findings[row]) or findings[row].verdict == "half-true"]

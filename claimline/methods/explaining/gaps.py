@@ -11,6 +11,7 @@ from claimline.methods.reading.words import stems, wordy
 from claimline.text.numbers import Quantity, quantities
 
 _WORD = re.compile(r"[$£€]?\w+(?:[-.,'/]\w+)*%?")
+_WITHIN_A_PHRASE = ("of", "the", "a", "and", "to", "in", "for")
 _MOST_PHRASES = 3
 
 
@@ -33,8 +34,15 @@ def conflict_in(dossier: Dossier, deciding: Sequence[Candidate]) -> Conflict | N
             ]
             # A change that was worked out stands in neither of the figures that it came from.
             if rivals and (not sums.note or wanted.unit == "year" or sums.wrong_unit):
-                return Conflict(claim[wanted.start : wanted.end], line.read[rivals[0].start : rivals[0].end], line)
+                return Conflict(_spelt(wanted, claim), _spelt(rivals[0], line.read), line)
     return None
+
+
+def _spelt(figure: Quantity, text: str) -> str:
+    """As it reads within a sentence, and with the start of its range, if it ends one."""
+    start = re.search(r"(?<!from )\b\d[\d.,]*(?:-| to )$", text[: figure.start])
+    said = text[start.start() if start else figure.start : figure.end]
+    return said[0].lower() + said[1:] if said[1:2].islower() else said
 
 
 def _is_of_the_same(wanted: Quantity, claim: str, given: Quantity, sentence: str) -> bool:
@@ -51,7 +59,7 @@ def unmentioned(dossier: Dossier) -> list[str]:
     for word in _WORD.finditer(claim):
         if stems(word[0]) & missing:
             runs[-1].append(word)
-        elif stems(word[0]) and runs[-1]:
+        elif runs[-1] and (stems(word[0]) or word[0] not in _WITHIN_A_PHRASE):
             runs.append([])
     spans = [(run[0].start(), run[-1].end()) for run in runs if run]
 
@@ -60,4 +68,6 @@ def unmentioned(dossier: Dossier) -> list[str]:
         is_named = any(map(str.isupper, claim[max(1, span[0]) : span[1]])) or found != wordy(found)
         return is_named, len(found)
 
+    # A single plain word, such as a verb, is likely there in another form.
+    spans = [span for span in spans if telling(span) > (False, 1)] or spans
     return [claim[start:end] for start, end in sorted(sorted(spans, key=telling, reverse=True)[:_MOST_PHRASES])]

@@ -6,6 +6,7 @@ from claimline.labels import UNVERIFIED
 from claimline.methods.explaining.accounts import Account, Cited, covering
 from claimline.methods.explaining.quoting import closed, quoted
 from claimline.methods.reading.candidates import OTHER_PERIOD, Candidate
+from claimline.methods.reading.passages import rank
 from claimline.methods.reading.periods import Period
 from claimline.methods.reading.readings import Dossier
 from claimline.records import Stance
@@ -85,11 +86,10 @@ def _what_is_missing(account: Account) -> str:
     dossier = account.finding.dossier
     if not dossier.evidence.lines:
         return _why_nothing_counts(dossier)
-    if not dossier.evidence.shown.lines:
-        rumour = quoted(dossier.evidence.lines[0], dossier)
-        return f"The evidence only passes the claim on, and does not show it: {rumour}"
-    if any(part.verdict == "true" for part in account.parts):
+    if any(part.verdict == "true" for part in account.parts) and dossier.evidence.shown.lines:
         return _on_parts(account)
+    if (best := min(dossier.evidence.lines, key=rank)).hearsay or not dossier.evidence.shown.lines:
+        return f"The evidence only passes the claim on, and does not show it: {quoted(best, dossier)}"
     nearest = quoted(covering(dossier.claim, dossier.evidence)[0], dossier)
     if account.unmentioned:
         return f"The evidence does not mention {_listed(account.unmentioned)}. The nearest passage says {nearest}"
