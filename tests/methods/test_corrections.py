@@ -130,7 +130,9 @@ def corrected(monkeypatch, tmp_path):
             nli=SimpleNamespace(runtime=None),
             reader=SimpleNamespace(is_name=str.isupper, in_usual_case=str),
             second_reader=None,
-            first_impressions=lambda asked, _: [SimpleNamespace(supports=judged[each.claim][0]) for each in asked],
+            first_impressions=lambda asked, _: [
+                SimpleNamespace(supports=judged[each.claim][0], refutes=0) for each in asked
+            ],
             verify=lambda asked, _: [SimpleNamespace(verdict=judged[each.claim][1]) for each in asked],
         )
         (trials,) = Corrector(tmp_path, tmp_path, verifier, None, EditSettings()).correct(

@@ -113,7 +113,11 @@ class Corrector:
         supported = []
         for (question, trial), impression in zip(tried, impressions, strict=True):
             trial.outcome = "the reader does not find it supported"
-            supported += [(question, trial)] * bool(impression and impression.supports >= _LEAST_SUPPORT)
+            # A deletion asserts nothing new, so it is left to the judge, who knows more than this one reading.
+            least = 0 if Source.TRIMMED in trial.sources else _LEAST_SUPPORT
+            supported += [(question, trial)] * bool(
+                impression and impression.supports >= least and impression.refutes < 0.5
+            )
         findings = self._verifier.verify([question for question, _ in supported], "checking corrections")
         for (_, trial), finding in zip(supported, findings, strict=True):
             trial.outcome = _OFFERED if finding.verdict == "true" else f"judged {finding.verdict}"

@@ -76,6 +76,8 @@ def _phrases(tokens: Sequence[re.Match[str]], unshown: Sequence[bool]) -> Iterat
         if not start:
             yield from ((0, end + 1) for end in ends if words[end : end + 1] == [","])
             continue
+        if words[start] == "and" and {"between", "both"} & set(words[:start]):
+            continue
         is_named = words[start - 1].istitle() and words[start + 1 : start + 2] != ["the"]
         if words[start] == "of" and (is_named or not any(map(str.istitle, words[start + 1 : start + 3]))):
             continue
