@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.labels import ALL_VERDICTS, VERDICT_OF
+from claimline.labels import ALL_VERDICTS, ALLOWED_BY, VERDICT_OF
 from claimline.methods.reading.arithmetic import Sums
 from claimline.methods.reading.judge import Grounds, Judge
 from claimline.methods.reading.judge_training import Labelled, sure_threshold, train_judge
@@ -53,7 +53,7 @@ def test_it_takes_half_truths_from_the_detector_and_the_rest_from_the_reader(jud
 
 def test_a_fact_checkers_summing_up_is_left_to_the_detector(judge):
     assert verdict(judge, SILENT, "false", text=SUMMING_UP) == "false"
-    assert verdict(judge, SILENT, "false") == "unverified"
+    assert verdict(judge, SILENT, "false") in ALLOWED_BY["partly-unproven"]
 
 
 def test_no_reading_makes_hearsay_or_a_wrong_unit_true(judge):

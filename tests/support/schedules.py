@@ -36,7 +36,13 @@ class Schedule:
 
     def ask(self, path, **body):
         url = (self.workspace / ".claimline/schedule.address").read_text().split()[0]
-        return httpx.post(f"{url}/api/{path}", json=body, timeout=60, trust_env=False).raise_for_status().json()
+
+        def answered():
+            """Prefect answers 503 while its database is locked, and its own client then asks again."""
+            response = httpx.post(f"{url}/api/{path}", json=body, timeout=60, trust_env=False)
+            return response.status_code != 503 and response
+
+        return wait_for(answered).raise_for_status().json()
 
     def run_now(self):
         """As the page's button does, so that no test waits for the clock."""
