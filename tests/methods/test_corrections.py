@@ -19,7 +19,7 @@ from claimline.methods.editing.trimming import trimmed
 from claimline.methods.editing.wrong_claims import WrongClaim
 from claimline.methods.reading.readings import Question, Scope
 from claimline.methods.reading.words import stems
-from readings import REFUTES, SUPPORTS, account_of, line, reading
+from readings import REFUTES, SILENT, SUPPORTS, account_of, line, reading
 
 INDIFFERENT = SimpleNamespace(likelihoods=lambda asked, _: [[0.0] * len(texts) for *_, texts in asked])
 PIECES = ["The", "mill", "Ann Lee", "in", "2020", "rose", "by", "4%", "$5", "a", "old", ",", "and", "May 3", '"', "("]
@@ -155,6 +155,14 @@ def test_the_first_candidate_that_is_judged_true_is_offered(corrected):
 def test_a_true_or_unverified_claim_gets_none(corrected, verdict):
     account = account_of("The mill is open.", verdict, reading(Scope.WHOLE, SUPPORTS, line()))
     assert corrected(account, {"The mill is shut.": (0.9, "true")}) == (None, [])
+
+
+def test_only_a_claim_that_is_refuted_may_simply_be_denied(corrected):
+    judged = {"The mill is not open.": (0.9, "true")}
+    accounts = (
+        account_of("The mill is open.", "half-true", reading(Scope.WHOLE, each, line())) for each in (SILENT, REFUTES)
+    )
+    assert [corrected(each, judged)[0] for each in accounts] == [None, "The mill is not open."]
 
 
 def test_a_half_truth_is_mended_only_by_the_fact_that_it_leaves_out(corrected):

@@ -28,12 +28,12 @@ def manifest(registry):
     return manifest_of(registry, find_version(registry, 3))
 
 
-def test_a_version_that_differs_only_by_a_fault_in_its_detectors_code_is_not_promoted(registry):
+def test_a_version_that_differs_only_by_a_fault_in_its_verdicts_code_is_not_promoted(registry):
     # The sample has too few validation claims to tell a loss from chance.
     set_params(registry.workspace, promotion={"margin": 0.02, "chance": 0})
     plan, bundle = make_plan(registry.workspace, []), registry.workspace / "models/bundle"
-    detector = bundle / "code/claimline/methods/detection/kinds/blended.py"
-    replace_in(detector, "zip(VERDICTS, row", "zip(VERDICTS[::-1], row")
+    verifier = bundle / "code/claimline/methods/reading/verifier.py"
+    replace_in(verifier, "chances.tolist()", "chances[::-1].tolist()")
     replace_in(bundle / "claimline.json", '"digest": "', '"digest": "faulty')
     published = publish(registry, bundle, {}, {}, lambda: record_files(plan, None))
     decision = Promoter(plan, registry).decide(published.version, None)

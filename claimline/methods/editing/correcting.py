@@ -24,7 +24,7 @@ from claimline.methods.editing.wrong_claims import WrongClaim
 from claimline.methods.explaining.accounts import Account
 from claimline.methods.reading.readings import Question
 from claimline.methods.reading.verifier import Verifier
-from claimline.methods.reading.words import stems
+from claimline.methods.reading.words import NEGATION, stems
 from claimline.records import joined
 from claimline.text.parses import Parser
 
@@ -47,6 +47,10 @@ class Trial:
 
 def offered(trials: Sequence[Trial]) -> str | None:
     return next((each.text for each in trials if each.outcome == _OFFERED), None)
+
+
+def _only_denies(correction: str, claim: str) -> bool:
+    return stems(correction) == stems(claim) and len(NEGATION.findall(correction)) != len(NEGATION.findall(claim))
 
 
 class Corrector:
@@ -96,6 +100,7 @@ class Corrector:
         unchanged, *scores = self._ranker.scores(traits_of(wrong, found))
         # What the reader finds supported is wrong only for what it leaves out, so that is what must be added.
         wanted = stems(account.omitted.read) - stems(wrong.claim) if account.omitted and account.is_supported else None
+        may_be_denied = account.is_refuted or account.finding.verdict == "false"
         trials = [
             Trial(
                 as_typed(question.claim, wrong.claim, each.text),
@@ -103,7 +108,9 @@ class Corrector:
                 round(score - unchanged, 2),
             )
             for each, score in zip(found[1:], scores, strict=True)
-            if score > unchanged and (wanted is None or wanted & stems(each.text))
+            if score > unchanged
+            and (wanted is None or wanted & stems(each.text))
+            and (may_be_denied or not _only_denies(each.text, wrong.claim))
         ]
         return sorted(trials, key=lambda each: -each.score)[: self._settings.tries]
 

@@ -114,7 +114,8 @@ def _modifiers(tokens: Sequence[re.Match[str]], unshown: Sequence[bool], claim: 
             # "Scotland full-back Stuart Hogg" would become one long name.
             joins_names = words[start][:1].isupper() and bool(stems(words[start])) and words[end + 1][:1].isupper()
             is_a_verb = _BEFORE_A_VERB.fullmatch(words[start]) and words[start + 1].isalpha()
-            if not (joins_names or is_a_verb):
+            is_a_measure = words[start] in _ADJUNCTS and tokens[end - 1].end() in bounded
+            if not (joins_names or is_a_measure or is_a_verb):
                 yield start, end
 
 

@@ -75,7 +75,9 @@ class Account:
         finding = self.finding
         if finding.verdict == "half-true":
             is_qualified = finding.grounds and finding.grounds.length < 0.5 and finding.detection.verdict == "half-true"
-            if self.is_supported or is_qualified or finding.summed_up >= 0.5 or self._readings_that(Stance.REFUTES):
+            # In long evidence the detector has no say, so it is not for a catch that a supported claim is half-true.
+            has_a_catch = is_qualified or finding.summed_up >= 0.5 or (self.is_supported and _detector_counts(finding))
+            if has_a_catch or self.is_refuted:
                 return []
         return unmentioned(finding.dossier) if finding.verdict in ("half-true", UNVERIFIED) else []
 
