@@ -77,6 +77,11 @@ def test_what_the_evidence_does_not_show_is_taken_out_whole(claim, shorter):
     assert shorter in trimmed(wrong(claim, "The club signed Ann Lee, a defender."))
 
 
+def test_a_figure_is_not_parted_from_its_unit():
+    found = trimmed(wrong("The mill made over 6 million new bricks.", "The mill made 2 million new bricks."))
+    assert found == []
+
+
 @pytest.mark.parametrize(
     ("evidence", "ending"),
     [

@@ -83,6 +83,12 @@ def test_an_unverified_claims_reason_says_what_the_evidence_has_nothing_on(set_a
     [
         ("Pay is 4% and rent is 9%.", ["Rent is 3%.", "Pay is 4%."], "The claim says 9%; the evidence says 3%"),
         ("In 2020 it employed 500 people.", ["Founded in 1950, it employs 300 people."], "The claim says 500;"),
+        ("Ann is a mother of four.", ["Mother-of-two Ann, 35, lives here."], "The evidence contradicts the claim"),
+        (
+            "He got a two-year ban.",
+            ["He got a four-month ban."],
+            "The claim says two-year; the evidence says four-month",
+        ),
         ("The mill employs 500 people.", ["It closed 3 weeks ago."], "The evidence contradicts the claim"),
     ],
 )

@@ -1,5 +1,7 @@
 """The judge, on invented readings whose right answer is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +11,7 @@ from claimline.labels import ALL_VERDICTS, ALLOWED_BY, VERDICT_OF
 from claimline.methods.reading.arithmetic import Sums
 from claimline.methods.reading.judge import Grounds, Judge
 from claimline.methods.reading.judge_training import Labelled, sure_threshold, train_judge
-from claimline.methods.reading.measures import measures_of, state_of
+from claimline.methods.reading.measures import is_about_something_else, measures_of, state_of
 from claimline.methods.reading.readings import Scope
 from claimline.methods.reading.second_reader import fit_trust, reconsidered, second_readings
 from claimline.methods.reading.settings import VerdictSettings
@@ -60,6 +62,21 @@ def test_no_reading_makes_hearsay_or_a_wrong_unit_true(judge):
     assert verdict(judge, SUPPORTS, hearsay=True) == "unverified"
     assert verdict(judge, SUPPORTS, sums=Sums(wrong_unit=True)) != "true"
     assert verdict(judge, SUPPORTS, sums=Sums(worked=-1)) != "true"
+
+
+@pytest.mark.parametrize(
+    ("claim", "unfound", "chances", "is_other"),
+    [
+        ("Violent crime fell by 12 percent.", {"violen", "crim"}, SILENT, True),
+        ("Violent crime fell by 12 percent.", {"violen"}, SILENT, False),
+        ("Violent crime fell by 12 percent.", {"violen", "crim"}, SUPPORTS, False),
+        ("The rate was 3 percent in 2019.", {"2019"}, SILENT, True),
+        ("The mill was founded in 2019.", {"2019"}, SILENT, False),
+    ],
+)
+def test_long_documents_without_the_subject_or_the_year_are_about_something_else(claim, unfound, chances, is_other):
+    dossier = replace(dossier_of(reading(Scope.WHOLE, chances, line())), claim=claim, unfound=frozenset(unfound))
+    assert (is_about_something_else(replace(dossier, words=400)), is_about_something_else(dossier)) == (is_other, False)
 
 
 def test_a_true_that_the_reader_did_not_find_supported_is_never_sure(judge):

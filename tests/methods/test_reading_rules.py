@@ -252,3 +252,10 @@ def test_letters_that_only_look_english_do_no_harm():
     assert outline_of("\u017feptember 1790\n\nIt rained.").dated is None
     assert compare("Sales tr\u0131pled.", [text := "Sales rose from 10 to 30."], text).worked == 0
     assert with_date(claim := "Sales rose TH\u0130S year.", date(2024, 1, 9), lambda _: False) == claim
+
+
+def test_a_first_sentence_with_a_footnote_mark_is_no_title():
+    titles = [
+        outline_of(f"{first}\n\nIt was sold in 1410.").title for first in ("It was built in 1290.[1]", "A castle")
+    ]
+    assert titles == ["", "A castle"]

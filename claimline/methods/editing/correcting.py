@@ -109,6 +109,7 @@ class Corrector:
             )
             for each, score in zip(found[1:], scores, strict=True)
             if score > unchanged
+            and not (account.conflict and Source.TRIMMED in each.sources)
             and (wanted is None or wanted & stems(each.text))
             and (may_be_denied or not _only_denies(each.text, wrong.claim))
         ]

@@ -99,7 +99,8 @@ def _modifiers(tokens: Sequence[re.Match[str]], unshown: Sequence[bool], claim: 
     is_content = [bool(stems(each[0])) or each[0].lower() in _MODIFY_TOO for each in tokens]
     bounded = {each.end: each.start for each in quantities(claim)}
     for end in range(1, len(tokens)):
-        if not (unshown[end - 1] and is_content[end]):
+        splits_a_figure = any(first < tokens[end].start() < last for last, first in bounded.items())
+        if splits_a_figure or not (unshown[end - 1] and is_content[end]):
             continue
         start = end - 1
         if tokens[start].end() in bounded:

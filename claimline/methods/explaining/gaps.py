@@ -24,6 +24,7 @@ class Conflict(NamedTuple):
 def conflict_in(dossier: Dossier, deciding: Sequence[Candidate]) -> Conflict | None:
     """A figure of the claim that is not borne out, and the deciding line's own for the same thing. Years come last."""
     claim, sums = dossier.claim, dossier.sums
+    noted = {each.value for each in quantities(sums.note)}
     for line in deciding:
         doubted = unconfirmed(claim, [line.read, sums.note])
         # In a long report, a figure may well stand elsewhere for something else.
@@ -33,7 +34,7 @@ def conflict_in(dossier: Dossier, deciding: Sequence[Candidate]) -> Conflict | N
                 each for each in rivals_of(wanted, claim, line.read) if _is_of_the_same(wanted, claim, each, line.read)
             ]
             # A change that was worked out stands in neither of the figures that it came from.
-            if rivals and (not sums.note or wanted.unit == "year" or sums.wrong_unit):
+            if rivals and (not sums.note or wanted.unit == "year" or sums.wrong_unit or rivals[0].value in noted):
                 return Conflict(_spelt(wanted, claim), _spelt(rivals[0], line.read), line)
     return None
 
@@ -41,12 +42,18 @@ def conflict_in(dossier: Dossier, deciding: Sequence[Candidate]) -> Conflict | N
 def _spelt(figure: Quantity, text: str) -> str:
     """As it reads within a sentence, and with the start of its range, if it ends one."""
     start = re.search(r"(?<!from )\b\d[\d.,]*(?:-| to )$", text[: figure.start])
-    said = text[start.start() if start else figure.start : figure.end]
+    unit = "".join(re.findall(r"^-[a-z]+", text[figure.end :]))
+    said = text[start.start() if start else figure.start : figure.end] + unit
     return said[0].lower() + said[1:] if said[1:2].islower() else said
 
 
 def _is_of_the_same(wanted: Quantity, claim: str, given: Quantity, sentence: str) -> bool:
-    return bool(wanted.counted & given.counted or words_around(wanted, claim) & words_around(given, sentence))
+    """A bare count may be of anything, so it needs its noun, or the same word before it."""
+    if wanted.counted & given.counted or wanted.value == given.value:
+        return True
+    if wanted.unit == "count":
+        return claim[: wanted.start].lower().split()[-1:] == sentence[: given.start].lower().split()[-1:]
+    return bool(words_around(wanted, claim) & words_around(given, sentence))
 
 
 def unmentioned(dossier: Dossier) -> list[str]:

@@ -141,8 +141,12 @@ def within_rules(chances: Array, grounds: Sequence[Grounds]) -> Array:
         if measured.cannot_be_true(each.measures):
             _rule_out_true(row)
         if measured.has_only_hearsay(each.measures):
-            row[:] = [*((1 - RULED) * row[:-1] / row[:-1].sum()), RULED]
+            row[:] = as_unverified(row)
     return chances
+
+
+def as_unverified(chances: Array) -> Array:
+    return np.array([*((1 - RULED) * chances[:-1] / chances[:-1].sum()), RULED])
 
 
 def _rule_out_true(chances: Array) -> None:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from claimline.inference.models.reader import Impression
+from claimline.methods.reading.parts import subject_of
+from claimline.methods.reading.periods import Period
 from claimline.methods.reading.readings import Dossier, Scope
 from claimline.methods.reading.words import NEGATION, share_in, stems, wordy
 
@@ -96,6 +98,15 @@ def lacks_support(measures: Mapping[str, float]) -> bool:
     """Whether the reader finds the claim refuted, and no passage for it."""
     support = max(measures[f"{SUPPORT}{way}"] for way in ("", " by one passage", " for the weakest part"))
     return support < _LEAST_SUPPORT and measures[f"{READ}refutation"] > 0.5
+
+
+def is_about_something_else(dossier: Dossier) -> bool:
+    """Whether long documents that do not support the claim have no word of its subject, or lack its figure's year."""
+    if dossier.words < _LONG_WORDS or support_of(dossier) >= _LEAST_SUPPORT:
+        return False
+    subject, period = wordy(stems(subject_of(dossier.claim))), Period.of(dossier.claim)
+    years = set(map(str, period.years)) if period.recurs else set()
+    return any(needed and needed <= dossier.unfound for needed in (subject, years))
 
 
 def is_one_note(measures: Mapping[str, float]) -> bool:

@@ -13,7 +13,7 @@ from claimline.text.sentences import split_sentences
 _TITLE_WORDS = 20
 _OPENING_LINES = 8
 _LONGEST_LINE, _LONGEST_NAME = 1500, 100
-_ENDS_A_SENTENCE = re.compile(r"""[.!?:;,]["'”\u2019)\]]*$""")
+_ENDS_A_SENTENCE = re.compile(r"""[.!?:;,]["'”\u2019)\]]*(?:\[\w{1,4}\])*$""")
 _RULE = re.compile(r"[\s|:+=-]*")
 # Where line breaks were lost, one row's last bar meets the next row's first.
 _ROW_BREAK = re.compile(r"(?<=\|) (?=\|)")

@@ -39,7 +39,7 @@ def parts_of(claim: str) -> list[str]:
     if not 1 < len(parts) <= MOST_PARTS or min(len(stems(part)) for part in parts) < _FEWEST_STEMS:
         return [claim]
     # In "Police arrested the suspect and he confessed", "he" is not the subject. Only a person's name surely is.
-    subject = _subject(parts[0])
+    subject = subject_of(parts[0])
     subject = subject if not _PERSON.match(parts[1]) or (" " in subject and subject.istitle()) else ""
     named = [
         f"{subject} {part[found.end() :]}" if subject and (found := _PRONOUN.match(part)) else part
@@ -51,7 +51,7 @@ def parts_of(claim: str) -> list[str]:
 def _clauses(sentence: str) -> list[str]:
     for joint in _JOINT.finditer(sentence):
         left, right = sentence[: joint.start()], sentence[joint.end() :]
-        subject = _subject(left)
+        subject = subject_of(left)
         closed = left.count('"') % 2 == 0 and left.count("(") == left.count(")")
         if not subject or not closed or _SUBORDINATE.search(left) or len(stems(left[len(subject) :])) < _FEWEST_STEMS:
             continue
@@ -67,7 +67,7 @@ def _clauses(sentence: str) -> list[str]:
             helper = re.match(rf" (?:was|were|is|are|has been|have been)(?= {_VERB}| born)", left[len(subject) :])
             shared = helper[0] if helper and re.match(r"[a-z]+ (?:in|by|at|on|to|as|with|for)\b", right) else ""
             return [left, *_clauses(f"{subject}{shared} {right}")]
-        if (joint[0][0] != " " or _PRONOUN.match(right)) and _subject(right):
+        if (joint[0][0] != " " or _PRONOUN.match(right)) and subject_of(right):
             return [left, *_clauses(right)]
     return [sentence]
 
@@ -78,7 +78,7 @@ def first_verb_at(clause: str) -> int | None:
     return verb.start() if verb else None
 
 
-def _subject(clause: str) -> str:
+def subject_of(clause: str) -> str:
     """All before its first verb, if that is short."""
     verb = _FIRST_VERB.search(clause)
     subject = clause[: verb.start()] if verb else ""

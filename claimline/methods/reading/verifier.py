@@ -14,8 +14,8 @@ from claimline.methods.detection.detector import Detection, Detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
 from claimline.methods.reading.findings import Finding
-from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, summing_up, within_rules
-from claimline.methods.reading.measures import measures_of, state_of
+from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, as_unverified, summing_up, within_rules
+from claimline.methods.reading.measures import is_about_something_else, measures_of, state_of
 from claimline.methods.reading.readings import Dossier, Question, plan, read
 from claimline.methods.reading.second_reader import reconsidered, second_readings
 from claimline.methods.reading.settings import PassageSettings
@@ -75,6 +75,9 @@ class Verifier:
         return [next(read) if first else None for first in firsts]
 
     def _judged(self, finding: Finding, chances: Array, grounds: Grounds) -> Finding:
+        # Half of a claim cannot be shown by documents that are not about it.
+        if ALL_VERDICTS[chances.argmax()] == "half-true" and is_about_something_else(finding.dossier):
+            chances = as_unverified(chances)
         return replace(
             finding,
             probabilities=dict(zip(ALL_VERDICTS, chances.tolist(), strict=True)),
