@@ -1,5 +1,6 @@
 """The interface of the two LLM back ends."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -15,6 +16,11 @@ class Prompt(NamedTuple):
         """Without the middle third of the request. The claim stands at its start, and the task at its end."""
         third = len(self.request) // 3
         return self._replace(request=f"{self.request[:third]} … {self.request[-third:]}")
+
+
+def in_quotes(text: str) -> str:
+    """A user's text for a prompt. No quotation mark or line break in it can end the quotation."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 class Llm(Protocol):

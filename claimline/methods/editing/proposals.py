@@ -1,12 +1,11 @@
 """Candidate corrections, from every source. The editor says how likely it finds each, whoever proposed it."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from claimline.inference.llm.interface import Llm, Prompt
+from claimline.inference.llm.interface import Llm, Prompt, in_quotes
 from claimline.inference.models.rewriter import Rewriter
 from claimline.methods.editing.differences import applied, legible, meaning_of, single_changes, words
 from claimline.methods.editing.qualifying import qualified
@@ -80,11 +79,8 @@ def rewrites(claims: Sequence[WrongClaim], editor: Rewriter, beams: int) -> list
 
 
 def llm_rewrites(claims: Sequence[WrongClaim], llm: Llm) -> list[list[str]]:
-    def quote(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)
-
     prompts = [
-        Prompt(_TASK.format(claim=quote(each.claim), evidence=quote(each.excerpt)), "Corrected claim:")
+        Prompt(_TASK.format(claim=in_quotes(each.claim), evidence=in_quotes(each.excerpt)), "Corrected claim:")
         for each in claims
     ]
     replies = llm.reply(prompts, max_tokens=_REPLY_TOKENS, temperature=0, label="asking for corrections")

@@ -54,10 +54,12 @@ class Account:
 
     @cached_property
     def conflict(self) -> Conflict | None:
-        if self.finding.verdict not in ("half-true", "false") or (self.is_supported and not self._has_a_wrong_unit):
+        if self.finding.verdict not in ("half-true", "false") or (
+            self.is_supported and not self.finding.dossier.sums.wrong_unit
+        ):
             return None
         leading = [*self._lines_that(Stance.REFUTES), *self.finding.dossier.evidence.deciding]
-        return conflict_in(self.finding.dossier, leading[:1] if self.finding.summed_up < 0.5 else [])
+        return conflict_in(self.finding.dossier, [] if self.finding.is_summed_up else leading[:1])
 
     @cached_property
     def is_refuted(self) -> bool:
@@ -67,7 +69,7 @@ class Account:
     def is_mixed(self) -> bool:
         """Whether the reader finds one part shown and another not."""
         shown = {each.impression.stance is Stance.SUPPORTS for each in self.finding.dossier.of(Scope.PART)}
-        return len(shown) > 1 and not self.is_supported and self.finding.summed_up < 0.5
+        return len(shown) > 1 and not self.is_supported and not self.finding.is_summed_up
 
     @cached_property
     def unmentioned(self) -> list[str]:
@@ -76,7 +78,7 @@ class Account:
         if finding.verdict == "half-true":
             is_qualified = finding.grounds and finding.grounds.length < 0.5 and finding.detection.verdict == "half-true"
             # In long evidence the detector has no say, so it is not for a catch that a supported claim is half-true.
-            has_a_catch = is_qualified or finding.summed_up >= 0.5 or (self.is_supported and _detector_counts(finding))
+            has_a_catch = is_qualified or finding.is_summed_up or (self.is_supported and _detector_counts(finding))
             if has_a_catch or self.is_refuted:
                 return []
         return unmentioned(finding.dossier) if finding.verdict in ("half-true", UNVERIFIED) else []
@@ -146,10 +148,6 @@ class Account:
             return _cited_by(reading)
         return [each for each in self.deciding if each.line in reading.passage.lines] or self.deciding
 
-    @property
-    def _has_a_wrong_unit(self) -> bool:
-        return self.finding.dossier.sums.wrong_unit
-
     @cached_property
     def _covering(self) -> list[Candidate]:
         return covering(self.finding.dossier.claim, self.finding.dossier.evidence)
@@ -194,7 +192,7 @@ def covering(statement: str, passage: Passage) -> list[Candidate]:
 
 
 def _detector_counts(finding: Finding) -> bool:
-    return finding.summed_up >= 0.5 or bool(finding.grounds and finding.grounds.length < 0.5)
+    return finding.is_summed_up or bool(finding.grounds and finding.grounds.length < 0.5)
 
 
 def _strength(reading: Reading, stance: Stance) -> float:

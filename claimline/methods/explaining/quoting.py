@@ -27,9 +27,9 @@ def closed(sentence: str) -> str:
 def _shortened(text: str, claim: str) -> str:
     """Only a stretch at either end is left out, and never one with a figure, a denial, a "but" or the claim's words."""
     words, wanted = text.split(), stems(claim)
+    if len(words) <= _MOST_WORDS:
+        return text
     needed = [at for at, word in enumerate(words) if _TURN.search(word) or stems(word) & wanted] or [0]
     end = min(len(words), max(needed[-1] + _WORDS_AROUND, needed[0] + _MOST_WORDS - _WORDS_AROUND))
     start = max(0, min(needed[0] - _WORDS_AROUND, end - _MOST_WORDS))
-    if len(words) <= _MOST_WORDS:
-        return text
     return " ".join([*[CUT] * (start > 0), *words[start:end], *[CUT] * (end < len(words))])

@@ -45,7 +45,7 @@ def _tried(finding: Finding) -> list[Candidate]:
     stating = [each for each in shown if each.place in read and not each.read.endswith("?")]
     whole = [each for each in stating if each.words >= _FEWEST_WORDS]
     # A fact-checker's conclusion sways the detector most, but a reason needs the fact behind it.
-    facts = [each for each in whole if finding.summed_up < 0.5 or not ABOUT_THE_CHECK.search(each.read)]
+    facts = [each for each in whole if not finding.is_summed_up or not ABOUT_THE_CHECK.search(each.read)]
     return (facts or whole or stating or shown[:1])[:_MOST_TRIED]
 
 

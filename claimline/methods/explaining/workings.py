@@ -51,6 +51,6 @@ def _rules(finding: Finding) -> list[str]:
             finding.dossier
         ),
         "The reader finds the claim refuted, and no passage for it.": measured.lacks_support(measures),
-        "The evidence is a fact-checker's summing-up, so the detector decides.": finding.summed_up >= 0.5,
+        "The evidence is a fact-checker's summing-up, so the detector decides.": finding.is_summed_up,
     }
     return [rule for rule, holds in rules.items() if holds]

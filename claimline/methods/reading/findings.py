@@ -24,8 +24,8 @@ class Finding:
     sure: bool
     grounds: Grounds | None = None
     """None if nothing was read."""
-    summed_up: float = 0.0
-    """How far the evidence is a fact-checker's summing-up, on which the detector decides."""
+    is_summed_up: bool = False
+    """Whether the evidence is a fact-checker's summing-up, on which the detector decides."""
 
     @property
     def verdict(self) -> str:

@@ -1,13 +1,12 @@
 """An LLM that reads the unsure claims again. How far it is trusted is learned, so a poor one changes little."""
 
-import json
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from claimline.inference.llm.interface import Llm, Prompt
+from claimline.inference.llm.interface import Llm, Prompt, in_quotes
 from claimline.inference.models.classifier import Pair
 from claimline.methods.reading.judge import Array
 
@@ -29,7 +28,7 @@ _PULL = 2.0
 
 def second_readings(llm: Llm, pairs: Sequence[Pair], label: str | None = None) -> Array:
     """For each (evidence, claim), the log-probability of each verdict."""
-    prompts = [Prompt(_TASK.format(evidence=_quoted(evidence), claim=_quoted(claim))) for evidence, claim in pairs]
+    prompts = [Prompt(_TASK.format(evidence=in_quotes(evidence), claim=in_quotes(claim))) for evidence, claim in pairs]
     return np.log(np.array(llm.choose(prompts, list("ABCD"), label)).reshape(-1, 4) + _FLOOR)
 
 
@@ -46,7 +45,3 @@ def fit_trust(first: Array, second: Array, allowed: Array) -> list[float]:
 
 def reconsidered(first: Array, second: Array, trust: Sequence[float]) -> Array:
     return softmax(np.log(first + 1e-9) + trust[0] * (second - trust[1:]), axis=1)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

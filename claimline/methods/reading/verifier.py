@@ -84,7 +84,7 @@ class Verifier:
             rating=self.judge.rating(chances),
             sure=self.judge.is_sure(chances, grounds),
             grounds=grounds,
-            summed_up=float(summing_up([grounds], self.judge.weights["tone"])[0]),
+            is_summed_up=bool(summing_up([grounds], self.judge.weights["tone"])[0] >= 0.5),
         )
 
 
