@@ -37,6 +37,9 @@ def open_version(manifest: Path, version: str, **options: Any) -> Call:
         )
     if _is_imported(code / "claimline"):
         return _calls_to(_chain(manifest, version, options))
+    if options.get("device") == "mps" and not (code / "claimline" / "inference" / "devices.py").is_file():
+        warnings.warn(f"Version {version} is too old for Apple's GPU, so it uses the CPU.", stacklevel=2)
+        options["device"] = "cpu"
     # Dask's workers have the installed code.
     return _Process(code, manifest.absolute(), version, options | {"scheduler": None})
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -22,6 +22,7 @@ from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.settings import RuntimeSettings
 from claimline.methods.reading.readings import Question
 from claimline.records import Document
+from claimline.system.devices import Device
 from claimline.system.fingerprints import PACKAGE
 from claimline.text.requests import row_request
 
@@ -40,7 +41,7 @@ class Chain:
         self,
         manifest_file: Path,
         version: str,
-        device: Literal["auto", "cpu", "cuda"] = "auto",
+        device: Device = "auto",
         store: Path | None = None,
         scheduler: str | None = None,
     ) -> None:

@@ -12,6 +12,7 @@ from claimline.checking.carried_code import open_version
 from claimline.checking.manifest import Manifest
 from claimline.checking.results import CHECKER_RATING, COMPUTED, EXPLANATION, Result, Texts, completed, results_of
 from claimline.errors import InputError
+from claimline.system.devices import wanted_device
 from claimline.system.fingerprints import installed_version
 from claimline.text.requests import Request, single_request
 
@@ -21,12 +22,12 @@ _COMPUTING = ("torch", "transformers", "tokenizers", "numba", "numpy", "scipy", 
 class LoadedModel:
     """A registered version, which answers with its own code. `name` is what its results carry in `model`."""
 
-    def __init__(self, manifest_file: Path, version: str, **options: Any) -> None:
+    def __init__(self, manifest_file: Path, version: str, device: str = "auto", **options: Any) -> None:
         """`options` are those of `Chain`."""
         self._manifest = Manifest.read(manifest_file)
         self.name = self._manifest.label(version)
         self._warn_of_other_libraries()
-        self._call = open_version(manifest_file, version, **options)
+        self._call = open_version(manifest_file, version, device=wanted_device(device), **options)
 
     def check(self, claim: str, evidence: str | Sequence[str] = (), date: str | datetime.date | None = None) -> Result:
         """Check a claim against one document or several. `date` is when the claim was made."""

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from claimline.cli.device_option import add_device_option
 from claimline.cli.earlier_options import add_earlier_options
 from claimline.cli.evidence_options import add_evidence_options
 
@@ -26,6 +27,7 @@ def add_check_options(check: ArgumentParser) -> None:
     )
     add("--encoding", metavar="NAME", help="of a text file, such as cp1252 or utf-16; default: utf-8")
     add("--sheet", metavar="NAME", help="of a workbook; default: the one with a claim column")
+    add_device_option(check)
     add_earlier_options(check)
     add_evidence_options(check)
 

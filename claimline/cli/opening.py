@@ -17,7 +17,7 @@ def open_model(options: Namespace) -> "LoadedModel":
     from claimline.registry.connection import Registry
     from claimline.registry.versions import load_model
 
-    return load_model(Registry.open(options.registry, options.workspace), options.model)
+    return load_model(Registry.open(options.registry, options.workspace), options.model, options.device)
 
 
 def finder_for(options: Namespace, model: "LoadedModel", journal: Journal | None) -> "Finder | None":

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from claimline.cli.device_option import add_device_option
 from claimline.cli.earlier_options import add_earlier_options
 from claimline.cli.evidence_options import add_evidence_options
 
@@ -16,5 +17,6 @@ def add_scan_options(scan: ArgumentParser) -> None:
     add("--date", metavar="DATE", help="when it was said, which settles 'last year'")
     add("--evidence", metavar="TEXT", action="append", default=[], help="a document; may be repeated")
     add("--model", metavar="VERSION", default="champion", help="a version or alias; default: champion")
+    add_device_option(scan)
     add_earlier_options(scan)
     add_evidence_options(scan)

@@ -23,7 +23,7 @@ def main(options: Namespace) -> None:
     if not options.workspace.is_dir():
         raise InputError(f"{options.workspace} is not a folder. Give -C a workspace, or any folder to keep reviews in.")
     archive_for = partial(open_archive, fact_checks(options))
-    champion = Champion(Registry.open(options.registry, options.workspace))
+    champion = Champion(Registry.open(options.registry, options.workspace), options.device)
     store = Store(options.workspace.resolve())
     _log_to_standard_error()
     with listen(options.host, options.port) as listener:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from claimline.cli.device_option import add_device_option
 from claimline.cli.earlier_options import add_earlier_options
 from claimline.cli.evidence_options import add_evidence_options
 from claimline.serving.access import TOKEN_VARIABLE
@@ -12,6 +13,7 @@ def add_serve_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--host", metavar="ADDRESS", default="127.0.0.1", help=f"default: 127.0.0.1; others need {TOKEN_VARIABLE}")
     add("--port", metavar="N", type=int, default=8400, help="default: 8400; 0 takes a free one")
+    add_device_option(parser)
     add_earlier_options(parser)
     add_evidence_options(parser)
 

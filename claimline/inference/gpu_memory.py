@@ -1,7 +1,6 @@
 """Recover when a batch does not fit in a GPU's memory."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 import torch
@@ -10,6 +9,8 @@ from claimline.errors import ClaimlineError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_APPLE_IS_FULL = ("MPS backend out of memory", "Invalid buffer size")
 
 
 class Portions:
@@ -21,13 +22,16 @@ class Portions:
     def fitted(self, work: Callable[[list[list[Item]]], Result], batch: Sequence[Item]) -> Result:
         while True:
             size = min(self._largest or len(batch), len(batch))
-            # Outside an `except`, since the error's traceback holds on to the tensors.
-            with suppress(torch.OutOfMemoryError):
+            try:
                 return work([list(batch[start : start + size]) for start in range(0, len(batch), size)])
+            except RuntimeError as error:
+                if not isinstance(error, torch.OutOfMemoryError) and not str(error).startswith(_APPLE_IS_FULL):
+                    raise
+            # Outside the `except`, since the error's traceback holds on to the tensors.
             if size == 1:
                 raise ClaimlineError(
                     "The GPU has no room for one row. Free its memory, name a smaller model, "
-                    "or set runtime.device to cpu in params.yaml."
+                    "or choose cpu with --device, or as runtime.device in params.yaml."
                 )
             self._largest = (size + 1) // 2
             torch.cuda.empty_cache()

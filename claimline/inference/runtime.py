@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import torch
 
-from claimline.errors import InputError
 from claimline.inference.cache import RowCache
+from claimline.inference.devices import choose_device
 from claimline.inference.fast.compiling import may_compile
 from claimline.inference.fast.linear import instructions
 from claimline.inference.gpu_memory import Portions
@@ -37,14 +37,10 @@ class Runtime:
     def choose(
         cls, settings: RuntimeSettings, *, exact: bool, store: Path | None = None, scheduler: str | None = None
     ) -> "Runtime":
-        cuda = settings.device != "cpu" and torch.cuda.is_available()
-        if settings.device == "cuda" and not cuda:
-            raise InputError("runtime.device is cuda, but PyTorch finds no GPU. Set it to auto in params.yaml.")
-        # Without these instructions, bfloat16 is several times slower than float32.
-        native = torch.cuda.is_bf16_supported(False) if cuda else "avx512_bf16" in instructions()
+        device = choose_device(settings.device)
         narrows = settings.precision == "auto" and not exact
-        dtype = torch.bfloat16 if narrows and native else torch.float32
-        return cls("cuda" if cuda else "cpu", dtype, store, scheduler, narrows)
+        dtype = torch.bfloat16 if narrows and _has_bfloat16(device) else torch.float32
+        return cls(device, dtype, store, scheduler, narrows)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A Dask worker takes the number type, and has a device of its own."""
@@ -57,7 +53,7 @@ class Runtime:
     @property
     def weights_dtype(self) -> torch.dtype:
         """On a CPU, the kernels of `fast` narrow the weights themselves, and start from float32."""
-        return torch.float32 if self.device == "cpu" else self.dtype
+        return self.dtype if self.device == "cuda" else torch.float32
 
     @property
     def arithmetic(self) -> tuple[object, ...]:
@@ -67,7 +63,7 @@ class Runtime:
 
     @property
     def batch_factor(self) -> int:
-        """How many times a CPU's batch this device takes."""
+        """How many times a CPU's batch this device takes. Apple's GPU has no memory but the CPU's."""
         return 8 if self.device == "cuda" else 1
 
     def map(
@@ -117,7 +113,14 @@ class Runtime:
 
 
 def _on_this_machine(dtype: torch.dtype) -> Runtime:
-    return Runtime("cuda" if torch.cuda.is_available() else "cpu", dtype)
+    return Runtime(choose_device("auto"), dtype)
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Emulated, it is several times slower than float32. Whether Apple's GPU has it depends on chip and system."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "cpu" and "avx512_bf16" in instructions()
 
 
 def _length(item: object) -> int:

@@ -3,10 +3,11 @@ from typing import Literal
 from pydantic import Field
 
 from claimline.settings import Settings
+from claimline.system.devices import Device
 
 
 class RuntimeSettings(Settings):
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+    device: Device = "auto"
     precision: Literal["auto", "float32"] = "auto"
     """`auto` tunes in bfloat16 or int16 where that is faster. Test splits are always computed as `check` does."""
 

@@ -86,11 +86,11 @@ def manifest_of(registry: Registry, version: ModelVersion) -> Path:
     return manifest
 
 
-def load_model(registry: Registry, model: str | int) -> LoadedModel:
+def load_model(registry: Registry, model: str | int, device: str = "auto") -> LoadedModel:
     with registry.explained():
         version = find_version(registry, model)
         manifest = manifest_of(registry, version)
-    loaded = LoadedModel(manifest, str(version.version))
+    loaded = LoadedModel(manifest, str(version.version), device=device)
     loaded.warn_if_invented()
     return loaded
 

@@ -16,14 +16,14 @@ _RETRY_SECONDS = 60
 
 
 class Champion:
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, device: str = "auto") -> None:
+        self._registry, self._device = registry, device
         self._version: str | None = None
         self._retry_at: dict[str, float] = {}
 
     def load(self) -> LoadedModel:
         self._version = self._registered()
-        return load_model(self._registry, self._version or CHAMPION)
+        return load_model(self._registry, self._version or CHAMPION, self._device)
 
     def follow(self, queue: CheckQueue) -> bool:
         """Whether there was a new one to take up."""
@@ -31,7 +31,7 @@ class Champion:
         if version is None or version == self._version or time.monotonic() < self._retry_at.get(version, 0):
             return False
         try:
-            queue.take_up(load_model(self._registry, version))
+            queue.take_up(load_model(self._registry, version, self._device))
         except Exception as error:
             self._retry_at = {version: time.monotonic() + _RETRY_SECONDS}
             raise ClaimlineError(

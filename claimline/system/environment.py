@@ -34,5 +34,10 @@ def switch_off_telemetry() -> None:
     set_defaults(_NO_TELEMETRY)
 
 
+def let_the_cpu_stand_in() -> None:
+    """For an operation that PyTorch lacks on Apple's GPU."""
+    set_defaults({"PYTORCH_ENABLE_MPS_FALLBACK": "1"})
+
+
 def quieten_libraries() -> None:
     set_defaults(_QUIET)

@@ -6,6 +6,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from claimline.inference.devices import choose_device
 from claimline.inference.llm.interface import Prompt
 from claimline.inference.llm.local import LocalLlm
 from claimline.inference.models.encoder import Encoder
@@ -27,7 +28,7 @@ from claimline.methods.retrieval.settings import RetrieverSettings
 from claimline.methods.retrieval.training import train_projection, train_towers
 from claimline.records import Case, Sentence
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")
+pytestmark = pytest.mark.skipif(choose_device("auto") != "cuda", reason="PyTorch finds no GPU that it can use")
 
 SAID = {"true": "records confirm it", "half-true": "context is missing", "false": "a debunked hoax"}
 CLAIM = "fares rose"

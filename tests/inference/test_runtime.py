@@ -5,7 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.errors import ClaimlineError, InputError
+from claimline.errors import ClaimlineError
 from claimline.inference.remembering import RememberingRuntime, remembering
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import RuntimeSettings
@@ -93,19 +93,14 @@ def test_tuning_in_bfloat16_needs_the_processor_and_test_rows_keep_the_type_of_c
     assert Runtime.choose(RuntimeSettings(device="cpu", precision=precision), exact=exact).dtype is dtype
 
 
-def test_cuda_without_a_gpu_is_refused(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(InputError, match="finds no GPU"):
-        Runtime.choose(RuntimeSettings(device="cuda"), exact=True)
-
-
-def test_a_batch_that_overfills_the_gpu_is_computed_in_halves_and_later_ones_start_small():
+@pytest.mark.parametrize("full", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory (MPS allocated")])
+def test_a_batch_that_overfills_the_gpu_is_computed_in_halves_and_later_ones_start_small(full):
     tried = []
 
     def compute(batch):
         tried.append(len(batch))
         if len(batch) > 3:
-            raise torch.OutOfMemoryError
+            raise full
         return [item.upper() for item in batch]
 
     items = list("abcdefghijklmnop")
