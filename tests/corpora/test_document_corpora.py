@@ -1,11 +1,12 @@
 import shutil
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from claimline.corpora.multifc import read_multifc
 from claimline.corpora.support.claims import article_key
-from claimline.corpora.support.leaks import leak_in
+from claimline.corpora.support.leaks import QUOTED_RATING, leak_in
 from claimline.corpora.xclaimcheck import read_xclaimcheck
 from claimline.errors import InputError
 from layouts import whole
@@ -62,6 +63,51 @@ def test_multifc_without_snippets_is_refused(sample):
 )
 def test_leaks_are_known_by_address_or_by_wording(url, text, leaks):
     assert bool(leak_in(url, text)) is leaks
+
+
+ORDINARY = [
+    "The rate understates the true number.",
+    "Economists say the official jobless rate is not a true measure, and that much is true.",
+    "The test has a high rate of false positives.",
+    "Rates fell, which is true, but rents rose.",
+    "The film was rated the best true story of the year.",
+    "It is a top-rated True Crime show.",
+    "The court ruled that the affidavit was false.",
+    "The jury ruled on a charge of false imprisonment.",
+    "A verdict of false arrest was overturned.",
+    "His approval rating hides his true support.",
+    "The true rating of the battery is lower.",
+    "Our ruling party lost the vote.",
+    "We rate hospitals on their safety.",
+    "The gain is mostly true for older workers.",
+    "The theatre is staging Pinocchio.",
+    "In fact checks were sent in May.",
+]
+RULINGS = [
+    "The station rates the same claim as false.",
+    "That rates a False.",
+    "They rated the claim that “fares are the highest in the whole of the northern province” as false.",
+    "Mayor's Ferry Claim Rated False Readers were told otherwise",
+    "Our rating is true.",
+    "We ruled it false in May.",
+    "So we rate the claim unproven.",
+    "We rate this ...",
+    "It got three Pinocchios.",
+    "It was a four-Pinocchio line.",
+    "A fact check found otherwise.",
+]
+
+
+@pytest.mark.parametrize("text", [*ORDINARY, *RULINGS])
+def test_a_rating_is_told_from_the_same_words_in_an_ordinary_sentence(text):
+    assert bool(leak_in("", text)) is (text in RULINGS)
+
+
+def test_the_gate_passes_what_screening_kept_wherever_its_lines_break():
+    broken = [f"{text[:at]}\n\n{text[at + 1 :]}" for text in ORDINARY for at, each in enumerate(text) if each == " "]
+    assert pd.Series([*broken, *RULINGS]).str.contains(QUOTED_RATING).tolist() == [False] * len(broken) + [True] * len(
+        RULINGS
+    )
 
 
 def test_watclaimcheck_articles_lose_their_wrapping_and_their_menus(sample):
