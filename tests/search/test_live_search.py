@@ -20,14 +20,16 @@ from claimline.errors import ClaimlineError
 from claimline.records import Document
 from claimline.search.live import services
 from claimline.search.live.addresses import site_is_allowed
-from claimline.search.live.pacing import retry_after
 from claimline.search.live.search import LiveFinder
 from claimline.search.live.settings import Limits, LiveSettings
+from claimline.system.retry_after import retry_after
 from pdf_files import pdf
 from programs import serving
 
 CLAIM = "The island ferry carries 900 people."
 FERRY = "The island ferry carries 200 people a day."
+SLOW_DOWN = "Please limit requests to one every 5 seconds."
+FAILING = {"unresponsive_engines": [["bing news", "Suspended: CAPTCHA"], ["wikinews", "timeout"]]}
 
 
 def page(text=FERRY):
@@ -113,7 +115,11 @@ def opened(engine, encoder, warned, monkeypatch):
         engine.routes["/search"] = answer
         url = f"{engine.url}/search?key=SECRET" + "&q={query}" * (service == "rss")
         settings = LiveSettings.parse(service, url, allow, deny, private)
-        return LiveFinder(replace(settings, limits=Limits(seconds_to_retry=0.01, **limits)), encoder, warned.append)
+        return LiveFinder(
+            replace(settings, limits=Limits(seconds_to_retry=0.01, most_seconds_to_retry=0.02, **limits)),
+            encoder,
+            warned.append,
+        )
 
     return open_finder
 
@@ -137,13 +143,55 @@ def test_gdelt_articles_are_fetched_and_ranked(opened, engine, news, warned):
     assert warned == []
 
 
-@pytest.mark.parametrize("first", ["{}", "One or more of your keywords were too short, too long or too common"])
+@pytest.mark.parametrize(
+    "first", ["{}", "", "\n", "One or more of your keywords were too short, too long or too common"]
+)
 def test_a_query_that_finds_nothing_is_widened_after_a_pause(opened, engine, news, first):
     start = time.monotonic()
     finder = opened([ok(first), ok(json.dumps({"articles": [{"url": f"{news.url}/ferry"}]}))], "gdelt")
     assert sources(finder) == [f"{news.url}/ferry"]
     assert engine.queries[1]["query"] == "island carries people sourcelang:english"
     assert engine.times[1] - start >= 0.2
+
+
+@pytest.mark.parametrize(
+    "title", [rb"Ferry \- full", rb"C:\users", b"Full\\", rb'A \\"full" ferry', b"Caf\xe9", b"Please limit requests"]
+)
+def test_one_badly_written_title_loses_none_of_gdelts_links(opened, news, title):
+    news.routes["/other"] = page("The ferry is old.")
+    links = [f"{news.url}/ferry".encode(), f"{news.url}/other".replace("/", r"\/").encode()]
+    body = b'{"articles": [ { "url": "%b", "url_mobile": "", "title": "%b" }, { "url": "%b" } ] }'
+    found = sources(opened(ok(body % (links[0], title, links[1])), "gdelt"))
+    assert found == [f"{news.url}/ferry", f"{news.url}/other"]
+
+
+def test_gdelt_is_asked_again_however_it_says_that_it_is_busy(opened, engine, news):
+    busy = [(429, {}, SLOW_DOWN), ok(SLOW_DOWN)] * 3
+    finder = opened([*busy, ok(json.dumps({"articles": [{"url": f"{news.url}/ferry"}]}))], "gdelt")
+    assert sources(finder) == [f"{news.url}/ferry"]
+    assert engine.queries == [engine.queries[0]] * 7
+
+
+def test_a_service_that_hangs_up_is_asked_again(opened, engine, news):
+    def answer(client):
+        if len(engine.asked) > 3:
+            client.write(b"HTTP/1.0 200 OK\r\n\r\n" + feed(f"{news.url}/ferry")[2].encode())
+
+    assert sources(opened(answer)) == [f"{news.url}/ferry"]
+
+
+def test_a_failing_engine_is_no_outage_while_others_find_something_or_all_answer_the_wider_query(opened, news):
+    nothing, found = (ok(json.dumps({"results": hits} | FAILING)) for hits in ([], [{"url": f"{news.url}/ferry"}]))
+    assert sources(opened([nothing, found], "searxng")) == [f"{news.url}/ferry"]
+    assert sources(opened([nothing, ok('{"results": [], "unresponsive_engines": []}')], "searxng")) == []
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Content-Security-Policy": "a" * 60_000}, {f"X-Tracker-{number}": "a" for number in range(200)}]
+)
+def test_long_or_many_headers_do_not_lose_an_article(opened, news, headers):
+    news.routes |= {"/ferry": (200, page()[1] | headers, page()[2]), "/robots.txt": (200, headers, "")}
+    assert sources(opened(feed(f"{news.url}/ferry"))) == [f"{news.url}/ferry"]
 
 
 def test_searxng_is_asked_for_news_as_json_from_any_thread(opened, engine, news):
@@ -174,7 +222,10 @@ def test_a_claim_stays_words_in_the_query(opened, engine):
     [
         ("searxng", (403, {}, ""), "HTTP 403.*settings.yml"),
         ("gdelt", (429, {}, "Please limit requests"), "stays busy"),
+        ("gdelt", ok(SLOW_DOWN), "stays busy .it asks for fewer"),
         ("gdelt", page(), "not the JSON"),
+        ("gdelt", ok('{"articles": [{"ur'), "not the JSON"),
+        ("searxng", ok(json.dumps({"results": []} | FAILING)), "engines were failing .bing news: Suspended: CAPTCHA"),
         ("rss", page(), "not an RSS or Atom feed"),
         ("rss", (503, {"Retry-After": "3600"}, ""), "pause of 3,"),
         ("rss", lambda client: client.write(b"nonsense\r\n\r\n"), "request failed"),
@@ -299,6 +350,7 @@ def drip(start):
         ((200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(20 << 20), 1)), "limit of 1 MiB"),
         ((200, {"Content-Length": str(1 << 40)}, ""), "limit of 1 MiB"),
         ((200, {"Content-Length": "999"}, "cut"), "request failed"),
+        ((200, {"Link": "a" * 200_000}, ""), "request failed"),
         (redirect("/bad"), "redirects more than 5 times"),
         ((200, {"Content-Type": "image/png"}, "x"), "image/png"),
         ((404, {}, ""), "HTTP 404"),

@@ -3,8 +3,6 @@
 import asyncio
 import math
 import time
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 from yarl import URL
 
@@ -29,15 +27,3 @@ class Pacing:
                 raise Unreadable(f"the server asks for a pause of {math.ceil(wait):,} more seconds")
             await asyncio.sleep(wait)
         self.pause(url, gap)
-
-
-def retry_after(header: str) -> float | None:
-    """In seconds. The header gives a count of them, or a date."""
-    header = header.strip()
-    if header.isascii() and header.isdigit():
-        return float(header)
-    try:
-        date = parsedate_to_datetime(header)
-    except (ValueError, OverflowError):
-        return None
-    return max(0, (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

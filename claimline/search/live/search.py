@@ -17,9 +17,9 @@ from claimline.search.live.articles import Articles
 from claimline.search.live.pacing import Pacing
 from claimline.search.live.queries import queries
 from claimline.search.live.robots import Robots
-from claimline.search.live.services import SERVICES, Hit, QueryRefused
+from claimline.search.live.services import SERVICES, EnginesFailed, Hit, QueryRefused
 from claimline.search.live.settings import LiveSettings
-from claimline.search.live.web import Web, open_web
+from claimline.search.live.web import Patience, Web, open_web
 from claimline.search.ranking import Ranker
 
 
@@ -46,12 +46,12 @@ class LiveFinder:
     async def _gather(self, claim: str) -> list[PlacedDocument]:
         async with open_web(self._settings, self._pacing) as web:
             articles = Articles(web, self._robots, self._warn)
-            for query in queries(claim):
-                if hits := articles.chosen(await self._search(web, query)):
+            for query in (wordings := queries(claim)):
+                if hits := articles.chosen(await self._search(web, query, is_widest=query == wordings[-1])):
                     return await articles.read(hits)
         return []
 
-    async def _search(self, web: Web, query: str) -> list[Hit]:
+    async def _search(self, web: Web, query: str, *, is_widest: bool) -> list[Hit]:
         name, service = self._settings.service, self._service
 
         async def admit(_: URL) -> float:
@@ -59,8 +59,10 @@ class LiveFinder:
 
         url = service.address(self._settings.url, query)
         try:
-            deadline = time.monotonic() + self._settings.limits.seconds_a_search
-            answer = await web.get(url, deadline, admit, named_by_user=True)
+            limits = self._settings.limits
+            deadline = time.monotonic() + limits.seconds_a_search
+            patience = Patience(limits.attempts_a_search, service.says_busy)
+            answer = await web.get(url, deadline, admit, named_by_user=True, patience=patience)
             if answer.status != 200:
                 raise Unreadable(f"it answers HTTP {answer.status}")
             return service.hits(answer.body)
@@ -68,4 +70,7 @@ class LiveFinder:
             self._warn(f"The {name} search refuses the words {query!r}: {error}")
             return []
         except Unreadable as error:
+            # Some engine of many is nearly always failing, and the others may yet find something with fewer words.
+            if isinstance(error, EnginesFailed) and not is_widest:
+                return []
             raise ClaimlineError(f"The {name} search at {url.host} failed: {error}. {service.remedy}") from None

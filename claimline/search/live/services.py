@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,9 +17,18 @@ from claimline.search.live.settings import QUERY_MARK
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+# GDELT sends these as plain text, with status 200.
+_GDELT_REFUSAL = re.compile(rb"[^{]{0,200}?(?:too short|too long|too common|illegal character)")
+_GDELT_BUSY = re.compile(rb"[^{]{0,200}?limit requests", re.IGNORECASE)
+_GDELT_LINK = re.compile(r'"url" ?: ?"(https?:[^"\s]+)"')
+
 
 class QueryRefused(Exception):
     """The service works, but not for these words."""
+
+
+class EnginesFailed(Unreadable):
+    """Nothing was found, and some of the engines that the service asks gave no answer."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,8 @@ class Service:
     hits: Callable[[bytes], list[Hit]]
     seconds_between: float = 0
     remedy: str = "Check --search-url and the connection, or try again later."
+    says_busy: Callable[[bytes], object] | None = None
+    """Whether an answer of status 200 asks for a pause."""
 
 
 class _Link(BaseModel):
@@ -49,6 +61,8 @@ class _GdeltAnswer(BaseModel):
 
 class _SearxngAnswer(BaseModel):
     results: list[_Link]
+    unresponsive_engines: list[list[object]] = []
+    """Each engine's name and fault."""
 
 
 def _gdelt_address(url: str, query: str) -> URL:
@@ -58,10 +72,18 @@ def _gdelt_address(url: str, query: str) -> URL:
 
 
 def _gdelt_hits(body: bytes) -> list[Hit]:
-    """GDELT refuses a query in plain text, with status 200."""
-    if any(cause in body[:200] for cause in (b"too short", b"too long", b"too common")) and b"{" not in body[:5]:
+    if _GDELT_REFUSAL.match(body):
         raise QueryRefused(body[:200].decode(errors="replace").strip())
-    return [Hit(each.url) for each in _parsed(body, _GdeltAnswer).articles if each.url]
+    # It answers some queries that match nothing with no text at all.
+    if not (text := body.decode("utf-8-sig", errors="replace").strip()):
+        return []
+    try:
+        return [Hit(each.url) for each in _parsed(body, _GdeltAnswer).articles if each.url]
+    except Unreadable:
+        # It does not escape its titles properly, and one stray backslash or quotation mark would lose every link.
+        if text.startswith("{") and (links := _GDELT_LINK.findall(text)):
+            return [Hit(link.replace("\\/", "/")) for link in links]
+        raise
 
 
 def _searxng_address(url: str, query: str) -> URL:
@@ -71,7 +93,12 @@ def _searxng_address(url: str, query: str) -> URL:
 
 
 def _searxng_hits(body: bytes) -> list[Hit]:
-    return [Hit(each.url) for each in _parsed(body, _SearxngAnswer).results if each.url]
+    answer = _parsed(body, _SearxngAnswer)
+    hits = [Hit(each.url) for each in answer.results if each.url]
+    if not hits and answer.unresponsive_engines:
+        faults = "; ".join(": ".join(map(str, engine)) for engine in answer.unresponsive_engines)
+        raise EnginesFailed(f"it found nothing while engines were failing ({' '.join(faults.split())[:200]})")
+    return hits
 
 
 def _rss_address(url: str, query: str) -> URL:
@@ -112,11 +139,15 @@ def _entries(body: bytes) -> list[feedparser.FeedParserDict]:
     return [entry for entry in feed.entries if entry.get("link")]
 
 
+_TRY_ANOTHER = "Try again later, or name another service with --search."
 SERVICES = {
-    "gdelt": Service(_gdelt_address, _gdelt_hits, 5, "Try again later, or name another service with --search."),
-    "google-news": Service(_google_address, _google_hits, 1, "Try again later, or name another service with --search."),
+    "gdelt": Service(_gdelt_address, _gdelt_hits, 5, _TRY_ANOTHER, _GDELT_BUSY.match),
+    "google-news": Service(_google_address, _google_hits, 1, _TRY_ANOTHER),
     "rss": Service(_rss_address, _rss_hits),
     "searxng": Service(
-        _searxng_address, _searxng_hits, 0, "Check --search-url, and that search.formats in its settings.yml has json."
+        _searxng_address,
+        _searxng_hits,
+        0,
+        "Check --search-url, its engines, and that search.formats in its settings.yml has json.",
     ),
 }

@@ -19,16 +19,18 @@ QUERY_MARK = "{query}"
 
 @dataclass(frozen=True)
 class Limits:
-    seconds_a_search: float = 120
+    seconds_a_search: float = 180
     """With its retries."""
     seconds_an_article: float = 30
     """With its robots.txt, redirects and retries."""
     bytes_an_answer: int = 5 << 20
     """Once unpacked."""
     redirects: int = 5
-    attempts: int = 3
+    attempts_a_search: int = 8
+    attempts_an_article: int = 3
     seconds_to_retry: float = 6
     """When a busy server does not say. It doubles at each attempt."""
+    most_seconds_to_retry: float = 30
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from yarl import URL
 
 from claimline.documents.content import Unreadable
 from claimline.search.live.addresses import guarded_socket, web_address
-from claimline.search.live.pacing import Pacing, retry_after
+from claimline.search.live.pacing import Pacing
 from claimline.search.live.settings import LiveSettings
+from claimline.system.retry_after import retry_after
 
 AGENT = "Claimline"
 
@@ -23,6 +24,15 @@ Admit = Callable[[URL], Awaitable[float]]
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (429, 502, 503, 504)
+# A news site's Content-Security-Policy, links and cookies outgrow aiohttp's defaults of 8,190 bytes and 128 headers.
+_BYTES_A_HEADER = 128 << 10
+_HEADERS = 256
+
+
+@dataclass(frozen=True)
+class Patience:
+    attempts: int
+    says_busy: Callable[[bytes], object] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,14 +51,17 @@ class Web:
     guarded: aiohttp.ClientSession
     unguarded: aiohttp.ClientSession
 
-    async def get(self, url: URL, deadline: float, admit: Admit, *, named_by_user: bool = False) -> Answer:
+    async def get(
+        self, url: URL, deadline: float, admit: Admit, *, named_by_user: bool = False, patience: Patience | None = None
+    ) -> Answer:
         """A server that the user named may be private. One to which it redirects may not."""
         trusted = url.origin() if named_by_user else None
+        patience = patience or Patience(self.settings.limits.attempts_an_article)
         try:
             async with asyncio.timeout(deadline - time.monotonic()):
                 for _ in range(self.settings.limits.redirects + 1):
                     session = self.unguarded if url.origin() == trusted else self.guarded
-                    answer = await self._ask(session, url, deadline, await admit(url))
+                    answer = await self._ask(session, url, deadline, await admit(url), patience)
                     if answer.status not in _REDIRECTS or not answer.location:
                         return answer
                     url = web_address(answer.location, url)
@@ -61,18 +74,26 @@ class Web:
             raise Unreadable(f"the request failed ({type(error).__name__})") from None
         raise Unreadable(f"it redirects more than {self.settings.limits.redirects} times")
 
-    async def _ask(self, session: aiohttp.ClientSession, url: URL, deadline: float, gap: float) -> Answer:
+    async def _ask(
+        self, session: aiohttp.ClientSession, url: URL, deadline: float, gap: float, patience: Patience
+    ) -> Answer:
         limits = self.settings.limits
-        for attempt in range(limits.attempts):
+        for attempt in range(patience.attempts):
             await self.pacing.turn(url, deadline, gap)
-            async with session.get(url, allow_redirects=False) as response:
-                asked = retry_after(response.headers.get("Retry-After", ""))
-                if response.status not in _BUSY:
+            try:
+                async with session.get(url, allow_redirects=False) as response:
+                    status, asked = response.status, retry_after(response.headers.get("Retry-After", ""))
+                    body = await self._body(response) if status == 200 else b""
+            except aiohttp.ServerDisconnectedError:
+                fault, asked = "it hangs up", None
+            else:
+                if status not in _BUSY and not (patience.says_busy and patience.says_busy(body)):
                     self.pacing.pause(url, asked or 0)
-                    body = await self._body(response) if response.status == 200 else b""
-                    return Answer(url, response.status, response.content_type, body, response.headers.get("Location"))
-            self.pacing.pause(url, limits.seconds_to_retry * 2**attempt if asked is None else asked)
-        raise Unreadable(f"the server stays busy (HTTP {response.status})")
+                    return Answer(url, status, response.content_type, body, response.headers.get("Location"))
+                fault = f"HTTP {status}" if status in _BUSY else "it asks for fewer requests"
+            usual = min(limits.seconds_to_retry * 2**attempt, limits.most_seconds_to_retry)
+            self.pacing.pause(url, usual if asked is None else asked)
+        raise Unreadable(f"the server stays busy ({fault})")
 
     async def _body(self, response: aiohttp.ClientResponse) -> bytes:
         limit, body = self.settings.limits.bytes_an_answer, bytearray()
@@ -95,4 +116,7 @@ def _session(**connecting: Any) -> aiohttp.ClientSession:
         connector=aiohttp.TCPConnector(limit_per_host=2, **connecting),
         headers={"User-Agent": AGENT},
         cookie_jar=aiohttp.DummyCookieJar(),
+        max_line_size=_BYTES_A_HEADER,
+        max_field_size=_BYTES_A_HEADER,
+        max_headers=_HEADERS,
     )
