@@ -126,6 +126,7 @@ def test_an_empty_reply_is_drawn_again_and_never_cached(tmp_path):
         (lambda *_: time.sleep(1), "took too long to answer"),
         (lambda *_: (401, {"error": {"message": "Bad key: hush-hush"}}), r"refused the key \(HTTP 401\)"),
         (lambda *_: (404, {"error": {"message": "No model for hush-hush"}}), r"HTTP 404 .*No model for \*\*\*"),
+        (lambda *_: (422, {"detail": "No model for hush-hush"}), r"HTTP 422 .*No model for \*\*\*"),
         (lambda *_: (200, {"page": "of another program"}), "does not speak OpenAI's interface"),
     ],
 )
@@ -165,6 +166,104 @@ def test_options_are_scored_by_log_probability_and_never_read_from_text():
             llm.choose([Prompt("b")], "ABC")
         with pytest.raises(ClaimlineError, match="none is among its 20 likeliest"):
             llm.choose([Prompt("c")], "DE")
+
+
+def openai_refusal(name):
+    words = f"Unsupported parameter: '{name}' is not supported with this model."
+    return 400, {"error": {"message": words, "param": name, "code": "unsupported_parameter"}}
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        openai_refusal,
+        lambda name: (400, [{"error": {"message": f'Invalid JSON payload received. Unknown name "{name}"'}}]),
+        lambda name: (422, {"detail": [{"type": "extra_forbidden", "loc": ["body", name]}]}),
+    ],
+)
+def test_options_that_a_server_refuses_are_renamed_or_left_out_from_then_on(refusal):
+    def strict(request, _):
+        return next((refusal(name) for name in ("max_tokens", "seed", "temperature") if name in request), said("Yes."))
+
+    with scripted(strict, backend="openai", concurrency=1) as (llm, requests):
+        assert llm.reply([Prompt("a"), Prompt("b")], **OPTIONS) == ["Yes."] * 2
+    assert [each.get("max_completion_tokens") for each in requests] == [None, 8, 8, 8, 8]
+
+
+def test_an_error_that_only_quotes_the_options_teaches_nothing():
+    def quoting(request, _):
+        return (400, {"error": {"message": f"Unknown role in {request}"}}) if request["text"] == "a" else said("Yes.")
+
+    with scripted(quoting) as (llm, requests):
+        with pytest.raises(ClaimlineError, match="Unknown role"):
+            llm.reply([Prompt("a")], **OPTIONS)
+        llm.reply([Prompt("b")], **OPTIONS)
+    assert {"max_tokens", "seed", "temperature"} < set(requests[-1])
+
+
+def thought(**message):
+    return {"choices": [{"message": message, "finish_reason": "length"}]}
+
+
+@pytest.mark.parametrize(
+    ("spent", "requests_made"),
+    [
+        ((200, thought(content="") | {"usage": {"completion_tokens_details": {"reasoning_tokens": 8}}}), 3),
+        ((200, thought(content="Ye", reasoning_content="Well")), 3),
+        ((200, thought(content=None, reasoning="Well")), 3),
+        ((200, thought(content="<think>Well")), 3),
+        ((400, {"error": {"message": "Stopped because max_tokens or model output limit was reached."}}), 3),
+        ((200, thought()), 4),
+    ],
+)
+def test_a_model_that_spends_its_limit_on_thinking_gets_room_and_its_thoughts_are_left_out(spent, requests_made):
+    def thinker(request, _):
+        return spent if request["max_tokens"] < 1000 else said("<think>Well, no.</think>\n\nYes.")
+
+    with scripted(thinker, backend="openai", concurrency=1) as (llm, requests):
+        assert llm.reply([Prompt("a"), Prompt("b")], **OPTIONS) == ["Yes."] * 2
+    assert (len(requests), requests[-1]["reasoning_effort"]) == (requests_made, "low")
+
+
+def test_no_evidence_is_cut_to_make_room_for_thinking():
+    def small(request, _):
+        too_long = 400, {"error": {"message": "'max_tokens' is too large. The maximum context length is 4096 tokens."}}
+        return {8: (200, thought(reasoning="Well")), None: said("Well.</think>Yes.")}.get(
+            request.get("max_tokens"), too_long
+        )
+
+    with scripted(small) as (llm, requests):
+        assert llm.reply([Prompt("All the evidence.")], **OPTIONS) == ["Yes."]
+    assert [each["text"] for each in requests] == ["All the evidence."] * 3
+
+
+def test_a_model_that_never_stops_thinking_is_named_and_never_scored():
+    with scripted(lambda *_: (200, thought(reasoning="A"))) as (llm, requests):
+        with pytest.warns(UserWarning, match="spent all its tokens"):
+            assert (llm.reply([Prompt("a")], **OPTIONS), len(requests)) == ([""], 2)
+        with pytest.raises(ClaimlineError, match="thinks first"):
+            llm.choose([Prompt("a")], "AB")
+
+
+def test_vllm_is_told_to_switch_thinking_off_so_that_options_can_be_scored():
+    def hybrid(request, _):
+        token = "B" if request.get("chat_template_kwargs") == {"enable_thinking": False} else "<think>"
+        return said(token, logprobs={"content": [{"top_logprobs": [{"token": token, "logprob": 0}]}]})
+
+    with scripted(hybrid) as (llm, _):
+        assert llm.choose([Prompt("a")], "AB") == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        openai_refusal("logprobs"),
+        (403, {"error": {"message": "You are not allowed to request logprobs from this model"}}),
+    ],
+)
+def test_refused_log_probabilities_are_not_blamed_on_the_key(refusal):
+    with scripted(lambda *_: refusal) as (llm, _), pytest.raises(ClaimlineError, match="gives no log-probabilities"):
+        llm.choose([Prompt("a")], "AB")
 
 
 def test_a_missing_server_or_model_is_named():

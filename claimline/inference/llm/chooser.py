@@ -110,4 +110,6 @@ class Chooser(Model):
         if not self.tokenizer.chat_template:
             return f"{request}\n\nAnswer: {prompt.opening}".rstrip()
         messages = [{"role": "user", "content": request}]
-        return self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True) + prompt.opening
+        # A model that can think would spend its few tokens on that. Other templates ignore the switch.
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        return self.tokenizer.apply_chat_template(messages, **options) + prompt.opening

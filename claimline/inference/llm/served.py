@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
@@ -14,6 +15,8 @@ import openai
 import torch
 
 from claimline.errors import ClaimlineError, TransientError
+from claimline.inference.llm import dialects
+from claimline.inference.llm.dialects import Said
 from claimline.inference.llm.interface import Prompt
 from claimline.inference.llm.settings import KEY_VARIABLE, LlmSettings
 from claimline.inference.runtime import Runtime
@@ -23,12 +26,17 @@ from claimline.system.progress import progress_bar
 
 Answer = TypeVar("Answer")
 
-_TOO_LONG = re.compile(r"context.(?:length|size|window)|max(?:imum|_model).len|too (?:long|many tokens)", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context.(?:length|size|window)|max(?:imum|_model).len|too (?:long|large|many tokens)", re.IGNORECASE
+)
 # What chat templates use to mark turns. A server's tokenizer would take these in a user's text for the real thing.
-_CONTROL_TOKEN = re.compile(r"<(?=[|\uff5c]|/?s>|unk>|(?:start|end)_of_turn>)|\[(?=/?INST\])|\b(?:USER|ASSISTANT)(?=:)")
+_CONTROL_TOKEN = re.compile(
+    r"<(?=[|\uff5c]|/?(?:s|think)>|unk>|(?:start|end)_of_turn>)|\[(?=/?INST\])|\b(?:USER|ASSISTANT)(?=:)"
+)
 _SHORTENINGS = 8
 _TRIES_WHEN_EMPTY = 2
 _ALTERNATIVES = 20
+_THINK_LESS = "Switch its thinking off on the server, or name a model that answers at once."
 
 
 class ServedLlm:
@@ -38,6 +46,8 @@ class ServedLlm:
         self.name, self.settings = name, settings
         self._model = name.partition("@")[0]
         self._key_variable = key_variable
+        self._refused: set[str] = set()
+        self._thinks = False
         # The server picks its own number type, so the local one must not split the cache. Nor does it need workers.
         self._runtime = replace(runtime, device="cpu", dtype=torch.float32, scheduler=None)
         self._client = openai.OpenAI(
@@ -109,21 +119,26 @@ class ServedLlm:
 
     def _reply(self, prompt: Prompt, *, max_tokens: int, temperature: float) -> str | None:
         for again in range(_TRIES_WHEN_EMPTY):
-            seed = int(digest(prompt, again)[:7], 16)
-            text = self._complete(prompt, max_tokens=max_tokens, temperature=temperature, seed=seed).message.content
-            text = re.sub(rf'^\W*{re.escape(prompt.opening)}"?' if prompt.opening else "^", "", text or "", flags=re.I)
+            options = {"max_tokens": max_tokens, "temperature": temperature, "seed": int(digest(prompt, again)[:7], 16)}
+            said = self._ask(prompt, options, dialects.THINKING_TOKENS)
+            text = re.sub(rf'^\W*{re.escape(prompt.opening)}"?' if prompt.opening else "^", "", said.text, flags=re.I)
             if text.strip():
                 return text
+            if said.ran_out:
+                warnings.warn(f"{self._model} spent all its tokens before it replied. {_THINK_LESS}", stacklevel=1)
+                break
         return None
 
     def _choose(self, prompt: Prompt, *, options: Sequence[str]) -> list[float]:
-        choice = self._complete(prompt, max_tokens=1, temperature=0, logprobs=True, top_logprobs=_ALTERNATIVES)
-        if not (choice.logprobs and choice.logprobs.content):
+        said = self._ask(prompt, {"max_tokens": 1, "temperature": 0, "logprobs": True, "top_logprobs": _ALTERNATIVES})
+        if said.thought:
+            raise ClaimlineError(f"{self._model} thinks first, so its first token cannot be scored. {_THINK_LESS}")
+        if not (said.logprobs and said.logprobs.content):
             raise ClaimlineError(
                 f"The LLM server at {self.settings.url} gives no log-probabilities, so its ratings cannot be scored. "
                 "Use a server and a model that do, such as vLLM."
             )
-        found = choice.logprobs.content[0].top_logprobs
+        found = said.logprobs.content[0].top_logprobs
         weights = [
             sum(math.exp(each.logprob) for each in found if each.token.strip(" ▁Ġ") == option) for option in options
         ]
@@ -134,32 +149,60 @@ class ServedLlm:
             )
         return [weight / sum(weights) for weight in weights]
 
-    def _complete(self, prompt: Prompt, **options: Any) -> Any:
-        for left in reversed(range(_SHORTENINGS + 1)):
+    def _ask(self, prompt: Prompt, options: dict[str, Any], room: int = 0) -> Said:
+        """A model that turns out to think is asked again to think less, and with `room` more tokens to do it in."""
+        if not self._thinks:
+            said = self._complete(prompt, options)
+            if said.thought:
+                self._thinks = True
+            elif not (room and said.ran_out):
+                return said
+        limit = {"max_tokens": options["max_tokens"] + room}
+        return self._complete(prompt, options | dialects.LESS_THINKING[self.settings.backend] | limit, bool(room))
+
+    def _complete(self, prompt: Prompt, options: dict[str, Any], has_room: bool = False) -> Said:
+        """Each refusal that can be mended changes the request, which is then sent again."""
+        refused, shortenings = set(self._refused), 0
+        while True:
+            messages, more = self._chat(prompt)
+            sent = dialects.without(refused, options)
             try:
-                completion = self._client.chat.completions.create(model=self._model, **self._chat(prompt), **options)
+                completion = self._client.chat.completions.create(
+                    model=self._model, messages=messages, extra_body=sent | more
+                )
+                break
             except openai.APIStatusError as error:
-                if not (left and error.status_code in (400, 413, 422) and _TOO_LONG.search(error.message)):
+                too_long = error.status_code in (400, 413, 422) and _TOO_LONG.search(dialects.words_of(error))
+                if dialects.ran_out(error):
+                    return Said("", thought=True, ran_out=True)
+                if dialects.refuses(error, "logprobs"):
+                    return Said("", thought=False, ran_out=False)
+                if too_long and has_room:
+                    # No evidence is cut to make room for thinking: the server's own limit takes over.
+                    options, has_room = {name: options[name] for name in options if name != "max_tokens"}, False
+                elif too_long and shortenings < _SHORTENINGS:
+                    prompt, shortenings = prompt.shortened(), shortenings + 1
+                elif found := dialects.refused_among(sent, error):
+                    refused |= found
+                else:
                     raise self._failure(error) from None
-                prompt = prompt.shortened()
             except (openai.OpenAIError, ValueError) as error:
                 raise self._failure(error) from None
-            else:
-                break
         if not getattr(completion, "choices", None):
             raise self._failure(ValueError())
-        return completion.choices[0]
+        # Only now, since an error that quotes the whole request names every option.
+        self._refused.update(refused)
+        return dialects.said_in(completion)
 
-    def _chat(self, prompt: Prompt) -> dict[str, Any]:
+    def _chat(self, prompt: Prompt) -> tuple[Any, dict[str, Any]]:
+        """The messages, and the options that go with them."""
         request = _CONTROL_TOKEN.sub(r"\g<0> ", prompt.request)
         if not prompt.opening:
-            return {"messages": [{"role": "user", "content": request}]}
+            return [{"role": "user", "content": request}], {}
         if self.settings.backend != "vllm":
-            return {"messages": [{"role": "user", "content": f"{request} Begin with the words: {prompt.opening}"}]}
-        return {
-            "messages": [{"role": "user", "content": request}, {"role": "assistant", "content": prompt.opening}],
-            "extra_body": {"continue_final_message": True, "add_generation_prompt": False},
-        }
+            return [{"role": "user", "content": f"{request} Begin with the words: {prompt.opening}"}], {}
+        messages = [{"role": "user", "content": request}, {"role": "assistant", "content": prompt.opening}]
+        return messages, {"continue_final_message": True, "add_generation_prompt": False}
 
     def _failure(self, error: Exception) -> ClaimlineError:
         start = "Start it with `claimline vllm`" if self.settings.backend == "vllm" else "Start it"
@@ -173,7 +216,7 @@ class ServedLlm:
             # Without the server's own words, which may quote the key.
             cause, remedy = f"refused the key (HTTP {error.status_code})", f"Put a valid one in {self._key_variable}"
         else:
-            words = " ".join(error.message.split())
+            words = " ".join(dialects.words_of(error).split())
             words = words.replace(self._client.api_key, "***") if os.environ.get(self._key_variable) else words
             cause, remedy = (
                 f"answered HTTP {error.status_code} ({words[:300]})",
