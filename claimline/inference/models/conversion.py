@@ -1,15 +1,15 @@
 """DPR and Vicuna are published in PyTorch's older format only. Claimline stores and registers safetensors."""
 
 import json
+import pickle
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from claimline.inference.models.files import copy_model, copy_pooling, pooling_files
+from claimline.errors import InputError
+from claimline.inference.models.files import OLD_WEIGHTS, copy_model, copy_pooling, pooling_files
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
-
-OLD_WEIGHTS = "pytorch_model*.bin"
 
 
 def as_safetensors(folder: Path) -> Path:
@@ -37,7 +37,10 @@ def _convert(folder: Path, shards: list[Path], target: Path) -> None:
     AutoTokenizer.from_pretrained(folder, local_files_only=True).save_pretrained(target)
     places: dict[str, str] = {}
     for number, shard in enumerate(shards):
-        weights = torch.load(shard, map_location="cpu", weights_only=True)
+        try:
+            weights = torch.load(shard, map_location="cpu", weights_only=True)
+        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+            raise InputError(f"{shard} is cut short, damaged, or holds more than weights. Fetch it again.") from None
         name = f"model-{number}.safetensors"
         save_file({key: value.contiguous().clone() for key, value in weights.items()}, target / name, {"format": "pt"})
         places |= dict.fromkeys(weights, name)

@@ -1,5 +1,6 @@
 """The files that make up a Transformers model."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,16 @@ from claimline.system.digests import digest, file_digest
 from claimline.text.files import read_json
 
 PATTERNS = ("*.json", "*.safetensors", "*.txt", "*.model", "*.jinja")
+OLD_WEIGHTS = "pytorch_model*.bin"
 STEPS = "modules.json"
+
+# Each family has its own name for SentencePiece's file: tokenizer.model, spiece.model, spm.model and more.
+_TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_SHARD = re.compile(r"-\d+-of-\d+$")
+
+
+class _Index(BaseModel):
+    weight_map: dict[str, str]
 
 
 class _Step(BaseModel):
@@ -34,8 +44,28 @@ def pooling_files(folder: Path) -> list[str]:
 
 
 def holds_model(folder: Path) -> bool:
-    tokenizer = any((folder / name).is_file() for name in ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model"))
-    return tokenizer and (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+    return any(folder.glob("*.safetensors")) and not lacking(folder)
+
+
+def lacking(folder: Path) -> list[str]:
+    """The parts of a model that the folder lacks, as it does after an interrupted download."""
+    present = {
+        "config.json": (folder / "config.json").is_file(),
+        "a tokenizer": any(path.is_file() for pattern in _TOKENIZERS for path in folder.glob(pattern)),
+    }
+    return [*(part for part, found in present.items() if not found), *_lacking_weights(folder)]
+
+
+def _lacking_weights(folder: Path) -> list[str]:
+    safe = list(folder.glob("*.safetensors"))
+    whole, files = ("model.safetensors", safe) if safe else ("pytorch_model.bin", list(folder.glob(OLD_WEIGHTS)))
+    if not files:
+        return ["weights"]
+    if (folder / whole).is_file():
+        return []
+    if not (index := folder / f"{whole}.index.json").is_file():
+        return [index.name] if any(_SHARD.search(path.stem) for path in files) else []
+    return sorted({name for name in read_json(index, _Index).weight_map.values() if not (folder / name).is_file()})
 
 
 def model_digest(folder: Path) -> str:

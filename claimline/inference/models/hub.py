@@ -9,8 +9,8 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.utils import disable_progress_bars
 
 from claimline.errors import ClaimlineError, InputError, TransientError
-from claimline.inference.models.conversion import OLD_WEIGHTS, as_safetensors
-from claimline.inference.models.files import PATTERNS, holds_model, pooling_files
+from claimline.inference.models.conversion import as_safetensors
+from claimline.inference.models.files import OLD_WEIGHTS, PATTERNS, lacking, pooling_files
 
 AFFECTS_RESULTS = False
 
@@ -23,9 +23,9 @@ def fetch(name: str, parameter: str, workspace: Path) -> Path:
         if name.startswith((".", "/", "~")):
             raise InputError(f"{folder} is not a folder. Put the model there, or {remedy}")
         folder = _from_hub(name, remedy)
-    if not holds_model(folder := as_safetensors(folder)):
-        raise InputError(f"{name} lacks config.json, a tokenizer or weights. Add them, or {remedy}")
-    return folder
+    if parts := lacking(folder):
+        raise InputError(f"{name} lacks {', '.join(parts)}. Fetch the whole model, or {remedy}")
+    return as_safetensors(folder)
 
 
 def _from_hub(name: str, remedy: str) -> Path:
@@ -40,7 +40,7 @@ def _from_hub(name: str, remedy: str) -> Path:
 
     with suppress(OSError, ValueError):
         folder = snapshot(local=True)
-        if all((folder / name).is_file() for name in pooling_files(folder)) and holds_model(as_safetensors(folder)):
+        if all((folder / name).is_file() for name in pooling_files(folder)) and not lacking(folder):
             return folder
     print(f"Downloading {repository}", file=sys.stderr)
     if not sys.stderr.isatty():
