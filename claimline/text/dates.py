@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
@@ -16,10 +16,15 @@ RELATIVE = re.compile(
 )
 _LONGEST = 60
 _YEARS = range(1000, 3000)
+# A spreadsheet's date that has lost its format: days from this one, with the time as a fraction.
+_SERIAL, _DAY_ZERO = re.compile(r"([0-9]{5})(?:[.,][0-9]+)?"), date(1899, 12, 30)
+_SERIAL_YEARS = range(1970, 2070)
 
 
 def claim_date(given: str, claim: str) -> date:
     """Raises InputError for what is no date, or may be either of two that give the claim different meanings."""
+    if (serial := _SERIAL.fullmatch(given)) and (day := _DAY_ZERO + timedelta(int(serial[1]))).year in _SERIAL_YEARS:
+        return day
     try:
         # What a date leaves out comes from the default, so two defaults show what it leaves open.
         first, second = (
@@ -43,5 +48,8 @@ def claim_date(given: str, claim: str) -> date:
 
 
 def _parsed(text: str, dayfirst: bool, default: datetime) -> date | None:
+    # The parser would read a bare 45 as the year 2045.
+    if len(text) > _LONGEST or (text.isdigit() and len(text) < 4):
+        return None
     with warnings.catch_warnings(action="ignore"):
-        return parser.parse(text, default=default, dayfirst=dayfirst).date() if len(text) <= _LONGEST else None
+        return parser.parse(text, default=default, dayfirst=dayfirst).date()
