@@ -1,5 +1,6 @@
 # The pipeline's image with AllenNLP's own environment. Its worker is a child process of a stage, not a server.
-# After docker/Dockerfile: docker build --file docker/allennlp.Dockerfile --tag claimline-allennlp .
+# After docker/Dockerfile, built with --tag claimline:
+# docker build --file docker/allennlp.Dockerfile --tag claimline-allennlp .
 ARG PIPELINE=claimline:latest
 FROM mambaorg/micromamba:2.3.2 AS micromamba
 

@@ -2,7 +2,7 @@
 name: claimline
 
 x-pipeline: &pipeline
-  image: claimline
+  # No `image`: Compose builds services at once, and two that share a tag collide. They share the cached layers.
   pull_policy: build
   build: {context: .., dockerfile: docker/Dockerfile}
   init: true
