@@ -54,7 +54,7 @@ def check_batch(
     """Each request, with the documents that were found for it, and its result."""
     batch = add_found_evidence(requests, finder) if finder else list(requests)
     results = _remembered(model, batch, journal) if journal else model.results(batch)
-    return [(request, _finished(result, request, finder)) for request, result in zip(batch, results, strict=True)]
+    return [(request, finished(result, request, finder)) for request, result in zip(batch, results, strict=True)]
 
 
 def explain_all(
@@ -64,7 +64,7 @@ def explain_all(
     for given in requests:
         (request,) = add_found_evidence([given], finder) if finder else [given]
         result, workings = model.explained(request)
-        yield _finished(result, request, finder), workings
+        yield finished(result, request, finder), workings
 
 
 def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Request]:
@@ -73,7 +73,7 @@ def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Requ
     return [request if request.error else with_found(request, next(found)) for request in requests]
 
 
-def _finished(result: Result, request: Request, finder: Finder | None) -> Result:
+def finished(result: Result, request: Request, finder: Finder | None) -> Result:
     """No part of the journal, since a sentence may move, and a file be mended, while the evidence stays the same."""
     return completed(with_places(result, request.documents) | {"skipped": _bounded(skipped_by(finder))})
 

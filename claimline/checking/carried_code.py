@@ -12,36 +12,46 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 import warnings
 import weakref
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, nullcontext, suppress
+from contextvars import Context
 from copy import copy
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from claimline import errors
 
 Call = Callable[..., Any]
 """Takes the name of a method of `Chain`, and its arguments."""
 
+_PAUSES, _PAUSED, _GO_ON, _GIVE_UP = "--pauses", "paused", "go on", "give up"
+_SECONDS_BETWEEN_PAUSES = 0.05
 
-def open_version(manifest: Path, version: str, **options: Any) -> Call:
-    """`manifest` lies among the artifacts of an MLflow model. `options` are those of `Chain`."""
+
+def open_version(manifest: Path, version: str, *, pause: Callable[[], None] | None = None, **options: Any) -> Call:
+    """`manifest` lies among the artifacts of an MLflow model. `options` are those of `Chain`.
+
+    With a `pause`, the version always has its own process, and a call stops for `pause` between its steps. That may
+    make other calls, or end this one by raising.
+    """
     code = manifest.absolute().parents[1] / "code"
     if not (code / "claimline" / "__init__.py").is_file():
         raise errors.ClaimlineError(
             f"{code} lacks the code of version {version}. Restore the model's files from a copy."
         )
-    if _is_imported(code / "claimline"):
+    if pause is None and _is_imported(code / "claimline"):
         return _calls_to(_chain(manifest, version, options))
     if options.get("device") == "mps" and not (code / "claimline" / "inference" / "devices.py").is_file():
         warnings.warn(f"Version {version} is too old for Apple's GPU, so it uses the CPU.", stacklevel=2)
         options["device"] = "cpu"
     # Dask's workers have the installed code.
-    return _Process(code, manifest.absolute(), version, options | {"scheduler": None})
+    return _Process(code, pause, manifest.absolute(), version, options | {"scheduler": None})
 
 
 def _is_imported(carried: Path) -> bool:
@@ -69,8 +79,8 @@ def _calls_to(chain: Any) -> Call:
 class _Process:
     """It ends when this object is dropped or its parent dies. If it is lost, the next call starts another."""
 
-    def __init__(self, code: Path, *opening: Any) -> None:
-        self._code, self._opening, self._turn = code, opening, threading.Lock()
+    def __init__(self, code: Path, pause: Callable[[], None] | None, *opening: Any) -> None:
+        self._code, self._pause, self._opening, self._turn = code, pause, opening, threading.RLock()
         self._start()
 
     def __call__(self, *request: Any) -> Any:
@@ -82,7 +92,7 @@ class _Process:
     def _start(self) -> None:
         path = os.pathsep.join(filter(None, [str(self._code), os.environ.get("PYTHONPATH")]))
         # -B keeps compiled files out of the registry, and -P this file's folder off the import path.
-        command, pipe = [sys.executable, "-B", "-P", __file__], subprocess.PIPE
+        command, pipe = [sys.executable, "-B", "-P", __file__, *[_PAUSES] * bool(self._pause)], subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"PYTHONPATH": path})
         self._end = weakref.finalize(self, _end, self._process)
         try:
@@ -92,25 +102,37 @@ class _Process:
             raise
 
     def _ask(self, request: object) -> Any:
-        assert self._process.stdin and self._process.stdout
+        # A call made during a pause may lose this process, and start another.
+        process = self._process
+        fault, answer = self._exchange(process, request)
+        while fault == _PAUSED and self._pause:
+            try:
+                self._pause()
+            except BaseException:
+                self._exchange(process, _GIVE_UP)
+                raise
+            fault, answer = self._exchange(process, _GO_ON)
+        if fault:
+            raise getattr(errors, fault, errors.ClaimlineError)(answer)
+        return answer
+
+    def _exchange(self, process: "subprocess.Popen[bytes]", request: object) -> Any:
+        assert process.stdin and process.stdout
         message = pickle.dumps(request)
         try:
-            self._process.stdin.write(message)
-            self._process.stdin.flush()
-            fault, answer = pickle.load(self._process.stdout)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            self._end()
+            process.stdin.write(message)
+            process.stdin.flush()
+            return pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError, ValueError, pickle.UnpicklingError):
+            _end(process)
             raise errors.ClaimlineError(
                 f"The process of version {self._opening[1]} ended without an answer. It may have run out of memory. "
                 "Try again."
             ) from None
         except BaseException:
             # After an interruption, its answer would be taken for that of the next call.
-            self._end()
+            _end(process)
             raise
-        if fault:
-            raise getattr(errors, fault, errors.ClaimlineError)(answer)
-        return answer
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
@@ -120,31 +142,70 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.wait()
 
 
-def _serve() -> None:
+class _Answerer:
     """The first request opens the version, and each later one is a call. A reply is an error's kind, and a value."""
+
+    def __init__(self, replies: IO[bytes]) -> None:
+        self._replies, self._paused_at = replies, 0.0
+        self._call: Call | None = None
+
+    def answer_until(self, *words: str) -> object:
+        while (request := self._request()) not in words:
+            # A call made during another's pause shares nothing with it.
+            self._send(Context().run(self._reply_to, request))
+        return request
+
+    def _reply_to(self, request: Any) -> tuple[str | None, Any]:
+        try:
+            with errors.explained():
+                if self._call is None:
+                    self._call = _calls_to(_chain(*request))
+                    return None, None
+                with self._pausing():
+                    return None, self._call(*request)
+        except CancelledError:
+            return "ClaimlineError", "The call was given up."
+        except errors.ClaimlineError as error:
+            return type(error).__name__.replace("PassingError", "TransientError"), str(error)
+        except Exception as error:  # noqa: BLE001 - the caller reports it, and may go on with other claims
+            traceback.print_exc()
+            remedy = "If a library has changed, install those in the model's requirements.txt, or use another version."
+            return "ClaimlineError", f"The version's own code failed with {type(error).__name__}. {remedy}"
+
+    def _pausing(self) -> AbstractContextManager[None]:
+        """A version from before there were pauses does each call in one step."""
+        if _PAUSES in sys.argv:
+            with suppress(ModuleNotFoundError):
+                return _carried("system.pauses").pausing(self._pause)
+        return nullcontext()
+
+    def _pause(self) -> None:
+        if time.monotonic() - self._paused_at >= _SECONDS_BETWEEN_PAUSES:
+            self._send((_PAUSED, None))
+            word = self.answer_until(_GO_ON, _GIVE_UP)
+            self._paused_at = time.monotonic()
+            if word == _GIVE_UP:
+                raise CancelledError
+
+    def _request(self) -> Any:
+        try:
+            return pickle.load(sys.stdin.buffer)
+        except EOFError:
+            sys.exit()
+
+    def _send(self, reply: tuple[str | None, Any]) -> None:
+        try:
+            pickle.dump(reply, self._replies)
+            self._replies.flush()
+        except BrokenPipeError:
+            sys.exit()
+
+
+def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    call: Call | None = None
-    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
+    with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)
-        while True:
-            request = pickle.load(sys.stdin.buffer)
-            reply: tuple[str | None, Any] = (None, None)
-            try:
-                with errors.explained():
-                    if call is None:
-                        call = _calls_to(_chain(*request))
-                    else:
-                        reply = (None, call(*request))
-            except errors.ClaimlineError as error:
-                reply = (type(error).__name__.replace("PassingError", "TransientError"), str(error))
-            except Exception as error:  # noqa: BLE001 - the caller reports it, and may go on with other claims
-                traceback.print_exc()
-                remedy = (
-                    "If a library has changed, install those in the model's requirements.txt, or use another version."
-                )
-                reply = ("ClaimlineError", f"The version's own code failed with {type(error).__name__}. {remedy}")
-            pickle.dump(reply, replies)
-            replies.flush()
+        _Answerer(replies).answer_until()
 
 
 class _Format1Chain:
@@ -152,23 +213,23 @@ class _Format1Chain:
 
     def __init__(self, manifest: Path, version: str, device: str = "auto", store: Path | None = None, **_: Any) -> None:
         with warnings.catch_warnings(action="ignore"):
-            self._chain = _old("checking.chain").Chain(manifest, version)
+            self._chain = _carried("checking.chain").Chain(manifest, version)
         if store or device != "auto":
-            settings = _old("inference.settings").RuntimeSettings(device=device)
-            runtime = _old("inference.remembering").RememberingRuntime.choose(settings, exact=True, store=store)
-            described = _old("checking.manifest").Manifest.read(manifest)
-            self._chain._parts = _old("checking.findings").Parts(manifest.parent, described, runtime)
+            settings = _carried("inference.settings").RuntimeSettings(device=device)
+            runtime = _carried("inference.remembering").RememberingRuntime.choose(settings, exact=True, store=store)
+            described = _carried("checking.manifest").Manifest.read(manifest)
+            self._chain._parts = _carried("checking.findings").Parts(manifest.parent, described, runtime)
 
     def identity(self) -> list[str]:
-        return list(_old("checking.chain").identity(self._chain))
+        return list(_carried("checking.chain").identity(self._chain))
 
     def answer(self, claims: Sequence[str], documents: Sequence[Any], fields: Sequence[str]) -> list[dict[str, Any]]:
         claims = [" ".join(claim.split()) for claim in claims]
-        given = [[_old("records").Document(*document) for document in of_claim] for of_claim in documents]
-        parts, findings = self._chain._parts, _old("checking.findings").Findings
+        given = [[_carried("records").Document(*document) for document in of_claim] for of_claim in documents]
+        parts, findings = self._chain._parts, _carried("checking.findings").Findings
         checker_alone = copy(parts)
         checker_alone.settings = {name: values for name, values in parts.settings.items() if name != "shorten"}
-        with _old("inference.remembering").remembering():
+        with _carried("inference.remembering").remembering():
             found = findings(parts, claims, given)
             columns = {
                 name: findings(checker_alone, claims, given).rating
@@ -179,15 +240,17 @@ class _Format1Chain:
         return [{name: column[row] for name, column in columns.items()} for row in range(len(claims))]
 
     def predict(self, rows: Sequence[Any]) -> list[dict[str, Any]]:
-        request_of, results = _old("checking.requests").row_request, _old("checking.chain").results
+        request_of, results = _carried("checking.requests").row_request, _carried("checking.chain").results
         requests = [request_of(row, number, f"row {number}") for number, row in enumerate(rows, 1)]
-        return [result for batch in _old("checking.pacing").paced(requests) for result in results(self._chain, batch)]
+        return [
+            result for batch in _carried("checking.pacing").paced(requests) for result in results(self._chain, batch)
+        ]
 
     def embed(self, texts: Sequence[str]) -> Any:
         return self._chain._parts.encoder.embed(texts)
 
 
-def _old(module: str) -> Any:
+def _carried(module: str) -> Any:
     return import_module(f"claimline.{module}")
 
 

@@ -23,7 +23,7 @@ class LoadedModel:
     """A registered version, which answers with its own code. `name` is what its results carry in `model`."""
 
     def __init__(self, manifest_file: Path, version: str, device: str = "auto", **options: Any) -> None:
-        """`options` are those of `Chain`."""
+        """`options` are those of `open_version`."""
         self._manifest = Manifest.read(manifest_file)
         self.name = self._manifest.label(version)
         self._warn_of_other_libraries()

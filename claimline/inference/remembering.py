@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from claimline.inference.runtime import Item, Output, Runtime
+from claimline.system.pauses import give_way
 
 _ANSWERS: ContextVar[dict[object, dict[Any, Any]] | None] = ContextVar("answers", default=None)
 
@@ -22,6 +23,7 @@ def remembering() -> Iterator[None]:
 
 class RememberingRuntime(Runtime):
     def map(self, compute: Callable[[list[Item]], Sequence[Output]], items: Sequence[Item], **how: Any) -> list[Output]:
+        give_way()
         if (answers := _ANSWERS.get()) is None:
             return super().map(compute, items, **how)
         known = answers.setdefault(compute, {})

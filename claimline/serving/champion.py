@@ -7,8 +7,9 @@ from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.manifest import CHAIN
 from claimline.errors import ClaimlineError
 from claimline.registry.connection import Registry
-from claimline.registry.versions import CHAMPION, aliases_of, load_model
+from claimline.registry.versions import CHAMPION, aliases_of, find_version, manifest_of
 from claimline.serving.check_queue import CheckQueue
+from claimline.system.pauses import give_way
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ class Champion:
 
     def load(self) -> LoadedModel:
         self._version = self._registered()
-        return load_model(self._registry, self._version or CHAMPION, self._device)
+        return self._loaded(self._version or CHAMPION)
 
     def follow(self, queue: CheckQueue) -> bool:
         """Whether there was a new one to take up."""
@@ -31,7 +32,7 @@ class Champion:
         if version is None or version == self._version or time.monotonic() < self._retry_at.get(version, 0):
             return False
         try:
-            queue.take_up(load_model(self._registry, version, self._device))
+            queue.take_up(self._loaded(version))
         except Exception as error:
             self._retry_at = {version: time.monotonic() + _RETRY_SECONDS}
             raise ClaimlineError(
@@ -40,6 +41,15 @@ class Champion:
         self._version = version
         _log.info("Now checking with %s.", queue.model)
         return True
+
+    def _loaded(self, model: str) -> LoadedModel:
+        """In a process of its own: beside a thread that parses an upload, each of its steps would wait for the GIL."""
+        with self._registry.explained():
+            version = find_version(self._registry, model)
+            manifest = manifest_of(self._registry, version)
+        loaded = LoadedModel(manifest, str(version.version), self._device, pause=give_way)
+        loaded.warn_if_invented()
+        return loaded
 
     def _registered(self) -> str | None:
         with self._registry.explained():

@@ -1,26 +1,39 @@
-"""The one thread that runs models."""
+"""The server's checks: each is admitted, gets its evidence, and then takes its turn with the model."""
 
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass, replace
+from threading import Semaphore
+from typing import TypeVar
 
-from claimline.checking.batch import check_batch
+from claimline.checking.batch import add_found_evidence, finished
 from claimline.checking.earlier import earlier_than, with_earlier
 from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.results import Earlier, Result
 from claimline.checking.scanning.own_text import OtherDocuments, OwnText
 from claimline.errors import ClaimlineError
 from claimline.search.earlier.archive import Archive
-from claimline.search.finder import Finder
+from claimline.search.finder import Embedder, Finder, Vectors
+from claimline.serving import metrics
+from claimline.serving.admission import Admission
+from claimline.serving.scheduler import Caller, Lane, Scheduler
 from claimline.system.memory import release_freed_memory
 from claimline.text.requests import Request, single_request
 
+Output = TypeVar("Output")
 Answer = tuple[Request, Result]
 """The request holds the documents that were read, found ones included."""
 
 ROWS_AT_ONCE = 4
-"""Few, because a single claim waits behind them."""
+"""Few, because a version from before there were pauses does them in one step."""
+SHORT_CHARACTERS = 50_000
+"""A check with more evidence is a long request, as a scan is."""
+MOST_SHORT, MOST_LONG = 32, 8
+
+_SHEETS, _LOOKUP = Caller(Lane.SHEETS), Caller(Lane.LOOKUP)
+_LOOKUP_TEXTS = 200
+_SEARCHES_AT_ONCE = 2
 
 _log = logging.getLogger(__name__)
 
@@ -28,71 +41,121 @@ _log = logging.getLogger(__name__)
 _TRIAL = ("The ferry carries 900 passengers a day.", "The ferry carries 200 passengers a day.")
 
 
+@dataclass(frozen=True)
+class _ScheduledEncoder:
+    scheduler: Scheduler
+    model: LoadedModel
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        caller = _LOOKUP if len(texts) <= _LOOKUP_TEXTS else Caller(Lane.LONG)
+        return self.scheduler.call(caller, self.model.embed, texts)
+
+
+@dataclass(frozen=True)
+class _InUse:
+    """A search ranks what it finds with the model's encoder, so each model has its own."""
+
+    model: LoadedModel
+    finder: Finder | None
+    archive: Archive | None
+
+
 class CheckQueue:
-    """Work is done in turn, since tokenizers are not thread-safe and one check uses every core."""
+    """Any thread may call it. A search runs on its caller's thread, so a slow site holds up no other check."""
 
     def __init__(
         self,
         model: LoadedModel,
-        finder_for: Callable[[LoadedModel], Finder] | None,
-        archive_for: Callable[[LoadedModel], Archive] | None = None,
+        finder_for: Callable[[Embedder], Finder] | None,
+        archive_for: Callable[[Embedder], Archive] | None = None,
     ) -> None:
-        """A search ranks what it finds with the model's encoder, so each model gets its own."""
-        self._thread = ThreadPoolExecutor(1, "models")
         self._finder_for, self._archive_for = finder_for, archive_for
+        self._scheduler, self._searching = Scheduler(), Semaphore(_SEARCHES_AT_ONCE)
+        self._short = Admission(Lane.SHORT, MOST_SHORT, "checks")
+        self._long = Admission(Lane.LONG, MOST_LONG, "scans or checks of long documents")
         self.take_up(model)
 
     @property
     def model(self) -> str:
-        return self._model.name
+        return self._in_use.model.name
 
     @property
     def finds_evidence(self) -> bool:
-        return self._finder is not None
+        return self._in_use.finder is not None
 
     def check(self, request: Request) -> Future[Answer]:
-        return self._thread.submit(lambda: self._check([request])[0])
+        """Raises BusyError if too many wait. Cancelling the future stops the check."""
+        admission = self._short if _characters([request]) <= SHORT_CHARACTERS else self._long
+        return admission.submit(lambda caller: self._check([request], None, caller)[0])
 
-    def check_rows(self, requests: Sequence[Request], own: OwnText | None = None) -> list[Answer]:
-        """A row that fails gets its error, and the others go on. An outage raises. `own` is never evidence."""
-        return self._thread.submit(self._check_rows, requests, own).result()
+    def submit_long(self, work: Callable[[Caller], Output]) -> Future[Output]:
+        """The same, for work that calls the methods below with the caller that it is given."""
+        return self._long.submit(work)
 
-    def spot(self, sentences: Sequence[str]) -> list[bool]:
-        return self._thread.submit(lambda: self._model.spot(sentences)).result()
-
-    def earlier(self, claim: str) -> list[Earlier]:
-        return self._thread.submit(lambda: earlier_than(claim, self._archive) if self._archive else []).result()
-
-    def take_up(self, model: LoadedModel) -> None:
-        """A model that cannot check a claim raises, and the present one stays."""
-        self._thread.submit(self._take_up, model).result()
-
-    def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
-
-    def _take_up(self, model: LoadedModel) -> None:
-        model.check(*_TRIAL)
-        finder = self._finder_for(model) if self._finder_for else None
-        archive = self._archive_for(model) if self._archive_for else None
-        self._model, self._finder, self._archive = model, finder, archive
-        release_freed_memory()
-
-    def _check(self, requests: Sequence[Request], own: OwnText | None = None) -> list[Answer]:
-        finder = OtherDocuments(self._finder, own) if self._finder and own else self._finder
-        answers = check_batch(self._model, requests, finder)
-        if self._archive is None:
-            return answers
-        return [(request, with_earlier(result, self._archive)) for request, result in answers]
-
-    def _check_rows(self, requests: Sequence[Request], own: OwnText | None) -> list[Answer]:
+    def check_rows(
+        self, requests: Sequence[Request], scanned: OwnText | None = None, caller: Caller = _SHEETS
+    ) -> list[Answer]:
+        """A row that fails gets its error, and the others go on. An outage raises. `scanned` is never evidence."""
         try:
-            return self._check(requests, own)
+            return self._check(requests, scanned, caller)
+        except CancelledError:
+            raise
         except Exception as error:  # noqa: BLE001
             if len(requests) > 1:
-                return [answer for request in requests for answer in self._check_rows([request], own)]
+                return [answer for request in requests for answer in self.check_rows([request], scanned, caller)]
             if isinstance(error, ClaimlineError):
                 # If any claim fails, the fault is not this row's. That raises, and the row waits.
-                self._check([single_request(*_TRIAL)])
-                return self._check([replace(requests[0], error=str(error))])
+                self._answers([single_request(*_TRIAL)], None, caller)
+                return self._check([replace(requests[0], error=str(error))], None, caller)
             _log.exception("A claim could not be checked.")
-            return self._check([replace(requests[0], error="The check failed. The server's log has the cause.")])
+            failed = replace(requests[0], error="The check failed. The server's log has the cause.")
+            return self._check([failed], None, caller)
+
+    def spot(self, sentences: Sequence[str], caller: Caller = _SHEETS) -> list[bool]:
+        return self._scheduler.call(caller, self._in_use.model.spot, sentences)
+
+    def earlier(self, claim: str) -> list[Earlier]:
+        return earlier_than(claim, archive) if (archive := self._in_use.archive) else []
+
+    def take_up(self, model: LoadedModel) -> None:
+        """A model that cannot check a claim raises, and the present one stays. That one answers meanwhile."""
+        model.check(*_TRIAL)
+        encoder = _ScheduledEncoder(self._scheduler, model)
+        finder = self._finder_for(encoder) if self._finder_for else None
+        archive = self._archive_for(encoder) if self._archive_for else None
+        self._in_use = _InUse(model, finder, archive)
+        metrics.MODEL.info({"name": model.name})
+        release_freed_memory()
+
+    def close(self) -> None:
+        for part in (self._scheduler, self._short, self._long):
+            part.close()
+
+    def _check(self, requests: Sequence[Request], scanned: OwnText | None, caller: Caller) -> list[Answer]:
+        answers = self._answers(requests, scanned, caller)
+        for _, result in answers:
+            metrics.VERDICTS.labels(result["verdict"] or "error").inc()
+        return answers
+
+    def _answers(self, requests: Sequence[Request], scanned: OwnText | None, caller: Caller) -> list[Answer]:
+        in_use = self._in_use
+        finder = OtherDocuments(in_use.finder, scanned) if in_use.finder and scanned else in_use.finder
+        if finder:
+            requests = [self._with_found(request, finder, caller) for request in requests]
+        if (characters := _characters(requests)) > SHORT_CHARACTERS:
+            caller = replace(caller, lane=max(caller.lane, Lane.LONG))
+        checked = self._scheduler.call(caller, in_use.model.results, requests, characters)
+        results = [finished(result, request, finder) for request, result in zip(requests, checked, strict=True)]
+        if in_use.archive:
+            results = [with_earlier(result, in_use.archive) for result in results]
+        return list(zip(requests, results, strict=True))
+
+    def _with_found(self, request: Request, finder: Finder, caller: Caller) -> Request:
+        """Searches wait here and not in the finder, where a caller that has left could not be stopped."""
+        with self._searching:
+            caller.stop_if_left()
+            return add_found_evidence([request], finder)[0]
+
+
+def _characters(requests: Sequence[Request]) -> int:
+    return sum(len(document.text) for request in requests for document in request.documents)

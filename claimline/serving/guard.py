@@ -1,13 +1,16 @@
 """What every request passes before its body is read."""
 
 import secrets
+from time import monotonic
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from claimline.serving import metrics
 from claimline.serving.access import TOKEN_VARIABLE, is_loopback
+from claimline.serving.bodies import HeldBodies
 from claimline.serving.refusals import MAX_REQUEST_BYTES, TOO_LARGE, refusal
 
 _OPEN_PATHS = ("/", "/health", "/openapi.json")
@@ -23,12 +26,15 @@ _HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+        self._app, self._token = HeldBodies(app), token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = monotonic()
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
+                _count(scope, message["status"], monotonic() - started)
             await send(message)
 
         refused = self._refusal(scope) if scope["type"] == "http" else None
@@ -54,6 +60,13 @@ class Guard:
             return True
         scheme, _, given = headers.get("authorization", "").partition(" ")
         return scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), self._token.encode())
+
+
+def _count(scope: Scope, status: int, seconds: float) -> None:
+    """By the route's pattern, since the path is the caller's text."""
+    route = getattr(scope.get("route"), "path", "none")
+    metrics.REQUESTS.labels(route, status).inc()
+    metrics.REQUEST_SECONDS.labels(route).observe(seconds)
 
 
 def _host_name(host: str) -> str:

@@ -18,7 +18,9 @@ class Claim(BaseModel):
         None, description=f"One document or up to {MAX_DOCUMENTS}, of {MAX_EVIDENCE_CHARACTERS:,} characters in all."
     )
     id: str = Field("1", max_length=200, coerce_numbers_to_str=True, description="Returned as given, as text.")
-    date: str | None = Field(None, description='When the claim was made, as 2024-03-31. It settles "last year".')
+    date: str | None = Field(
+        None, max_length=100, description='When the claim was made, as 2024-03-31. It settles "last year".'
+    )
     keep: bool = Field(False, description="Store the claim and its result for the review page.")
 
 
@@ -30,7 +32,9 @@ class ScannedDocument(BaseModel):
     name: str | None = Field(None, max_length=255, description="Such as speech.pdf. Its ending gives the format.")
     speaker: str | None = Field(None, max_length=200, description="Who speaks, where the document does not say.")
     evidence: str | list[str] | None = Field(None, description="As for a check. It serves every claim.")
-    date: str | None = Field(None, description='When it was said, as 2024-03-31. It settles "last year".')
+    date: str | None = Field(
+        None, max_length=100, description='When it was said, as 2024-03-31. It settles "last year".'
+    )
     only_list: bool = Field(False, alias="list", description="Only list the claims.")
 
 

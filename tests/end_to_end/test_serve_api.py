@@ -52,6 +52,18 @@ def test_a_check_returns_the_described_result_and_is_kept_only_if_asked(server):
     assert not (server.folder / "data").exists()
 
 
+def test_a_result_is_the_same_alone_in_a_batch_and_inside_a_long_checks_pause(server):
+    short = [FERRY | {"claim": FERRY["claim"].replace("900", str(number))} for number in (200, 300, 400)]
+    long = FERRY | {"evidence": " ".join(f"Pier {number} was painted that year." for number in range(2000))}
+
+    def answer(body):
+        return server.client.post("/v1/check", json=body).raise_for_status().json()
+
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(answer, [long, *short]))
+    assert together == list(map(answer, [long, *short]))
+
+
 def test_a_posted_document_gets_a_result_for_each_claim(server):
     text = f"Thank you all for coming. {FERRY['claim']}"
     (result,) = server.client.post("/v1/scan", json={"text": text, "evidence": FERRY["evidence"]}).json()
