@@ -7,7 +7,7 @@ from mlflow.entities.model_registry import ModelVersion
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.registry.champions import REPLACED, champion_of
 from claimline.registry.connection import Registry, artifacts_at
-from claimline.registry.versions import PRUNED, aliases_of, versions_of
+from claimline.registry.versions import PRUNED, aliases_of, location_of, versions_of
 
 
 def prunable(registry: Registry) -> list[ModelVersion]:
@@ -21,7 +21,7 @@ def prunable(registry: Registry) -> list[ModelVersion]:
 
 
 def size_of(registry: Registry, version: ModelVersion) -> int:
-    artifacts = artifacts_at(registry, registry.client.get_model_version_download_uri(version.name, version.version))
+    artifacts = artifacts_at(registry, location_of(registry, version))
 
     def sizes(path: str | None) -> Iterator[int]:
         for each in artifacts.list_artifacts(path):
@@ -34,7 +34,7 @@ def prune(registry: Registry, version: ModelVersion) -> None:
     """Marked first, so that half a model is never promoted."""
     client = registry.client
     client.set_model_version_tag(version.name, version.version, PRUNED, "begun")
-    remove_files(registry, client.get_model_version_download_uri(version.name, version.version))
+    remove_files(registry, location_of(registry, version))
     client.set_model_version_tag(version.name, version.version, PRUNED, "done")
 
 

@@ -1,9 +1,10 @@
 """Register a bundle once, by its digest."""
 
+import shutil
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import mlflow
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.models import Model
+from mlflow.models.model import MLMODEL_FILE_NAME, ModelInfo
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, Manifest
 from claimline.registry import pyfunc
@@ -19,7 +21,8 @@ from claimline.registry.pruning import remove_files
 from claimline.registry.records import store
 from claimline.registry.signature import input_example, signature
 from claimline.registry.tracking import log_data
-from claimline.registry.versions import PRUNED, versions_of
+from claimline.registry.versions import PRUNED, local_path, stored_files, versions_of
+from claimline.system.shared_files import SharedFiles, files_in, is_large
 
 _PENDING = "pending"
 
@@ -40,8 +43,10 @@ class _Pyfunc:
     """
 
     @staticmethod
-    def save_model(*, validate_serving_input: bool, **options: Any) -> None:
+    def save_model(*, validate_serving_input: bool, added_bytes: int, **options: Any) -> None:
         mlflow.pyfunc.save_model(**options)
+        options["mlflow_model"].model_size_bytes += added_bytes
+        options["mlflow_model"].save(Path(options["path"], MLMODEL_FILE_NAME))
 
 
 def publish(
@@ -50,8 +55,12 @@ def publish(
     data: Mapping[str, str],
     runs: Mapping[str, str],
     record: Callable[[], Mapping[str, bytes]],
+    stores: Sequence[Path] = (),
 ) -> Publication:
-    """`record` gives the files to keep with a new version of the chain. No alias moves."""
+    """`record` gives the files to keep with a new version of the chain. No alias moves.
+
+    A large file is not stored again if another version has it, or one of `stores`: folders whose files never change.
+    """
     versions: dict[str, str] = {}
     registered = []
     for name in (*COMPONENTS, CHAIN):
@@ -66,7 +75,8 @@ def publish(
             parts = [*manifest.folders, *["tagger"] * ("editor" in manifest.folders)]
             tags = {f"run.{stage}": run for stage, run in runs.items() if stage.split("_")[-1] in parts}
             tags |= {f"component.{part}": number for part, number in versions.items() if name == CHAIN}
-            versions[name] = _register(registry, bundle, manifest, data, tags, record() if name == CHAIN else {})
+            files = record() if name == CHAIN else {}
+            versions[name] = _register(registry, bundle, manifest, data, tags, files, stores)
             registered.append(f"{name}/{versions[name]}")
     return Publication(manifest.label(versions[CHAIN]), int(versions[CHAIN]), manifest.digest, registered)
 
@@ -128,29 +138,17 @@ def _register(
     data: Mapping[str, str],
     tags: dict[str, str],
     files: Mapping[str, bytes],
+    stores: Sequence[Path],
 ) -> str:
     print(f"  registering {manifest.name}", file=sys.stderr)
     client = registry.client
     mlflow.set_tracking_uri(registry.uri)
     mlflow.set_registry_uri(registry.uri)
     run_id = registry.start_run(f"publish {manifest.name}")
-    artifacts = {name: bundle / name for name in manifest.folders} | {"manifest": bundle / f"{manifest.name}.json"}
-    artifacts["card"] = bundle / f"{manifest.name}.md"
     with mlflow.start_run(run_id), warnings.catch_warnings(action="ignore"):
-        logged = Model.log(
-            artifact_path=None,
-            flavor=_Pyfunc,
-            validate_serving_input=False,
-            flavor_name="pyfunc",
-            name=manifest.name,
-            python_model=pyfunc.__file__,
-            artifacts={name: path.as_uri() for name, path in artifacts.items()},
-            code_paths=[str(bundle / "code" / "claimline")],
-            pip_requirements=manifest.requirements,
-            signature=signature(manifest.fields),
-            input_example=input_example(),
-            metadata={"claimline_format": manifest.format, "profile": manifest.profile, "servers": manifest.servers},
-        )
+        large = [file for file in files_in(*(bundle / name for name in manifest.folders)) if is_large(file)]
+        logged = _log_without(large, bundle, manifest)
+        _add(registry, client.get_logged_model(logged.model_id).artifact_location, large, bundle, stores)
         mlflow.log_metrics(manifest.metrics, model_id=logged.model_id)
         log_data(registry, run_id, data)
         store(registry, run_id, files)
@@ -163,6 +161,44 @@ def _register(
         )
         _finish(registry, version)
     return str(version.version)
+
+
+def _log_without(large: Sequence[Path], bundle: Path, manifest: Manifest) -> ModelInfo:
+    """MLflow would copy each of them twice."""
+    with tempfile.TemporaryDirectory() as staged:
+        artifacts = {name: Path(staged, name) for name in manifest.folders}
+        for name, folder in artifacts.items():
+            shutil.copytree(
+                bundle / name, folder, ignore=lambda at, names: [name for name in names if Path(at, name) in large]
+            )
+        artifacts |= {"manifest": bundle / f"{manifest.name}.json", "card": bundle / f"{manifest.name}.md"}
+        return Model.log(
+            artifact_path=None,
+            flavor=_Pyfunc,
+            validate_serving_input=False,
+            added_bytes=sum(file.stat().st_size for file in large),
+            flavor_name="pyfunc",
+            name=manifest.name,
+            python_model=pyfunc.__file__,
+            artifacts={name: path.as_uri() for name, path in artifacts.items()},
+            code_paths=[str(bundle / "code" / "claimline")],
+            pip_requirements=manifest.requirements,
+            signature=signature(manifest.fields),
+            input_example=input_example(),
+            metadata={"claimline_format": manifest.format, "profile": manifest.profile, "servers": manifest.servers},
+        )
+
+
+def _add(registry: Registry, location: str, large: Sequence[Path], bundle: Path, stores: Sequence[Path]) -> None:
+    """A server has no way to link files, so it gets each one whole."""
+    places = {file: "artifacts" / file.relative_to(bundle) for file in large}
+    if folder := local_path(location):
+        shared = SharedFiles([*stored_files(registry), *files_in(*stores)])
+        for file, place in places.items():
+            shared.put(file, folder / place)
+    else:
+        for file, place in places.items():
+            artifacts_at(registry, location).log_artifact(str(file), place.parent.as_posix())
 
 
 def _finish(registry: Registry, version: ModelVersion) -> None:

@@ -16,6 +16,7 @@ from claimline.errors import ClaimlineError, InputError
 from claimline.registry.connection import Registry, artifacts_at
 from claimline.system.atomic_files import replacing
 from claimline.system.digests import digest
+from claimline.system.shared_files import SharedFiles, files_in, link
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 PRUNED, CROWNED = "pruned", "champion_since"
@@ -64,6 +65,11 @@ def find_version(registry: Registry, model: str | int) -> ModelVersion:
     versions = {str(version.version): version for version in versions_of(registry, CHAIN)}
     if not versions:
         raise InputError(f"The registry at {registry} holds no model yet. Train one with `claimline run`.")
+    if number == CHAMPION:
+        raise InputError(
+            f"No version of {CHAIN} has become champion yet. `claimline models` says why, "
+            "and `claimline promote VERSION` makes one the champion all the same."
+        )
     if number not in versions:
         raise InputError(f'{CHAIN} has no version or alias "{wanted}". `claimline models` lists them.')
     return versions[number]
@@ -95,19 +101,38 @@ def load_model(registry: Registry, model: str | int, device: str = "auto") -> Lo
     return loaded
 
 
+def location_of(registry: Registry, version: ModelVersion) -> str:
+    return registry.client.get_model_version_download_uri(version.name, version.version)
+
+
+def local_path(location: str) -> Path | None:
+    """None for artifacts that a server keeps."""
+    address = urlparse(location)
+    return Path(url2pathname(address.path)) if address.scheme in ("", "file") else None
+
+
 def download_folder(registry: Registry, version: ModelVersion) -> Path:
     """Where a server's model is kept on this machine."""
-    location = registry.client.get_model_version_download_uri(version.name, version.version)
-    return user_cache_path("claimline") / "models" / digest(str(registry), location)[:16]
+    return user_cache_path("claimline") / "models" / digest(str(registry), location_of(registry, version))[:16]
+
+
+def stored_files(registry: Registry) -> list[Path]:
+    """Those of every version that lies on this machine, the newest first."""
+    versions = (version for name in (CHAIN, *COMPONENTS) for version in versions_of(registry, name))
+    return files_in(*filter(None, (local_path(location_of(registry, version)) for version in versions)))
 
 
 def _folder(registry: Registry, version: ModelVersion) -> Path:
-    location = registry.client.get_model_version_download_uri(version.name, version.version)
-    if urlparse(location).scheme in ("", "file"):
-        return Path(url2pathname(urlparse(location).path))
+    location = location_of(registry, version)
+    if folder := local_path(location):
+        return folder
     folder = download_folder(registry, version)
     if not folder.is_dir():
         with replacing(folder) as partial:
             partial.mkdir()
             artifacts_at(registry, location).download_artifacts("", str(partial))
+            # Not with another download that is under way, and is hidden until it is whole.
+            earlier = SharedFiles(files_in(*folder.parent.glob("[!.]*")))
+            for twin, file in earlier.repeats(files_in(partial)):
+                link(twin, file)
     return folder

@@ -79,6 +79,15 @@ class Objects:
             places.append(url)
         return list(map(Path, places))
 
+    def stores(self) -> list[Path]:
+        """The cache, if the registry may link to its files: no other workspace uses it, and no output links to it."""
+        copies = set(self._cache.cache_types) <= {"reflink", "copy"}
+        return [Path(self._cache.path)] if copies and self._is_private else []
+
+    @property
+    def _is_private(self) -> bool:
+        return Path(self._cache.path).resolve().is_relative_to(self.workspace)
+
     def is_inside(self, entry: Entry) -> bool:
         """A corpus that lies elsewhere is its owner's: it is neither copied nor written to."""
         return (self.workspace / entry.path).resolve().is_relative_to(self.workspace)
@@ -127,7 +136,7 @@ class Objects:
 
     def old_outputs(self, needed: Iterable[Entry]) -> list[Path]:
         """Of Claimline's own stages, as DVC's run cache lists them. None in a cache that other workspaces may share."""
-        if not Path(self._cache.path).resolve().is_relative_to(self.workspace):
+        if not self._is_private:
             return []
         runs = (YAML(typ="safe").load(path) for path in Path(self._repo.stage_cache.cache_dir).glob("*/*/[!.]*"))
         made = outputs_in(

@@ -1,5 +1,6 @@
 """The loop that tunes a network, and resumes after a kill."""
 
+import json
 import math
 import random
 import time
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+from safetensors.torch import load_file, save_file
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from claimline.errors import ClaimlineError
 from claimline.inference.fast.integers import suits_integers
@@ -95,6 +98,20 @@ def save_tuned(base: Model, network: Any, folder: Path) -> None:
     """Half precision halves what DVC and the registry store. Every figure is measured on the saved weights."""
     network.half().save_pretrained(folder)
     base.tokenizer.save_pretrained(folder)
+    frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
+    if frozen and (folder / SAFE_WEIGHTS_NAME).is_file():
+        _set_apart(frozen, folder)
+
+
+def _set_apart(frozen: set[str], folder: Path) -> None:
+    """In a file of their own, frozen weights are the same in every version, and are stored once."""
+    weights = load_file(folder / SAFE_WEIGHTS_NAME)
+    places = {name: f"model-{'frozen' if name in frozen else 'tuned'}.safetensors" for name in sorted(weights)}
+    for file in set(places.values()):
+        save_file({name: weights[name] for name in places if places[name] == file}, folder / file, {"format": "pt"})
+    del weights
+    (folder / SAFE_WEIGHTS_INDEX_NAME).write_text(json.dumps({"metadata": {}, "weight_map": places}))
+    (folder / SAFE_WEIGHTS_NAME).unlink()
 
 
 def _rate(step: int, steps: int) -> float:
