@@ -8,7 +8,7 @@ stages:
     deps:
       - .claimline/code/ingest_liar
       - ${sources.liar_plus}
-    params: [profile, ingest]
+    params: [profile, terms, ingest]
     outs: [data/liar, reports/gates/ingest_liar.json]
 
   ingest_claims:
@@ -25,7 +25,7 @@ stages:
       - ${sources.wice}
       - ${sources.defacto}
       - ${sources.fm2}
-    params: [ingest, ingest_claims]
+    params: [terms, ingest, ingest_claims]
     outs: [data/claims, reports/gates/ingest_claims.json]
 
   ingest_new:
@@ -66,6 +66,7 @@ stages:
     cmd: python -m claimline.tasks hold_out
     deps:
       - .claimline/code/hold_out
+      - data/splits/claims.parquet
       - data/topics/claims.parquet
       - data/liar/documents.parquet
       - data/claims/documents.parquet
@@ -315,7 +316,7 @@ stages:
     deps:
       - .claimline/code/train_spotter
       - ${sources.checkthat24}
-    params: [train_spotter, evaluate, models.encoder, runtime]
+    params: [terms, train_spotter, evaluate, models.encoder, runtime]
     outs: [models/spotter, reports/gates/train_spotter.json]
 
   # Results
@@ -349,6 +350,8 @@ stages:
     cmd: python -m claimline.tasks bundle
     deps:
       - .claimline/code/bundle
+      - data/topics/claims.parquet
+      - data/corrected/claims.parquet
       - models/retriever
       - models/checker
       - models/detector

@@ -24,6 +24,12 @@ sources:
   word_vectors: data/sample/word_vectors
   xclaimcheck: data/sample/xclaimcheck
 
+terms:
+  # Leave out the corpora that are for research only, are non-commercial, or state no terms.
+  commercial: false
+  # Those of them that you have leave to use all the same, by their names under sources.
+  permitted: []
+
 # Pretrained models: owner/model@revision on the Hugging Face hub, or a folder.
 models:
   encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
@@ -324,8 +330,12 @@ evaluate:
   seed: 0
 
 hold_out:
-  # Validation claims on which versions' verdicts are compared, and as many for their ratings; null for all.
+  # Rated validation claims on which versions' verdicts are compared; null for all.
   claims: null
+  # Validation claims of each corpus of real evidence, shared evenly among its labels; null for all.
+  evidence: 100
+  # Validation claims on which the checkers are compared, which takes no reading; null for all.
+  ratings: null
   # Half-true and false validation claims that each version corrects.
   corrections: 16
   # Bundled claims with a reference correction that each version corrects; null for all.
@@ -340,6 +350,9 @@ promotion:
   confidence_margin: 0.05
   # The margin widens to this many standard errors of the paired difference, where that is more; 0 for never.
   chance: 2.5
+  # A new file is quarantined if its ratings agree with the champion's verdicts no better than chance, and clearly
+  # less than this share of how well the behaviour tests do; 0 for never.
+  least_agreement: 0.5
   # The version whose validation claims are the frozen set; null for the first champion.
   frozen_from: null
 

@@ -18,7 +18,13 @@ def outcome_lines(summary: Mapping[str, Any]) -> Iterator[str]:
         fate = "became champion" if decision["promoted"] else "stays a challenger"
         yield f"claimline/{published['version']} {fate}, because {decision['reason']}."
     if summary["quarantined"]:
-        yield f"Quarantined: {', '.join(summary['quarantined'])}. Correct the rows, or see `claimline release`."
+        yield (
+            f"Quarantined: {', '.join(summary['quarantined'])}. The next run trains without those rows. "
+            "Correct them or, if their ratings are right, let them in with `claimline release FILE`."
+        )
+    if published["champion"] is None:
+        yield f"There is no champion yet. `claimline promote {published['version']}` makes this one all the same."
+        return
     is_ours = published["champion"] == published["version"]
     other = "" if is_ours else f", not this workspace's claimline/{published['version']}"
     yield f"The champion is claimline/{published['champion']}{other}."

@@ -52,7 +52,7 @@ class Plan:
 def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
     params = refresh(workspace)
     folders = source_folders(workspace, params)
-    require_sources(folders, trains_nli=params.train_nli.pairs > 0)
+    require_sources(folders, trains_nli=params.train_nli.pairs > 0, barred=params.barred)
     for name, folder in folders.items():
         if not folder.is_dir():
             raise InputError(
@@ -60,6 +60,8 @@ def make_plan(workspace: Path, targets: Sequence[str]) -> Plan:
             )
     steps: dict[str, Step] = {}
     nodes = read_graph(workspace, targets)
+    if params.terms.commercial and any(in_study(node.name) for node in nodes):
+        raise InputError("The study reads corpora that terms.commercial rules out. Run it in another workspace.")
     reasons = reasons_to_run(workspace, [node.name for node in nodes])
     for node in nodes:
         after = [parent for parent in node.parents if steps[parent].may_run]

@@ -18,6 +18,7 @@ from claimline.flows.dvc.objects import Objects, sources_in
 from claimline.flows.planning import Plan, is_served, roles_used
 from claimline.inference.models.files import model_digest
 from claimline.inference.models.hub import fetch
+from claimline.registry import terms
 from claimline.registry.provenance import Batch, Code, Lineage, Source
 from claimline.registry.records import HELD_OUT, LINEAGE
 from claimline.system.fingerprints import PACKAGE
@@ -41,6 +42,7 @@ def record_files(plan: Plan, prefect_run: str | None) -> dict[str, bytes]:
         base_models={role: _revision(plan, role) for role in roles_used(plan.params, plan.steps)},
         gates={name: json.loads((plan.workspace / gate_record(name)).read_bytes()) for name in names},
         prefect_run=prefect_run,
+        terms=json.loads((plan.workspace / "models/bundle" / terms.FILE).read_bytes()),
     )
     return {
         LINEAGE: lineage.model_dump_json(indent=1).encode(),

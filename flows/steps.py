@@ -104,11 +104,14 @@ class Run:
             for corpus, folder in (*self.plan.params.sources, (INCOMING_CORPUS, INCOMING))
             for path, md5 in read.items()
             if (self.workspace / path).resolve() == (self.workspace / folder).resolve()
+            and corpus not in self.plan.params.barred
         }
         bundle = self.workspace / "models" / "bundle"
+        with Objects.of(self.workspace) as objects:
+            stores = objects.stores()
         with self.registry.explained():
             self.publication = publish(
-                self.registry, bundle, data, self.training_runs, lambda: record_files(self.plan, self.flow_run)
+                self.registry, bundle, data, self.training_runs, lambda: record_files(self.plan, self.flow_run), stores
             )
         return bool(self.publication.registered)
 

@@ -20,6 +20,7 @@ from claimline.registry.bundling import copy_code, write_cards, write_manifests
 from claimline.registry.example import EXAMPLE
 from claimline.tasks.support import gates
 from claimline.tasks.support.checkers import checker_folder
+from claimline.tasks.support.ingredients import ingredients_of
 from claimline.tasks.support.models import nli_folder, pretrained
 from claimline.tasks.support.stage import Stage
 
@@ -56,9 +57,7 @@ def run(stage: Stage) -> None:
     metrics = json.loads(stage.input("reports/metrics.json").read_bytes())
     write_manifests(folder, stage.value("profile"), values, metrics, llms)
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
-    for file in folder.glob("*/training.json"):
-        bases[file.parent.name] = json.loads(file.read_bytes())["parameters"]["base_model"]
-    write_cards(folder, metrics, bases, stage.value("sources"))
+    write_cards(folder, metrics, ingredients_of(stage, bases))
 
     chain = Chain(folder / f"{CHAIN}.json", "unregistered")
     results = pd.DataFrame(chain.predict([EXAMPLE]))

@@ -97,7 +97,7 @@ def run(stage: Stage) -> None:
     }
     pairs = set(stage.read("data/roles/pairs.parquet")["file"])
     metrics["caveats"] = [
-        *liar_shortfalls(detected.loc[detected["corpus"] == "liar_plus", "split"], profile),
+        *liar_shortfalls(detected.loc[detected["corpus_title"] == "LIAR-PLUS", "split"], profile),
         *caveats(metrics, pairs, training),
     ]
     stage.write_json("reports/metrics.json", metrics)

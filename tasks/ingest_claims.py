@@ -15,13 +15,14 @@ from claimline.tasks.support import gates
 from claimline.tasks.support.corpora import gate_alignment, write_corpus
 from claimline.tasks.support.leak_gates import no_fact_checker, no_review
 from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.terms import may_read
 
 _REVIEW = {"id": "string", "text": "string"}
 
 
 def run(stage: Stage) -> None:
     """In the order of dvc.yaml, so of two corpora that hold one article, the first keeps it."""
-    declared = {name: corpus_named(name) for name in stage.sources}
+    declared = {name: corpus_named(name) for name in stage.sources if may_read(stage, name)}
     present = {name: each for name, each in declared.items() if each.read_claims and each.is_in(stage.source(name))}
     with stage.writing("data/claims/reviews.parquet", _REVIEW, gates.filled("text")) as append:
         parts = (_set_reviews_apart(stage, part, append) for part in _read(stage, present))

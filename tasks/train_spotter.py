@@ -17,6 +17,7 @@ from claimline.system.fingerprints import PACKAGE
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
 from claimline.tasks.support.stage import Stage
+from claimline.tasks.support.terms import may_read
 from claimline.tasks.support.training import record_training
 from claimline.text.identity import claim_key
 
@@ -25,7 +26,7 @@ _SAMPLE = PACKAGE / "resources/workspace/sample/checkthat24"
 
 def run(stage: Stage) -> None:
     settings, source = stage.settings(SpotterSettings), stage.source("checkthat24")
-    stand_in = not CORPUS.is_in(source)
+    stand_in = not (may_read(stage, "checkthat24") and CORPUS.is_in(source))
     rows = pd.DataFrame(read_checkthat24(_SAMPLE if stand_in else source))
     rows = rows.assign(key=rows["text"].map(claim_key), id=rows["file"] + ":" + rows["row"].astype(str))
     # A speaker repeats sentences, and none that is scored may have been learned.

@@ -5,6 +5,7 @@ from claimline.cli.output import print_json, print_lines
 from claimline.corpora.incoming.ledger import INCOMING, Held, Ledger
 from claimline.errors import InputError
 from claimline.flows.workspace.locking import exclusive, require_workspace
+from claimline.flows.workspace.releases import note_released
 
 
 def main(options: Namespace) -> None:
@@ -32,5 +33,7 @@ def _release(workspace: Path, files: list[str]) -> list[Held]:
             if not (matching := [batch for batch in ledger.quarantined if batch.file in names]):
                 raise InputError(f"{file} is not in quarantine. `claimline release` lists what is.")
             released += matching
-        ledger.releasing({row for batch in released for row in batch.rows}).write(workspace)
+        rows = {row for batch in released for row in batch.rows}
+        note_released(workspace, rows)
+        ledger.releasing(rows).write(workspace)
     return released

@@ -97,6 +97,8 @@ def _print_run(summary: dict[str, Any], registry: str, options: Namespace) -> No
     )
     print_lines(["", *summary["caveats"], "", *outcome_lines(summary)])
     print(f"Report: {options.workspace / 'reports' / 'index.html'}")
+    if summary["published"]["champion"] is None:
+        return
     named = ["--registry", registry] if options.registry else []
     example = ["check", str(EXAMPLE["claim"]), "--evidence", *EXAMPLE["evidence"]]
     print(f"Next: {command_line(options.workspace, *named, *example)}")

@@ -13,6 +13,7 @@ from claimline.corpora.support.settings import (
     IncomingSettings,
     IngestSettings,
     SplitSettings,
+    TermsSettings,
     TopicSettings,
 )
 from claimline.evaluation.comparison.settings import HoldOutSettings, PromotionSettings
@@ -88,6 +89,7 @@ class Params(Settings):
     """Labels the registered models, and gives the value of any parameter that is left out."""
     sources: SourceFolders = SourceFolders()
     """The folder of each corpus."""
+    terms: TermsSettings = TermsSettings()
     models: PretrainedModels = PretrainedModels()
     """Pretrained models: owner/model@revision on the Hugging Face hub, or a folder."""
     runtime: RuntimeSettings = RuntimeSettings()
@@ -141,6 +143,19 @@ class Params(Settings):
                 f"profile is {self.profile}, but sources names the invented sample. "
                 f"Set profile back to sample, and make a workspace with `claimline init DIR --profile {self.profile}`"
             )
+        return self
+
+    @property
+    def barred(self) -> list[str]:
+        """The corpora that `terms` rules out."""
+        return [name for name, corpus in CORPORA.items() if not self.terms.allow(name, corpus)]
+
+    @model_validator(mode="after")
+    def _the_terms_can_be_kept(self) -> Self:
+        if unknown := set(self.terms.permitted) - set(CORPORA):
+            raise ValueError(f"terms.permitted names {min(unknown)}, expected some of {', '.join(CORPORA)}")
+        if self.train_nli.pairs and "nli" in self.barred:
+            raise ValueError("terms.commercial rules out sources.nli. Set train_nli.pairs to 0, or permit nli")
         return self
 
     @model_validator(mode="after")

@@ -28,7 +28,7 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "train_editor": {"lessons": None},
         "edit": {"claims": 60},
         "judge_edits": {"controls": 20},
-        "hold_out": {"claims": 600, "corrections": 100, "references": None},
+        "hold_out": {"claims": 60, "evidence": 12, "ratings": 300, "corrections": 10, "references": 24},
         "study": {"train": 40, "validation": 15, "test": 40, "documents": 2},
         "study_judges": {"arguments": 320},
         "study_shorten": {"rulings": 100},

@@ -67,6 +67,7 @@ CORPUS = Corpus(
     title="The English Web Treebank with PropBank's roles",
     credit="Bies et al., 2012",
     terms="CC BY-SA 4.0",
+    commercial=True,
     trains=["tagger"],
     files=["*conll", "*conll.gz"],
     obtain="Make train.conll, dev.conll and test.conll from data/google/ewt of "

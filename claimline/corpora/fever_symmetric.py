@@ -50,6 +50,7 @@ CORPUS = Corpus(
     title="Symmetric FEVER",
     credit="Schuster et al., 2019",
     terms="CC BY-SA 3.0",
+    commercial=True,
     trains=[],
     files=["fever_symmetric*.jsonl"],
     obtain="Take fever_symmetric_dev.jsonl from https://github.com/TalSchuster/FeverSymmetric",

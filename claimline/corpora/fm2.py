@@ -54,6 +54,7 @@ CORPUS = Corpus(
     title="FM2",
     credit="Eisenschlos et al., 2021",
     terms="Apache-2.0",
+    commercial=True,
     trains=["judge"],
     files=["dev.jsonl*"],
     obtain="Take dataset/dev.jsonl from https://github.com/google-research/fool-me-twice",

@@ -133,6 +133,7 @@ CORPUS = Corpus(
     title="Paraphrase pairs",
     credit="TaPaCo, Tatoeba or PAWS",
     terms="CC BY 2.0; for PAWS, see its release",
+    commercial=True,
     trains=["editor"],
     files=["tapaco*.zip", "en.txt", "*.parquet", "*.jsonl*", "*.csv*", "*.tsv*"],
     obtain="Take tapaco_v1.0.zip from https://zenodo.org/record/3707949",

@@ -61,6 +61,7 @@ CORPUS = Corpus(
     title="VitaminC",
     credit="Schuster, Fisch and Barzilay, 2021",
     terms="CC BY-SA 3.0",
+    commercial=True,
     trains=["judge", "editor"],
     files=[_ARCHIVE, "test.jsonl*", _MEMBER],
     obtain=f"Take {_ARCHIVE} from https://github.com/TalSchuster/VitaminC",

@@ -67,6 +67,7 @@ CORPUS = Corpus(
     title="XClaimCheck",
     credit="topics and splits by Kao and Yen, 2024",
     terms="MIT",
+    commercial=True,
     trains=[],
     files=["*.json", "XClaimCheck_dataset"],
     obtain="Take id_topics.json and XClaimCheck_dataset/ from https://github.com/NYCU-NLP-Lab/XClaimCheck",

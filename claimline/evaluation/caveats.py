@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from claimline.corpora.support.completeness import STAND_IN
+
 
 def evidence_caveats(profile: str, checker_corpora: Collection[str]) -> list[str]:
     said = []
@@ -20,7 +22,10 @@ def evidence_caveats(profile: str, checker_corpora: Collection[str]) -> list[str
 
 def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], training: Mapping[str, Any]) -> list[str]:
     profile = metrics["profile"]
-    said = evidence_caveats(profile, metrics["checker_corpora"])
+    stands_in = metrics["corpus_titles"].get("liar_plus") == STAND_IN
+    said = evidence_caveats(profile, set(metrics["checker_corpora"]) - ({"liar_plus"} if stands_in else set()))
+    if stands_in:
+        said.append("terms.commercial rules out LIAR-PLUS. Invented claims stand in, and figures on them show nothing.")
     if profile != "sample" and not any(
         name.lower().endswith((".zip", ".txt", ".parquet")) for name in paraphrase_files
     ):

@@ -63,9 +63,10 @@ def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
     for part, words in {"all_domains": "all domains", "out_of_domain": "out of domain"}.items():
         scored = metrics["checker"][part]
         lines.append(against_best_control(f"checker_macro_f1_{part}", "checker", f"macro-F1, {words}", scored))
+    liar = titles.get("liar_plus")
     for key, corpus, name, measure in (
-        ("editor_share_edited", "liar_plus", "edited", "share corrected, LIAR-PLUS"),
-        ("editor_supported", "liar_plus", "supported_of_edits", "corrections supported, LIAR-PLUS"),
+        ("editor_share_edited", "liar_plus", "edited", f"share corrected, {liar}"),
+        ("editor_supported", "liar_plus", "supported_of_edits", f"corrections supported, {liar}"),
         ("editor_sari", "fever_symmetric", "sari", "SARI, symmetric FEVER"),
         ("editor_sari_defacto", "defacto", "sari", "SARI, DeFacto"),
     ):

@@ -20,3 +20,8 @@ def _ngrams(text: list[str], size: int) -> set[tuple[str, ...]]:
 
 def _f1(ours: set[tuple[str, ...]], theirs: set[tuple[str, ...]]) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
+
+
+def correction_score(claim: str, correction: str, reference: str) -> float:
+    """From 0 to 1. A claim that got no correction counts as unedited."""
+    return sari(claim, correction or claim, reference) / 100

@@ -11,7 +11,7 @@ import claimline
 from claimline.checking.manifest import CHAIN, COMPONENTS, FORMAT, Manifest
 from claimline.checking.results import COMPUTED
 from claimline.evaluation.headlines import headlines
-from claimline.registry import pyfunc
+from claimline.registry import pyfunc, terms
 from claimline.registry.cards import model_card
 from claimline.system.digests import digest, folder_digest
 from claimline.system.fingerprints import PACKAGE, files_used, fingerprint, installed_version
@@ -101,16 +101,17 @@ def write_manifests(
         (folder / f"{name}.json").write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
-def write_cards(
-    folder: Path, metrics: Mapping[str, Any], pretrained: Mapping[str, str], sources: Mapping[str, str]
-) -> None:
-    """`pretrained` names the model that each folder of the bundle is, or started from. `sources` are folders."""
+def write_cards(folder: Path, metrics: Mapping[str, Any], ingredients: Mapping[str, set[terms.Ingredient]]) -> None:
+    """`ingredients` are those of each folder of the bundle."""
     for name in (CHAIN, *COMPONENTS):
         manifest = Manifest.read(folder / f"{name}.json")
         spotter = json.loads((folder / "spotter/training.json").read_bytes()) if "spotter" in manifest.folders else {}
-        bases = sorted({pretrained[part] for part in manifest.folders})
-        card = model_card(manifest, metrics, bases, sources, spotter.get("metrics", {}))
+        served = (terms.model_terms(server["model"]) for server in manifest.servers.values() if "model" in server)
+        used = terms.in_order([*served, *(each for part in manifest.folders for each in ingredients[part])])
+        card = model_card(manifest, metrics, used, spotter.get("metrics", {}))
         (folder / f"{name}.md").write_text(card, encoding="utf-8")
+        if name == CHAIN:
+            (folder / terms.FILE).write_text(json.dumps([each.model_dump() for each in used], indent=1) + "\n")
 
 
 def copy_code(folder: Path) -> None:

@@ -1,18 +1,12 @@
 """A model card: what a registered model learned from, on what terms, how well it does, and where it fails."""
 
-from collections.abc import Collection, Mapping
-from pathlib import PurePath
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from claimline.checking.manifest import CHAIN, Manifest
-from claimline.corpora import incoming
-from claimline.corpora.support.catalogue import CORPORA, LISTED_BY_XCLAIMCHECK, SAMPLE_FOLDER
-from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.evaluation.headlines import headlines, shown
+from claimline.registry.terms import Ingredient
 
-_SAMPLE = "Claimline's invented, model-written sample | MIT"
-_LESSONS = "Claimline's invented, model-written lessons | MIT"
-_SPOTTER_CORPUS = "checkthat24"
 _LIMITS = {
     "detector": "A verdict with `needs_review` is often wrong, above all on search snippets.",
     "checker": "The checker's own rating is far less sure than the verdict. Compare it with its control.",
@@ -22,11 +16,7 @@ _LIMITS = {
 
 
 def model_card(
-    manifest: Manifest,
-    metrics: Mapping[str, Any],
-    pretrained: Collection[str],
-    sources: Mapping[str, str],
-    spotter: Mapping[str, float],
+    manifest: Manifest, metrics: Mapping[str, Any], ingredients: Sequence[Ingredient], spotter: Mapping[str, float]
 ) -> str:
     """`spotter` holds the figures of its training record, and is empty for a model that has none."""
     figures = [
@@ -42,13 +32,11 @@ def model_card(
         "",
         "## Data and terms of use",
         "",
-        "These terms bear on the model, and so do the licences of the pretrained models in it.",
+        "These terms bear on the model.",
         "",
-        "| data | terms |",
+        "| corpus, lessons or pretrained model | terms |",
         "|---|---|",
-        *(f"| {row} |" for row in _data_and_terms(manifest, metrics, sources, spotter)),
-        "",
-        f"Pretrained: {', '.join(f'`{name}`' for name in pretrained)}.",
+        *(f"| {each.name} | {each.terms} |" for each in ingredients),
         "",
         "## Figures",
         "",
@@ -70,24 +58,3 @@ def _spotter_figure(spotter: Mapping[str, float]) -> str:
     control = max((spotter["tf_idf_f1"], "TF-IDF"), (spotter["every_sentence_f1"], "every sentence"))
     measure = f"spotter: F1 on {'invented' if spotter['stand_in'] else 'test'} sentences"
     return f"| {measure} | {spotter['test_rows']:,.0f} | {shown(f1)} | {control[0]:.3f} {control[1]} |"
-
-
-def _data_and_terms(
-    manifest: Manifest, metrics: Mapping[str, Any], sources: Mapping[str, str], spotter: Mapping[str, float]
-) -> list[str]:
-    """The retriever learned from the checker's corpora, and chose the sentences that the detector learned from."""
-    detects, edits = "detector" in manifest.folders, "editor" in manifest.folders
-    used = {*metrics["checker_corpora"], *(metrics["detector_corpora"] if detects else ())}
-    used |= {"xclaimcheck"} if used.intersection(LISTED_BY_XCLAIMCHECK) else set()
-    parts = {"editor": edits, "tagger": edits and not metrics["tagger"]["stand_in"], "nli": manifest.profile == "paper"}
-    # A corpus of claims is optional, and is named above if it was there.
-    used |= {name for name, corpus in CORPORA.items() if any(map(parts.get, corpus.trains)) and not corpus.read_claims}
-    invented = {name for name, folder in sources.items() if PurePath(folder).is_relative_to(SAMPLE_FOLDER)}
-    used |= {_SPOTTER_CORPUS} if spotter else set()
-    invented |= {_SPOTTER_CORPUS} if spotter.get("stand_in") else set()
-    rows = [
-        _SAMPLE if name in invented else f"{corpus.title} ({corpus.credit}) | {corpus.terms}"
-        for name, corpus in (CORPORA | {INCOMING_CORPUS: incoming.CORPUS}).items()
-        if name in used
-    ]
-    return [*dict.fromkeys(rows), *[_LESSONS] * detects]

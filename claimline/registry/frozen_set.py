@@ -10,7 +10,9 @@ import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.evaluation.comparison.measures import MEASURES, rows_of
-from claimline.evaluation.comparison.validation_set import CORRECTION
+from claimline.evaluation.comparison.validation_set import CORRECTION, REFERENCE, VERDICT
+from claimline.evaluation.sari import correction_score
+from claimline.labels import UNVERIFIED
 from claimline.registry.connection import Registry
 from claimline.registry.records import HELD_OUT, lineage_of, required, store, stored
 
@@ -34,12 +36,21 @@ class FrozenSet:
     def answers_of(self, version: ModelVersion) -> pd.DataFrame:
         """Corrections that another judge scored cannot be compared."""
         answers = self._stored(version)
-        return answers[(answers["kind"] != CORRECTION) | (answers["judge"] == self._judge)]
+        answers = answers[(answers["kind"] != CORRECTION) | (answers["judge"] == self._judge)]
+        return self._as_scored_today(answers) if len(answers) else answers
 
     def add(self, version: ModelVersion, answers: pd.DataFrame) -> None:
         new = answers[~answers["kind"].isin(self.answers_of(version)["kind"])].assign(judge=self._judge)
         table = pd.concat(list(filter(len, [self._stored(version), new])), ignore_index=True)
         store(self._registry, version.run_id, {self._file: table.to_parquet()})
+
+    def _as_scored_today(self, answers: pd.DataFrame) -> pd.DataFrame:
+        """Earlier releases gave a missing correction 0, and kept no likeliest verdict for an unverified claim."""
+        missing = answers[(answers["kind"] == REFERENCE) & (answers["predicted"] == "")]
+        texts = self._claims[self._claims["kind"] == REFERENCE].set_index("id")
+        scores = {at: correction_score(texts["claim"][row["id"]], "", row["gold"]) for at, row in missing.iterrows()}
+        answers = answers.assign(score=[scores.get(at, score) for at, score in answers["score"].items()])
+        return answers[(answers["kind"] != VERDICT) | (answers["predicted"] != UNVERIFIED)]
 
     def _stored(self, version: ModelVersion) -> pd.DataFrame:
         if (content := stored(self._registry, version, self._file)) is None:

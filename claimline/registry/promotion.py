@@ -1,7 +1,7 @@
-"""A new version against the champion, and against the best earlier champions on the frozen set."""
+"""A new version against the champion and the best earlier ones, or against its controls if it is the first."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,10 @@ from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN
 from claimline.corpora.incoming.ledger import Held
+from claimline.corpora.support.settings import TermsSettings
+from claimline.evaluation.comparison.floor import Lead
 from claimline.evaluation.comparison.measures import Comparison, against_best, against_champion
+from claimline.evaluation.comparison.screening import Screening
 from claimline.evaluation.comparison.settings import PromotionSettings
 from claimline.registry.champions import ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
 from claimline.registry.connection import Registry
@@ -22,8 +25,10 @@ from claimline.system.digests import digest, file_digest
 
 Examiner = Callable[[ModelVersion, Sequence[pd.DataFrame]], list[pd.DataFrame]]
 """Gives a version's answers on each validation set."""
+Screener = Callable[[ModelVersion, Mapping[str, list[str]]], list[Screening]]
+"""Sets the ratings of each file's rows against a version's verdicts."""
 
-_FAILURES_NAMED = 3
+_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Contest:
     examine: Examiner
     judge: str
     """The name of the model that scores corrections."""
+    screen: Screener
+    leads: Sequence[Lead] = ()
+    """The new version's, over its controls."""
+    released: Set[str] = frozenset()
+    """The rows that a person has let out of quarantine."""
 
     def decide(self, number: int, drift: Drift | None) -> Decision | None:
         """None for a version that is or was champion: only `promote` and `rollback` bring one back."""
@@ -60,29 +70,79 @@ class Contest:
 
     @property
     def _trial(self) -> str:
-        return digest(file_digest(self.held_out), self.settings.model_dump(), self.judge)
+        leads = [lead.model_dump() for lead in self.leads]
+        return digest(file_digest(self.held_out), self.settings.model_dump(), self.judge, leads, sorted(self.released))
 
     def _judge(self, version: ModelVersion, champion: ModelVersion | None) -> Decision:
         if champion is None:
-            return Decision(promoted=True, reason="there was none", trial=self._trial)
-        if _invented(champion) != _invented(version):
-            reason = f"{'the champion' if _invented(champion) else 'it'} learned from invented data"
-            return Decision(promoted=_invented(champion), reason=reason, trial=self._trial)
+            return self._as_first(version, "there was none")
+        if _invented(version) and not _invented(champion):
+            return Decision(promoted=False, reason="it learned from invented data", trial=self._trial)
+        if not self._may_rival(champion, version):
+            data = "invented data" if _invented(champion) else "corpora that terms.commercial rules out"
+            return self._as_first(version, f"the champion learned from {data}")
+        return self._against(champion, version)
+
+    def _as_first(self, version: ModelVersion, why: str) -> Decision:
+        if _invented(version):
+            return Decision(promoted=True, reason=why, trial=self._trial)
+        if beaten := [str(lead) for lead in self.leads if not lead.holds]:
+            reason = f"it does not beat its own controls on the test claims ({'; '.join(beaten)})"
+            return Decision(promoted=False, reason=reason, trial=self._trial, leads=list(self.leads))
+        # Now, so that the first retraining finds the answers stored and the readings cached.
+        self.examine(version, [pd.read_parquet(self.held_out)])
+        reason = f"{why}, and it beat its {len(self.leads)} controls" if self.leads else why
+        return Decision(promoted=True, reason=reason, trial=self._trial, leads=list(self.leads))
+
+    def _against(self, champion: ModelVersion, version: ModelVersion) -> Decision:
+        ours, theirs = (lineage_of(self.registry, each) for each in (version, champion))
+        new, changes = ours.beyond(theirs), ours.changes_from(theirs)
+        screenings = self.screen(champion, new) if new else []
+        bad = [each for each in screenings if each.is_bad]
+
+        def decided(reason: str, comparisons: Sequence[Comparison], blamed: Sequence[Screening]) -> Decision:
+            return Decision(
+                promoted=not blamed and all(each.holds for each in comparisons),
+                reason=reason,
+                trial=self._trial,
+                comparisons=list(comparisons),
+                screenings=screenings,
+                quarantined=[
+                    Held(file=each.file, version=int(version.version), reason=str(each), rows=new[each.file])
+                    for each in blamed
+                ],
+            )
+
+        if unvouched := [each for each in bad if not self._is_released(new[each.file])]:
+            return decided("; ".join(map(str, unvouched)), [], unvouched)
         comparisons = self._compare(version, champion)
         if not (failed := [each for each in comparisons if not each.holds]):
             telling = sum(each.can_fail for each in comparisons)
             reason = f"it held against version {champion.version} in {telling} comparisons"
             if telling < len(comparisons):
                 reason += f" ({len(comparisons) - telling} more had too few claims to tell)"
-            return Decision(promoted=True, reason=reason, trial=self._trial, comparisons=comparisons)
-        named = "; ".join(map(str, failed[:_FAILURES_NAMED]))
+            return decided(reason, comparisons, [])
+        named = "; ".join(map(str, failed[:_NAMED]))
         reason = f"it fell short in {len(failed)} of {len(comparisons)} comparisons ({named})"
-        new = lineage_of(self.registry, version).beyond(lineage_of(self.registry, champion))
-        held = [Held(file=file, version=int(version.version), reason=reason, rows=rows) for file, rows in new.items()]
-        return Decision(promoted=False, reason=reason, trial=self._trial, comparisons=comparisons, quarantined=held)
+        if changes:
+            listed = [*changes[:_NAMED], *[f"{len(changes) - _NAMED} more"] * (len(changes) > _NAMED)]
+            return decided(f"{reason}, after a change in {', '.join(listed)}", comparisons, [])
+        if new and not bad:
+            reason += f", though no new file is shown to be the cause ({', '.join(new)})"
+        return decided(reason, comparisons, bad)
+
+    def _is_released(self, rows: Sequence[str]) -> bool:
+        """Most of them, since the file may have grown since."""
+        return 2 * sum(row in self.released for row in rows) > len(rows)
+
+    def _may_rival(self, former: ModelVersion, version: ModelVersion) -> bool:
+        if _invented(former) or _invented(version):
+            return _invented(former) == _invented(version)
+        ours, theirs = (lineage_of(self.registry, each).parameters.get("terms", {}) for each in (version, former))
+        return TermsSettings(**ours).admit(TermsSettings(**theirs))
 
     def _compare(self, version: ModelVersion, champion: ModelVersion) -> list[Comparison]:
-        earlier = [former for former in earlier_champions(self.registry) if _invented(former) == _invented(version)]
+        earlier = [former for former in earlier_champions(self.registry) if self._may_rival(former, version)]
         first = find_version(self.registry, self.settings.frozen_from) if self.settings.frozen_from else earlier[0]
         frozen, held_out = FrozenSet(self.registry, first, earlier, self.judge), pd.read_parquet(self.held_out)
         current = {}

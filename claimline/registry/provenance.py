@@ -4,12 +4,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from claimline.config.defaults import changed_from
+from claimline.config.defaults import changed_from, flattened
 from claimline.config.migrations import defaults_of_format_1
 from claimline.corpora.incoming.ledger import Held
+from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.evaluation.comparison.drift import Shift
+from claimline.evaluation.comparison.floor import Lead
 from claimline.evaluation.comparison.measures import Comparison
+from claimline.evaluation.comparison.screening import Screening
+from claimline.registry.terms import Ingredient
 from claimline.system.migrations import Migrations, Values
+
+_OF_THE_TRIAL = ("hold_out", "promotion")
 
 
 def _note_changed_parameters(lineage: Values) -> None:
@@ -55,10 +61,26 @@ class Lineage(BaseModel):
     base_models: dict[str, str]
     gates: dict[str, dict[str, Any]]
     prefect_run: str | None
+    terms: list[Ingredient] | None = None
+    """None for a version of a release that did not record them."""
 
     @property
     def rows(self) -> set[str]:
         return {row for batch in self.batches.values() for row in batch.splits}
+
+    def changes_from(self, other: "Lineage") -> list[str]:
+        """All but incoming rows that differs, and may shape a model."""
+
+        def shaping(lineage: Lineage) -> dict[str, Any]:
+            parameters = {name: values for name, values in lineage.parameters.items() if name not in _OF_THE_TRIAL}
+            models = {f"the weights of models.{role}": name for role, name in lineage.base_models.items()}
+            corpora = {
+                f"the files of {name}": each.md5 for name, each in lineage.sources.items() if name != INCOMING_CORPUS
+            }
+            return {"the code": lineage.code.stages} | flattened(parameters) | models | corpora
+
+        ours, theirs = shaping(self), shaping(other)
+        return [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
 
     def beyond(self, other: "Lineage") -> dict[str, list[str]]:
         """The incoming rows that `other` lacks, by file. A file that adds only test rows shapes no model."""
@@ -83,7 +105,10 @@ class Decision(BaseModel):
     promoted: bool
     reason: str
     trial: str
-    """The digest of the validation claims, the margins and the judge. A challenger is retried only if it changes."""
+    """The digest of all that it was judged by. A challenger is retried only if that changes."""
     comparisons: list[Comparison] = []
+    leads: list[Lead] = []
+    """Over its controls, for a version that had no rival."""
+    screenings: list[Screening] = []
     quarantined: list[Held] = []
     drift: Drift | None = None

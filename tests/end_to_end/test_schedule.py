@@ -36,7 +36,7 @@ def ran(summary):
 def test_a_scrambled_batch_is_quarantined_and_the_next_clean_one_is_promoted(month):
     bad, clean, idle = month.runs[:3]
     assert (bad["published"]["version"], bad["published"]["champion"], bad["quarantined"]) == (2, 1, ["scrambled.csv"])
-    assert "fell short" in bad["decision"]["reason"]
+    assert bad["decision"]["reason"].startswith("the ratings of scrambled.csv agree with the champion's verdicts no")
     shifts = {shift["measure"]: shift for shift in bad["drift"]["shifts"]}
     assert (shifts["ratings"]["drifted"], shifts["the champion's verdicts"]["size"] > 0.1) == (True, True)
     assert (clean["published"]["champion"], clean["incoming"]) == (3, {"quarantined": 300, "taken": 20})

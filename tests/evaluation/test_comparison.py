@@ -1,13 +1,22 @@
 """The margins of promotion, and drift."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from claimline.corpora.support.completeness import STAND_IN
+from claimline.evaluation.comparison.answers import answers
 from claimline.evaluation.comparison.drift import claim_shifts, score_shift
+from claimline.evaluation.comparison.floor import leads_in
 from claimline.evaluation.comparison.measures import against_champion
 from claimline.evaluation.comparison.settings import PromotionSettings
+from claimline.evaluation.comparison.validation_set import evenly_labelled
+from claimline.evaluation.sari import sari
+from claimline.evaluation.settings import EvaluationSettings
+from claimline.evaluation.verdicts import evidence_figures
+from claimline.labels import ALL_VERDICTS
 from trials import answers_with
 
 
@@ -22,6 +31,7 @@ def failures(ours, theirs, **margins):
 @pytest.mark.parametrize(
     ("kind", "failed"),
     [
+        ("evidence", "verdicts on real evidence"),
         ("rating", "ratings, macro-F1"),
         ("correction", "claims given a supported correction"),
         ("reference", "bundled corrections, SARI"),
@@ -52,10 +62,68 @@ def test_the_margin_is_the_stated_one_unless_chance_explains_more():
     assert failures(ours, theirs, chance=0, margin=0.03) == []
 
 
-def test_one_unverified_claim_costs_one_claim_and_not_a_class():
-    ours = answers_with()
-    ours.loc[0, "predicted"] = "unverified"
-    assert next(against_champion(ours, answers_with(), 1, PromotionSettings())).ours == 0.9992
+class Saying:
+    name = "a version"
+
+    def __init__(self, **answers):
+        self.answers = answers
+
+    def answer(self, claims, documents, fields, dates):
+        self.dates = dates
+        return [{field: self.answers[field] for field in fields} for _ in claims]
+
+
+def rows_of(kind, *golds):
+    claim = "Fares rose by 9% in May."
+    return pd.DataFrame({"kind": kind, "claim": claim, "documents": [["Text."]] * len(golds), "gold": golds})
+
+
+def test_unverified_counts_as_its_likeliest_rival_on_rated_claims_and_as_itself_where_a_label_allows_it():
+    model = Saying(verdict="unverified", probabilities={"true": 0.1, "half-true": 0.1, "false": 0.2, "unverified": 0.6})
+    assert list(answers(model, rows_of("verdict", "false", "true"), None)["score"]) == [1, 0]
+    labelled = rows_of("evidence", "unproven", "partly-unproven", "refuted").assign(date=["2020-08-25", "", None])
+    assert list(answers(model, labelled, None)["score"]) == [1, 1, 0]
+    assert model.dates == ["2020-08-25", None, None]
+
+
+def test_a_missing_correction_scores_as_the_unedited_claim():
+    rows = rows_of("reference", "Fares rose by 4% in May.")
+    (score,) = answers(Saying(correction=None), rows, None)["score"]
+    assert score == sari(rows["claim"][0], rows["claim"][0], rows["gold"][0]) / 100 > 0
+
+
+@pytest.mark.parametrize(
+    "labels", [("supported", "misleading", "refuted", "unproven"), ("supported", "partly-unproven", "unsupported")]
+)
+def test_verdicts_on_real_evidence_get_the_reports_figure(labels):
+    dice = np.random.default_rng(0)
+    gold, said = dice.choice(labels, 80), dice.choice(ALL_VERDICTS, 80)
+    rows = pd.DataFrame({"id": map(str, range(80)), "gold": gold, "predicted": said})
+    table = rows.assign(corpus="c", source_rating=gold, verdict=said, system="claimline", needs_review=False)
+    reported = evidence_figures(table.assign(cites_support=np.nan), EvaluationSettings(resamples=100))
+    rows = rows.assign(kind="evidence", domains=[["c"]] * 80)
+    figures = [each.ours for each in against_champion(rows, rows, 1, PromotionSettings())]
+    assert figures == [reported["c"]["systems"]["claimline"]["score"]["value"]] * 2
+
+
+def test_each_corpus_gives_its_labels_in_turn():
+    labels = ["refuted"] * 90 + ["supported"] * 9 + ["misleading"]
+    both = pd.DataFrame(
+        {"id": f"{name}{at}", "corpus": name, "source_rating": labels[at]} for name in "ab" for at in range(100)
+    )
+    assert evenly_labelled(both, 9).value_counts(["corpus", "source_rating"]).sort_index().tolist() == [1, 4, 4] * 2
+
+
+def test_a_lead_is_the_mean_gain_over_the_real_corpora_and_the_verdicts_own_parts_are_no_controls():
+    def scored(claims, gain):
+        return {
+            "claims": claims,
+            "systems": {name: {"our_gain": {"value": gain}} for name in ("tfidf", "reader-alone")},
+        }
+
+    metrics = {"evidence": {"a": scored(300, 0.1), "b": scored(100, -0.1)}, "detector": {"liar_plus": scored(30, -1)}}
+    (lead,) = leads_in(metrics | {"corpus_titles": {"a": "A", "b": "B", "liar_plus": STAND_IN}})
+    assert (lead.control, lead.claims, lead.gain, lead.holds) == ("tfidf", 400, 0.05, True)
 
 
 @settings(max_examples=10)

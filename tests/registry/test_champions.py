@@ -9,9 +9,14 @@ import pytest
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.config.params import Params
 from claimline.corpora.incoming.ledger import Ledger
+from claimline.evaluation.comparison.floor import Lead
 from claimline.evaluation.comparison.measures import MEASURES, rows_of
+from claimline.evaluation.comparison.screening import Agreement, Screening
 from claimline.evaluation.comparison.settings import PromotionSettings
+from claimline.evaluation.sari import sari
 from claimline.flows.promoting import Promoter
+from claimline.flows.workspace.releases import released_rows
+from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
 from claimline.registry.frozen_set import FrozenSet
 from claimline.registry.promotion import Contest
@@ -36,13 +41,13 @@ class Team:
         self.held_out = workspace / "held_out.parquet"
         answers_with().to_parquet(self.held_out)
 
-    def register(self, wrong=0, profile="cpu", **batches):
+    def register(self, wrong=0, profile="cpu", beams=6, terms=None, **batches):
         number = len(self.wrong) + 1
         self.wrong[number], run = wrong, self.registry.start_run("publish")
         lineage = Lineage(
             sources={},
             batches={f"{name}.csv": Batch(splits=rows, set_aside={}) for name, rows in batches.items()},
-            parameters={"edit": {"beams": number}},
+            parameters={"edit": {"beams": beams}, "terms": terms or {}},
             changed_parameters={},
             code=Code(version="1", commit=None, stages={}),
             base_models={},
@@ -57,14 +62,22 @@ class Team:
             self.registry.client.create_model_version(name, folder.as_uri(), run, tags)
         return number
 
-    def decide(self, number, **settings):
+    def decide(self, number, leads=(), **settings):
         def examine(version, sets):
             answers = answers_with(probe=range(self.wrong[int(version.version)]))
             return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
 
-        return Contest(
-            self.registry, self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge
-        ).decide(number, None)
+        def screen(_, files):
+            """A file's name says whether its ratings are scrambled."""
+            return [
+                Screening(
+                    file=name, agreement=Agreement(claims=90, value=0.6 * ("bad" not in name), error=0.1), least=0.4
+                )
+                for name in files
+            ]
+
+        trial = (self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge, screen)
+        return Contest(self.registry, *trial, leads, released_rows(self.workspace)).decide(number, None)
 
     def offer(self, *arguments, **options):
         return self.decide(self.register(*arguments, **options))
@@ -81,13 +94,60 @@ def team(workspace, database):
     return Team(workspace)
 
 
-def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_new_rows(team, cli):
-    team.offer(0, old={"a": "train"})
-    decision = team.offer(
-        60, old={"a": "train", "b": "train"}, bad={"c": "validation", "d": "test"}, idle={"e": "test"}
-    )
+def held_by(decision):
+    return {held.file: held.rows for held in decision.quarantined}
+
+
+def test_of_several_new_files_the_scrambled_one_alone_is_quarantined_even_if_no_margin_fails(team, cli):
+    team.offer(0, bad={"a": "train"})
+    decision = team.offer(0, bad={"a": "train", "b": "train", "c": "test"}, week={"d": "train"}, bad_idle={"e": "test"})
+    assert (decision.promoted, held_by(decision), team.champions) == (False, {"bad.csv": ["b", "c"]}, {1})
+    assert "the ratings of bad.csv agree with the champion's verdicts no better than chance" in cli("models").out
+    shown = cli("lineage", "challenger").out
+    assert ("BAD      agreement 0.00" in shown, "passes   agreement 0.60" in shown) == (True, True)
+
+
+def test_a_worse_parameter_is_named_and_quarantines_nothing(team):
+    team.offer(0)
+    decision = team.offer(60, beams=1, week={"a": "train"})
+    assert (decision.promoted, held_by(decision)) == (False, {})
+    assert decision.reason.endswith("after a change in edit.beams")
+
+
+def test_a_released_file_goes_back_only_if_nothing_else_explains_a_loss(team, cli):
+    team.offer(0)
+    Ledger().holding(team.offer(0, bad={"a": "train"}).quarantined).write(team.workspace)
+    cli("release", "bad.csv")
+    assert held_by(team.offer(60, beams=1, bad={"a": "train"})) == {}
+    assert held_by(team.offer(60, bad={"a": "train"})) == {"bad.csv": ["a"]}
+    assert team.decide(2).promoted
+
+
+def test_a_first_real_version_must_beat_its_controls(team, cli):
+    leads = [Lead(control="majority", claims=500, gain=0.2), Lead(control="tfidf", claims=500, gain=-0.03)]
+    decision = team.decide(team.register(), leads)
+    assert decision.reason == "it does not beat its own controls on the test claims (-0.030 against tfidf)"
+    assert aliases_of(team.registry, CHAIN) == {"challenger": "1"}
+    assert "`claimline promote VERSION` makes one the champion" in cli("check", "Fares rose.").err
+    assert "FAILS    -0.030 over tfidf" in cli("lineage", "1").out
+    assert team.decide(team.register(0, "sample"), leads).promoted
+    assert not team.decide(team.register(), leads).promoted
+    assert team.decide(team.register(), leads[:1]).promoted
+
+
+def test_a_champion_that_the_terms_rule_out_is_no_rival_and_sets_no_mark(team):
+    commercial = {"commercial": True}
+    team.offer(0)
+    assert team.offer(90, terms=commercial).reason.endswith("corpora that terms.commercial rules out")
+    assert {each.rival for each in team.offer(90, terms=commercial).comparisons} == {2}
+    assert (team.offer(200, terms=commercial).promoted, team.offer(200).promoted, team.champions) == (False, False, {3})
+
+
+def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_sound_files_stay_in(team, cli):
+    team.offer(0)
+    decision = team.offer(60, week={"a": "train"})
     assert (decision.promoted, team.champions, aliases_of(team.registry, CHAIN)["challenger"]) == (False, {1}, "2")
-    assert {held.file: held.rows for held in decision.quarantined} == {"old.csv": ["b"], "bad.csv": ["c", "d"]}
+    assert (held_by(decision), "no new file is shown to be the cause (week.csv)" in decision.reason) == ({}, True)
     assert "probes, share right: 0.900 against version 1's 1.000" in cli("models").out
     assert "FAILS    0.900 against 1.000 (version 1)" in cli("lineage", "challenger").out
     assert team.decide(2, margin=0.2).promoted
@@ -127,6 +187,19 @@ def test_a_new_measure_joins_the_frozen_set_with_the_first_champion_that_has_it(
     assert fourth[MEASURES["reference"]] == (3, 1.0)
 
 
+def test_an_earlier_releases_frozen_answers_are_read_as_they_are_scored_today(team):
+    old = answers_with(3).assign(claim="Fares rose by 9% in May.", judge="judge")
+    old.loc[old["kind"] == "reference", "gold"] = "Fares rose by 4% in May."
+    old.to_parquet(team.held_out)
+    first = find_version(team.registry, team.register())
+    old.loc[old["id"] == "reference-0", ["predicted", "score"]] = ["", 0.0]
+    old.loc[old["id"] == "verdict-0", "predicted"] = "unverified"
+    store(team.registry, first.run_id, {"frozen-1.parquet": old.drop(columns="claim").to_parquet()})
+    scores = FrozenSet(team.registry, first, [], "judge").answers_of(first).set_index("id")["score"]
+    unedited = sari("Fares rose by 9% in May.", "Fares rose by 9% in May.", "Fares rose by 4% in May.") / 100
+    assert (scores["reference-0"], unedited > 0, "verdict-0" in scores) == (unedited, True, False)
+
+
 def test_corrections_that_another_judge_scored_are_not_compared(team):
     team.offer(0), team.offer(0)
     frozen = FrozenSet(team.registry, first := find_version(team.registry, 1), [], "another")
@@ -157,21 +230,23 @@ def test_a_pruned_champion_that_is_registered_again_does_not_undo_its_rollback(t
 
 def test_an_old_decision_never_quarantines_what_the_champion_learned_from(team, monkeypatch):
     team.offer(0)
-    team.offer(90, sound={"a": "train"}, harmful={"b": "train"})
-    team.offer(0, sound={"a": "train"})
+    team.offer(0, bad={"a": "train"}, bad_too={"b": "train"})
+    crown(team.registry, find_version(team.registry, team.register(0, bad={"a": "train"})), "by hand")
     monkeypatch.setattr("claimline.flows.promoting.HELD_OUT_TABLE", team.held_out)
+    (team.workspace / "reports").mkdir()
+    (team.workspace / "reports/metrics.json").write_text(json.dumps({"evidence": {}, "detector": {}}))
     Promoter(SimpleNamespace(workspace=team.workspace, params=Params()), team.registry).decide(2, None)
-    assert [held.file for held in Ledger.read(team.workspace).quarantined] == ["harmful.csv"]
+    assert [held.file for held in Ledger.read(team.workspace).quarantined] == ["bad_too.csv"]
 
 
 def test_promote_and_release_end_a_quarantine(team, cli):
     team.offer(0)
-    held = [team.offer(90, **{name: {name: "train"}}).quarantined[0] for name in ("one", "two")]
+    held = [team.offer(90, **{f"bad_{name}": {name: "train"}}).quarantined[0] for name in ("one", "two")]
     Ledger().holding(held).write(team.workspace)
-    assert "one.csv: 1 rows came with version 2, and it fell short" in cli("release").out
+    assert "bad_one.csv: 1 rows came with version 2, and the ratings of" in cli("release").out
     assert cli("release", "three.csv").code == 2
-    assert json.loads(cli("release", "data/incoming/one.csv", "--json").out)["released"] == ["one.csv"]
-    assert json.loads(cli("promote", "challenger", "--json").out)["released"] == ["two.csv"]
+    assert json.loads(cli("release", "data/incoming/bad_one.csv", "--json").out)["released"] == ["bad_one.csv"]
+    assert json.loads(cli("promote", "challenger", "--json").out)["released"] == ["bad_two.csv"]
     assert (cli("release").out, team.champions) == ("Nothing is in quarantine.\n", {3})
 
 
@@ -191,8 +266,8 @@ def test_the_other_aliases_follow_the_champion_after_a_kill(team):
 
 
 def test_prune_spares_the_champion_its_predecessor_and_every_account(team, cli):
-    for wrong in (0, 0, 0, 90, 90):
-        team.offer(wrong)
+    for beams, wrong in enumerate((0, 0, 0, 90, 90), 1):
+        team.offer(wrong, beams=beams)
 
     def weights():
         return sorted({int(path.parent.name[-1]) for path in team.workspace.glob("weights/*/*")})

@@ -1,6 +1,6 @@
 """Every corpus, by its name. A stage that imports this becomes stale when the code of any corpus changes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from claimline.corpora.support.corpus import corpus_named
@@ -19,10 +19,13 @@ def default_folder(name: str, *, sample: bool) -> str:
     return f"{SAMPLE_FOLDER if sample and (SAMPLE / name).is_dir() else SOURCES_FOLDER}/{name}"
 
 
-def require_sources(folders: Mapping[str, Path], *, trains_nli: bool = False) -> None:
-    """Refuse, before any work, a set of folders that lacks a corpus which the graph needs."""
-    needed = [*(name for name, corpus in CORPORA.items() if corpus.required), *["nli"] * trains_nli]
-    if any(CORPORA[name].is_in(folders[name]) for name in LISTED_BY_XCLAIMCHECK):
+def require_sources(folders: Mapping[str, Path], *, trains_nli: bool = False, barred: Collection[str] = ()) -> None:
+    """Refuse, before any work, a set of folders that lacks a corpus which the graph needs and may read."""
+    needed = [
+        *(name for name, corpus in CORPORA.items() if corpus.required and name not in barred),
+        *["nli"] * trains_nli,
+    ]
+    if any(CORPORA[name].is_in(folders[name]) for name in LISTED_BY_XCLAIMCHECK if name not in barred):
         needed.append("xclaimcheck")
     for name in needed:
         corpus = CORPORA[name]

@@ -26,6 +26,8 @@ class Corpus:
     credit: str
     """Who made and labelled it. This and the terms stand on the card of each model that learns from it."""
     terms: str
+    commercial: bool = False
+    """Whether the terms allow commercial use. Terms that are not stated allow none."""
     trains: Sequence[Literal["judge", "detector", "checker", "editor", "tagger", "nli"]]
     files: Sequence[str]
     """Patterns. The corpus is in a folder if one of them matches there."""

@@ -2,6 +2,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from claimline.corpora.support.corpus import Corpus
 from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.labels import SourceRating
 from claimline.settings import Settings
@@ -19,6 +20,20 @@ _XCLAIMCHECK_DOMAINS = {
     "Infrastructure and Services": ["Technology", "Transportation", "Energy", "Education", "Sports"],
     "Global Affairs and Security": ["History", "Terrorism", "Military", "Religion", "Immigration", "Foreign Policy"],
 }
+
+
+class TermsSettings(Settings):
+    commercial: bool = False
+    """Leave out the corpora that are for research only, are non-commercial, or state no terms."""
+    permitted: list[str] = Field([])
+    """Those of them that you have leave to use all the same, by their names under sources."""
+
+    def allow(self, name: str, corpus: Corpus) -> bool:
+        return not self.commercial or corpus.commercial or name in self.permitted
+
+    def admit(self, other: "TermsSettings") -> bool:
+        """Whether a model that was trained under the other terms may be used under these."""
+        return not self.commercial or (other.commercial and set(other.permitted) <= set(self.permitted))
 
 
 class IngestSettings(Settings):

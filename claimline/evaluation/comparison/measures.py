@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from claimline.evaluation.bootstrap import Bootstrap, Scores
+from claimline.evaluation.bootstrap import Bootstrap, Scores, mean_of
 from claimline.evaluation.comparison.settings import PromotionSettings
-from claimline.evaluation.comparison.validation_set import CORRECTION, PROBE, RATING, REFERENCE, VERDICT
+from claimline.evaluation.comparison.validation_set import CORRECTION, EVIDENCE, PROBE, RATING, REFERENCE, VERDICT
 from claimline.evaluation.settings import EvaluationSettings
+from claimline.labels import ALL_VERDICTS, ALLOWED_BY
 
 CONFIDENCE = "confidence"
 """A second reading of the probes. Random ratings make a model unsure long before they change its verdicts."""
 MEASURES = {
     VERDICT: "verdicts, macro-F1",
+    EVIDENCE: "verdicts on real evidence",
     RATING: "ratings, macro-F1",
     CORRECTION: "claims given a supported correction",
     REFERENCE: "bundled corrections, SARI",
@@ -57,13 +59,14 @@ class Comparison(BaseModel):
 def against_champion(
     ours: pd.DataFrame, theirs: pd.DataFrame, version: int, settings: PromotionSettings
 ) -> Iterator[Comparison]:
-    """Overall, and for verdicts and ratings in every domain."""
+    """Overall, and for verdicts and ratings in every domain or corpus."""
     for kind, measure in MEASURES.items():
-        rows = ours[ours["kind"] == kind]
+        if (rows := ours[ours["kind"] == kind]).empty:
+            continue
         yield _compare(measure, rows, theirs, version, settings)
-        if kind in (VERDICT, RATING):
+        if kind in (VERDICT, EVIDENCE, RATING):
             for domain, in_domain in rows.explode("domains").groupby("domains"):
-                yield _compare(f"{measure}, {domain}", in_domain, theirs, version, settings)
+                yield _compare(f"{measure}, {domain}", rows.loc[in_domain.index], theirs, version, settings)
 
 
 def against_best(
@@ -90,6 +93,7 @@ def _compare(
     frozen: bool = False,
 ) -> Comparison:
     theirs = rival[(rival["kind"] == ours["kind"].iloc[0]) & rival["id"].isin(ours["id"])]
+    ours = ours[ours["id"].isin(theirs["id"])]
     bootstrap = Bootstrap(ours["id"], EvaluationSettings())
     our_scores, other = _scores(bootstrap, ours), _scores(bootstrap, theirs)
     # If k of n answers go wrong and none comes right, that is sqrt(k) standard errors. The bootstrap misses this in a
@@ -110,7 +114,17 @@ def _compare(
 
 
 def _scores(bootstrap: Bootstrap, rows: pd.DataFrame) -> Scores:
-    """An unverified claim is a miss, and no class of its own."""
+    if rows["kind"].iloc[0] == EVIDENCE:
+        return mean_of(_on_corpus(bootstrap, corpus) for _, corpus in rows.explode("domains").groupby("domains"))
     if rows["kind"].iloc[0] in (VERDICT, RATING):
         return bootstrap.macro_f1(rows, set(rows["gold"]))
     return bootstrap.mean(rows, rows["score"])
+
+
+def _on_corpus(bootstrap: Bootstrap, rows: pd.DataFrame) -> Scores:
+    """As in the report: macro-F1 where the labels tell all four verdicts apart, else balanced accuracy of `true`."""
+    allowed = rows["gold"].map(ALLOWED_BY)
+    if set(allowed) == {(verdict,) for verdict in ALL_VERDICTS}:
+        return bootstrap.macro_f1(rows.assign(gold=allowed.str[0]), ALL_VERDICTS)
+    sides = rows.groupby(allowed.str[0] == "true")
+    return mean_of(bootstrap.mean(side, (side["predicted"] == "true") == is_true) for is_true, side in sides)

@@ -25,7 +25,7 @@ def account_of(registry: Registry, version: ModelVersion) -> dict[str, Any]:
 
     events = [(datetime.fromtimestamp(version.creation_timestamp / 1000, UTC), "registered")]
     events += [(datetime.fromisoformat(f"{time}Z"), event) for time, event in tagged("event.").items()]
-    return lineage.model_dump(exclude={"format"}) | {
+    return lineage.model_dump(exclude={"format"} if lineage.terms else {"format", "terms"}) | {
         "model": f"{CHAIN}/{version.version} ({version.tags['profile']})",
         "version": int(version.version),
         "aliases": sorted(
@@ -71,13 +71,18 @@ def _comparable(account: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         },
         "code": flattened(account["code"]),
         "base_models": account["base_models"],
+        "terms": {each["name"]: each["terms"] for each in account.get("terms", ())},
         "components": account["components"],
         "test_figures": account["metrics"],
     }
 
 
 def _decision(decision: Decision) -> dict[str, Any]:
-    return {
+    tests = {
+        "leads": [lead.model_dump() | {"holds": lead.holds} for lead in decision.leads],
+        "screenings": [each.model_dump() | {"is_bad": each.is_bad} for each in decision.screenings],
+    }
+    return {name: made for name, made in tests.items() if made} | {
         "promoted": decision.promoted,
         "reason": decision.reason,
         "comparisons": [

@@ -20,10 +20,14 @@ def account_lines(account: Mapping[str, Any]) -> Iterator[str]:
     yield from _section("History", (f"{event['time']}  {event['event']}" for event in account["history"]))
     if decision := account["decision"]:
         yield from _section("Comparisons", map(_comparison, decision["comparisons"]))
+        yield from _section("Controls", map(_lead, decision.get("leads", ())))
+        yield from _section("New files (0 is chance)", map(_screening, decision.get("screenings", ())))
         yield from _section(
             "Quarantined", (f"{held['file']}: {held['rows']:,} rows" for held in decision["quarantined"])
         )
         yield from _section("Drift", drift_lines(decision["drift"]) if decision["drift"] else ())
+    terms = [f"{each['name']}: {each['terms']}" for each in account.get("terms", ())]
+    yield from _section("Terms", terms or ["The release that made this version did not record them."])
     yield from _section("Sources (md5)", (line for source in account["sources"].values() for line in _source(source)))
     yield from _section("Incoming rows", (f"{name}: {_counts(fates)}" for name, fates in account["batches"].items()))
     code = account["code"]
@@ -65,6 +69,19 @@ def _comparison(comparison: Mapping[str, Any]) -> str:
         f"{outcome:7}  {comparison['ours']:.3f} against {comparison['theirs']:.3f} "
         f"(version {comparison['rival']}), margin {comparison['margin']:.3f}  "
         f"{'frozen: ' * comparison['frozen']}{comparison['measure']} ({comparison['claims']:,})"
+    )
+
+
+def _lead(lead: Mapping[str, Any]) -> str:
+    return f"{'holds' if lead['holds'] else 'FAILS':7}  {lead['gain']:+.3f} over {lead['control']} ({lead['claims']:,})"
+
+
+def _screening(screening: Mapping[str, Any]) -> str:
+    if (found := screening["agreement"]) is None:
+        return f"{'too few':7}  {screening['file']}"
+    return (
+        f"{'BAD' if screening['is_bad'] else 'passes':7}  agreement {found['value']:.2f}, standard error "
+        f"{found['error']:.2f}, against {screening['least']:.2f}  {screening['file']} ({found['claims']:,})"
     )
 
 

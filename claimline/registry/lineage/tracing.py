@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from claimline.corpora.incoming.ledger import INCOMING
 from claimline.corpora.support.claims import INCOMING_CORPUS
+from claimline.corpora.support.completeness import STAND_IN
 from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.errors import InputError
 from claimline.text.identity import claim_key
@@ -133,6 +134,8 @@ class Tracer:
             yield stage, f"dropped {'the claim' if row['part'] == 'claim' else row['part']}: {row['reason']}"
 
     def _place(self, row: Mapping[Any, Any]) -> str:
+        if row.get("corpus_title") == STAND_IN:
+            return f"the {STAND_IN}, {row['file']}, row {row['row']}"
         folder = INCOMING if row["corpus"] == INCOMING_CORPUS else self.sources[row["corpus"]]
         return f"{Path(folder, row['file']).as_posix()}, row {row['row']}"
 
