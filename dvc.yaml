@@ -155,7 +155,7 @@ stages:
 
   # Verdicts
   read_evidence:
-    desc: Read training claims and lessons against their evidence.
+    desc: Read training claims and lessons against their evidence, and learn which words it does not show.
     cmd: python -m claimline.tasks read_evidence
     deps:
       - .claimline/code/read_evidence
@@ -164,7 +164,7 @@ stages:
       - data/claims/documents.parquet
       - data/new/documents.parquet
     params: [read_evidence, passages, models.reader, models.encoder, runtime]
-    outs: [data/readings, reports/gates/read_evidence.json]
+    outs: [data/readings, models/marker, reports/gates/read_evidence.json]
 
   train_judge:
     desc: Learn to weigh the readings and the detector's answer into a verdict.
@@ -172,6 +172,7 @@ stages:
     deps:
       - .claimline/code/train_judge
       - data/readings/claims.parquet
+      - models/marker
       - models/nli
       - models/detector
     params: [train_judge, shorten, second_reader, models.reader, models.second_reader, models.nli, runtime]
@@ -255,6 +256,7 @@ stages:
       - data/liar/documents.parquet
       - data/claims/documents.parquet
       - data/new/documents.parquet
+      - models/marker
     params: [gather_corrections, passages, models.reader, models.encoder, runtime]
     outs: [data/corrected, reports/gates/gather_corrections.json]
 

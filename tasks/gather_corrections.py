@@ -1,4 +1,4 @@
-"""Claims that people have corrected, with the passages that `check` would pick. That takes no reading.
+"""Claims that people have corrected, with the passages that `check` would pick. Only the ranker's are read.
 
 It is a stage of its own so that new claims without corrections leave its table, and so the editor, as they are.
 """
@@ -6,6 +6,7 @@ It is a stage of its own so that new claims without corrections leave its table,
 import pandas as pd
 from pydantic import TypeAdapter
 
+from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.reader import Reader
 from claimline.methods.editing.lessons import rankers_lessons
@@ -13,7 +14,8 @@ from claimline.methods.editing.proposals import LONGEST_CLAIM
 from claimline.methods.editing.settings import CorrectionSettings
 from claimline.methods.editing.wrong_claims import WrongClaim
 from claimline.methods.reading.lessons import LESSONS
-from claimline.methods.reading.readings import Question, plan
+from claimline.methods.reading.marker import Marker
+from claimline.methods.reading.readings import Dossier, Question, plan, read
 from claimline.methods.reading.settings import PassageSettings
 from claimline.records import Document
 from claimline.system.digests import fraction
@@ -29,13 +31,18 @@ _COLUMNS = ["id", "corpus", "key", "teaches", "correction"]
 
 
 def run(stage: Stage) -> None:
-    """The two models share no claim, so the ranker sees how the editor does on new ones."""
+    """The two models share no claim, so the ranker sees how the editor does on new ones.
+
+    A desk's own corrections are few and in its own style, so the editor gets them all.
+    """
     settings = stage.settings(CorrectionSettings)
     claims = stage.read("data/splits/claims.parquet").query("correction != '' and split == 'train' and fit_shared")
+    incoming = claims[claims["corpus"] == INCOMING_CORPUS].assign(teaches="editor")
+    claims = claims[~claims["key"].isin(incoming["key"])]
     claims["teaches"] = ["ranker" if fraction(f"rank {key}") < _RANKERS_SHARE else "editor" for key in claims["key"]]
     sizes = {"editor": settings.for_editor, "ranker": settings.for_ranker}
     groups = claims.groupby(["corpus", "teaches"])
-    claims = pd.concat([claims[:0], *(subsample_of(rows, sizes[rows["teaches"].iloc[0]]) for _, rows in groups)])
+    claims = pd.concat([incoming, *(subsample_of(rows, sizes[rows["teaches"].iloc[0]]) for _, rows in groups)])
     lessons = rankers_lessons(settings.for_ranker)
     questions = questions_of(stage, claims)
     questions += [Question(each.claim, [Document("lesson", each.evidence)]) for each in lessons]
@@ -49,15 +56,21 @@ def run(stage: Stage) -> None:
     reader, encoder = Reader(pretrained(stage, "reader"), runtime), Encoder(pretrained(stage, "encoder"), runtime)
     shape = TypeAdapter(WrongClaim)
 
-    def stored(question: Question) -> str | None:
-        dossier, _ = plan(question, reader, encoder, passages)
+    plans = [plan(question, reader, encoder, passages) for question in questions]
+    firsts = [
+        each.first_only if teaches == "ranker" else each._replace(pairs=[])
+        for each, teaches in zip(plans, rows["teaches"], strict=True)
+    ]
+    dossiers = map(Marker.load(stage.input("models/marker")).marked, read(firsts, reader, "reading"), rows["key"])
+
+    def stored(question: Question, dossier: Dossier) -> str | None:
         if not dossier.evidence.shown.lines or len(question.claim.split()) > LONGEST_CLAIM:
             return None
         return shape.dump_json(WrongClaim.of(question.claim, dossier, reader)).decode()
 
     stage.write(
         "data/corrected/claims.parquet",
-        rows.assign(wrong=list(map(stored, questions))).dropna(),
+        rows.assign(wrong=list(map(stored, questions, dossiers))).dropna(),
         gates.unique("id"),
         gates.filled("correction"),
         gates.covers("teaches", ["ranker"], "the ranker has a corrected claim whose evidence bears on it"),

@@ -10,6 +10,7 @@ from claimline.methods.detection.shortening import shorten
 from claimline.methods.reading.judge import Grounds, Judge
 from claimline.methods.reading.judge_training import Labelled, train_judge
 from claimline.methods.reading.lessons import INVENTED
+from claimline.methods.reading.marker import Marker
 from claimline.methods.reading.second_reader import fit_trust, second_readings
 from claimline.methods.reading.settings import VerdictSettings
 from claimline.records import Case, Sentence
@@ -44,6 +45,7 @@ def run(stage: Stage) -> None:
 
     folder = stage.folder("models/judge")
     judge.save(folder)
+    Marker.load(stage.input("models/marker")).save(folder)
     right = labelled.allowed[np.arange(len(rows)), left_out.argmax(axis=1)]
     stage.write(
         "models/judge/left_out.parquet",

@@ -32,6 +32,7 @@ from claimline.methods.rating.settings import ArgumentSettings
 from claimline.methods.reading.candidates import shortlist
 from claimline.methods.reading.findings import Finding
 from claimline.methods.reading.judge import Judge
+from claimline.methods.reading.marker import Marker
 from claimline.methods.reading.readings import Question
 from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.reading.verifier import Verifier
@@ -83,6 +84,7 @@ class Models:
             self.encoder,
             self.nli,
             self.detector,
+            Marker.load(self.folder / "judge"),
             Judge.load(self.folder / "judge"),
             self._second_reader,
             PassageSettings(**self.settings["passages"]),

@@ -12,9 +12,12 @@ from claimline.corpora.support.claims import ClaimSet, SourceClaim
 from claimline.corpora.support.corpus import Corpus, Download
 from claimline.corpora.support.screening import Page, add_with_documents
 from claimline.corpora.support.splits import learning_split
+from claimline.system.digests import fraction
 from claimline.text.files import Text, read_json_lines
 
 _ADDRESS = "https://raw.githubusercontent.com/microsoft/DeFacto/a7e70a2fab6b6953f88a2e56d5b14feb4ff5beef/data"
+_CORRECTIONS_AS_CLAIMS = 0.25
+"""They are shorter and plainer than the summaries that needed none, and must not outnumber those."""
 
 
 class _Feedback(BaseModel):
@@ -32,7 +35,7 @@ class _Record(BaseModel):
 
 
 def read_defacto(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimSet]:
-    """The published `val` is our test split. Outside it, a correction is also a supported claim."""
+    """The published `val` is our test split. Outside it, some corrections are also supported claims."""
     corpus = ClaimSet()
     for stem in ("train", "val"):
         path = CORPUS.file_named(folder, f"{stem}.jsonl")
@@ -46,7 +49,7 @@ def read_defacto(folder: Path, _: Mapping[str, str], documents: int) -> list[Cla
                 claim.correction = " ".join((record.feedback.summary or "").split())
             pages = [Page("article", record.article)]
             add_with_documents(corpus, claim, pages, documents)
-            if text := claim.correction * (split != "test"):
+            if text := claim.correction * (split != "test" and fraction(claim.id) < _CORRECTIONS_AS_CLAIMS):
                 right = SourceClaim(f"{claim.id}-corrected", "defacto", text, "supported", split, path.name, row)
                 mended.append((right, pages))
         # Apart from their originals, or the gate on alignment would find neighbours with the same evidence.
@@ -59,6 +62,7 @@ CORPUS = Corpus(
     title="DeFacto",
     credit="Liu et al., 2023",
     terms="MIT",
+    commercial=True,
     trains=["judge", "editor"],
     files=["train.jsonl*", "val.jsonl*"],
     obtain="Take data/train.jsonl and data/val.jsonl from https://github.com/microsoft/DeFacto",

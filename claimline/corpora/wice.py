@@ -51,6 +51,9 @@ def read_wice(folder: Path, _: Mapping[str, str], documents: int) -> list[ClaimS
             for suffix, (text, label) in wordings.items():
                 claim = SourceClaim(f"wice-{record.meta.id}{suffix}", "wice", text, label, split, path.name, row)
                 marked = {at for chosen in record.supporting_sentences for at in chosen}
+                if not suffix:
+                    flagged = zip(record.claim_tokens, record.non_supported_spans, strict=False)
+                    claim.shown = " ".join(token for token, unsupported in flagged if not unsupported)
                 claim.deciding = [sentence for at, sentence in enumerate(record.evidence) if at in marked]
                 add_with_documents(corpus, claim, [Page("cited page", "\n\n".join(record.evidence))], documents)
     return [corpus]
@@ -69,6 +72,7 @@ CORPUS = Corpus(
     title="WiCE",
     credit="Kamoi et al., 2023",
     terms="ODC-BY; its text, CC BY-SA",
+    commercial=True,
     trains=["judge"],
     files=["dev.jsonl*", f"{_TEST}*"],
     obtain=f"Take data/{_TEST} and data/{_MARKED}, with their folders, from https://github.com/ryokamoi/wice",

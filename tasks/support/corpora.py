@@ -19,7 +19,7 @@ DOCUMENTS_AT_ONCE = 1000
 """Few, because a document may be a whole article."""
 
 _COLUMNS = ["id", "corpus", "claim", "source_rating", "split", "file", "row", "url", "subjects", "date"]
-_COLUMNS += ["correction", "deciding", "evidence_found"]
+_COLUMNS += ["correction", "shown", "deciding", "evidence_found"]
 _DOCUMENT = {"id": "string", "document": "int64", "source": "string", "text": "string"}
 
 _MIN_EVIDENCE_FOUND = 0.8

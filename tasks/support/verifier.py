@@ -7,6 +7,7 @@ from claimline.inference.models.reader import Reader
 from claimline.methods.detection.kinds import load_detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.reading.judge import Judge
+from claimline.methods.reading.marker import Marker
 from claimline.methods.reading.settings import PassageSettings
 from claimline.methods.reading.verifier import Verifier
 from claimline.tasks.support.llms import llm_of
@@ -23,6 +24,7 @@ def verifier_of(stage: Stage) -> Verifier:
         Encoder(pretrained(stage, "encoder"), runtime),
         Nli(nli_folder(stage), runtime),
         load_detector(stage.input("models/detector"), runtime),
+        Marker.load(stage.input("models/judge")),
         Judge.load(stage.input("models/judge")),
         second_reader_of(stage),
         stage.settings(PassageSettings, "passages"),

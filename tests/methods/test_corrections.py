@@ -17,9 +17,9 @@ from claimline.methods.editing.settings import EditSettings
 from claimline.methods.editing.traits import traits_of
 from claimline.methods.editing.trimming import trimmed
 from claimline.methods.editing.wrong_claims import WrongClaim
-from claimline.methods.reading.readings import Question, Scope
+from claimline.methods.reading.readings import Plan, Question, Scope
 from claimline.methods.reading.words import stems
-from readings import REFUTES, SILENT, SUPPORTS, account_of, line, reading
+from readings import REFUTES, SILENT, SUPPORTS, account_of, dossier_of, line, reading
 
 INDIFFERENT = SimpleNamespace(likelihoods=lambda asked, _: [[0.0] * len(texts) for *_, texts in asked])
 PIECES = ["The", "mill", "Ann Lee", "in", "2020", "rose", "by", "4%", "$5", "a", "old", ",", "and", "May 3", '"', "("]
@@ -135,10 +135,9 @@ def corrected(monkeypatch, tmp_path):
             nli=SimpleNamespace(runtime=None),
             reader=SimpleNamespace(is_name=str.isupper, in_usual_case=str),
             second_reader=None,
-            first_impressions=lambda asked, _: [
-                SimpleNamespace(supports=judged[each.claim][0], refutes=0) for each in asked
-            ],
-            verify=lambda asked, _: [SimpleNamespace(verdict=judged[each.claim][1]) for each in asked],
+            plan=lambda question: Plan(question.claim, []),
+            read=lambda plans, _: [dossier_of(reading(Scope.WHOLE, (judged[text][0], 0, 0))) for text, _ in plans],
+            carry_out=lambda plans, _: [SimpleNamespace(verdict=judged[text][1]) for text, _ in plans],
         )
         (trials,) = Corrector(tmp_path, tmp_path, verifier, None, EditSettings()).correct(
             [Question(claim, [])], [account]

@@ -76,7 +76,8 @@ def test_no_reading_makes_hearsay_or_a_wrong_unit_true(judge):
 )
 def test_long_documents_without_the_subject_or_the_year_are_about_something_else(claim, unfound, chances, is_other):
     dossier = replace(dossier_of(reading(Scope.WHOLE, chances, line())), claim=claim, unfound=frozenset(unfound))
-    assert (is_about_something_else(replace(dossier, words=400)), is_about_something_else(dossier)) == (is_other, False)
+    long, short = (is_about_something_else(measures_of(each)) for each in (replace(dossier, words=400), dossier))
+    assert (long, short) == (is_other, False)
 
 
 def test_a_true_that_the_reader_did_not_find_supported_is_never_sure(judge):

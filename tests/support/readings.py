@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from claimline.inference.models.reader import Impression
+from claimline.inference.models.reader import WORD_OR_NUMBER, Impression
 from claimline.labels import ALL_VERDICTS
 from claimline.methods.detection.detector import Detection
 from claimline.methods.explaining.accounts import Account
@@ -23,7 +23,8 @@ def line(document=0, text="The mill is open.", hearsay=False, position=0):
 
 
 def reading(scope, chances, *lines, of="A claim."):
-    return Reading(scope, of, Passage(lines), Impression(*chances, DICE.normal(size=8).astype(np.float16)))
+    state, *word_states = DICE.normal(size=(1 + len(words := WORD_OR_NUMBER.findall(of)), 8)).astype(np.float16)
+    return Reading(scope, of, Passage(lines), Impression(*chances, state, words, np.array(word_states)))
 
 
 def dossier_of(*readings, sums=None):

@@ -25,6 +25,8 @@ class SourceClaim:
     """When the claim was made, as 2020-08-25."""
     correction: str = ""
     """The claim as a person put it right."""
+    shown: str = ""
+    """Its words, less those that a person marked as unsupported."""
     deciding: list[str] = field(default_factory=list)
     """The sentences of its evidence that a person marked as its support."""
     evidence_found: bool = True

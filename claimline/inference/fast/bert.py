@@ -1,5 +1,6 @@
 """BERT, RoBERTa and DeBERTa on a CPU: no padding, and for a classifier only one token through the last layer."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -7,9 +8,12 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from claimline.inference.fast.fusing import with_gelu, with_norm
-from claimline.inference.fast.linear import TILE, Kernel, has_amx
+from claimline.inference.fast.linear import TILE, Kernel, has_amx, is_switched_on
 from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.fast.relative import Distances, RelativeAttention
+
+Watch = Callable[[int, Tensor], None]
+"""Is shown each layer's number and input, a row a token. The layer may then overwrite those rows."""
 
 
 def is_supported(network: Any) -> bool:
@@ -19,7 +23,7 @@ def is_supported(network: Any) -> bool:
         known = known and getattr(config, "share_att_key", False) and not getattr(config, "conv_kernel_size", 0)
     else:
         known = config.model_type in ("bert", "roberta") and not config.is_decoder
-    return bool(known) and config.hidden_act == "gelu" and network.device.type == "cpu"
+    return bool(known) and config.hidden_act == "gelu" and network.device.type == "cpu" and is_switched_on()
 
 
 class Bert:
@@ -34,20 +38,20 @@ class Bert:
             for at, layer in enumerate(self._base.encoder.layer)
         ]
 
-    def states(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
+    def states(self, tokens: Tokens, kinds: Tokens | None = None, watch: Watch | None = None) -> Tensor:
         """A row a token; of a classifier, a row a text."""
         total = sum(map(len, tokens))
         # One more text fills the last tile, which spares each product its own padding.
         filler = [[0] * missing] if (missing := -total % self._tile) else []
-        rows = self._states([*tokens, *filler], kinds and [*kinds, *filler])
+        rows = self._states([*tokens, *filler], kinds and [*kinds, *filler], watch)
         return rows[: len(tokens) if self._classifies else total]
 
-    def logits(self, tokens: Tokens, kinds: Tokens | None = None) -> Tensor:
-        first = self.states(tokens, kinds)[:, None]
+    def logits(self, tokens: Tokens, kinds: Tokens | None = None, watch: Watch | None = None) -> Tensor:
+        first = self.states(tokens, kinds, watch)[:, None]
         pooler = self._network.pooler if self._relative else self._base.pooler
         return self._network.classifier(pooler(first) if pooler else first)
 
-    def _states(self, tokens: Tokens, kinds: Tokens | None) -> Tensor:
+    def _states(self, tokens: Tokens, kinds: Tokens | None, watch: Watch | None) -> Tensor:
         packing = Packing(list(map(len, tokens)))
         offset = self._base.embeddings.padding_idx + 1 if self._network.config.model_type == "roberta" else 0
         ids = flat(tokens)[None]
@@ -57,7 +61,9 @@ class Bert:
             position_ids=packing.positions()[None] + offset,
         )[0]
         distances = Distances(self._base.encoder) if self._relative else None
-        for layer in self._layers:
+        for depth, layer in enumerate(self._layers):
+            if watch:
+                watch(depth, rows)
             rows = layer(rows, packing, distances)
         return rows
 

@@ -1,5 +1,6 @@
 """A linear layer's product, by the fastest kernel that the processor has for its weights."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -19,9 +20,13 @@ so with any number allowed a text's result would depend on its batch."""
 _INSTRUCTIONS = ("avx2", "avx_vnni", "avx512_bw", "avx512_vnni", "avx512_bf16", "amx_bf16")
 
 
+def is_switched_on() -> bool:
+    return os.environ.get("CLAIMLINE_FAST_PATH", "").strip().lower() not in ("off", "0", "false", "no")
+
+
 def instructions() -> list[str]:
     """Those of the processor by which kernels are picked. Each kernel rounds in its own way."""
-    found = torch.cpu.get_capabilities()
+    found = torch.cpu.get_capabilities() if is_switched_on() else {}
     return [name for name in _INSTRUCTIONS if found.get(name)]
 
 

@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from claimline.inference.fast.key_values import KeyValues, Span
-from claimline.inference.fast.linear import Linear, half_weights
+from claimline.inference.fast.linear import Linear, half_weights, is_switched_on
 
 _TOKENS_AT_ONCE = 768
 
@@ -18,7 +18,8 @@ _Attend = Callable[[int, torch.Tensor, torch.Tensor, torch.Tensor], torch.Tensor
 def is_llama(config: Any) -> bool:
     """The other kinds of rotary embedding change with the length of the text."""
     return (
-        config.model_type == "llama"
+        is_switched_on()
+        and config.model_type == "llama"
         and config.hidden_act == "silu"
         and config.rope_parameters["rope_type"] in ("default", "linear", "llama3", "yarn")
         and not getattr(config, "quantization_config", None)

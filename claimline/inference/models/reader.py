@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from threading import local
 from typing import Any, NamedTuple
 
@@ -21,15 +21,24 @@ from claimline.records import Stance
 
 _BATCH_CHARACTERS = 40_000
 _WORD = re.compile(r"[^\W\d_]+")
+_DEPTH = 7 / 8
+"""How far up the network a word's vector says the most about whether the passage supports it."""
+
+WORD_OR_NUMBER = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+")
+
+_Passed = tuple[torch.Tensor, Sequence[torch.Tensor]]
+"""The logits of some pairs, and each one's states at one depth, a row a token."""
 
 
 class Impression(NamedTuple):
-    """Three probabilities, and the vector from which the model made them."""
+    """Three probabilities, the vector from which the model made them, and its vector for each word of the statement."""
 
     supports: float
     neutral: float
     refutes: float
     state: NDArray[np.float16]
+    words: Sequence[str]
+    word_states: NDArray[np.float16]
 
     @property
     def stance(self) -> Stance:
@@ -93,11 +102,48 @@ class Reader(PairClassifier):
 
     def _read(self, pairs: list[Pair]) -> list[Impression]:
         encoded, order, seen = self.encoded(pairs), self._order, self._head_input
-        packed, network = (self._packed, self.network) if is_supported(self.network) else (None, self._narrowed)
+        run = (
+            partial(_packed_pass, self._packed)
+            if is_supported(self.network)
+            else partial(self._plain_pass, self._narrowed)
+        )
+        depth, worded = int(_DEPTH * self.network.config.num_hidden_layers), {}
+        statements = [self.plain(statement) for _, statement in pairs]
 
         def outputs(rows: list[int]) -> torch.Tensor:
-            logits = packed.logits(*picked(encoded, rows)) if packed else network(**self.padded(encoded, rows)).logits
+            logits, states = run(encoded, rows, depth)
+            for row, of_tokens in zip(rows, states, strict=True):
+                worded[row] = _by_word(statements[row], encoded.encodings[row], of_tokens.float().cpu().numpy())
             return torch.cat([logits.float().softmax(-1)[:, order], seen.rows.float()], dim=1)
 
-        rows = in_groups(outputs, encoded["input_ids"], self.runtime).numpy()
-        return [Impression(float(row[0]), float(row[1]), float(row[2]), row[3:].astype(np.float16)) for row in rows]
+        return [
+            Impression(float(row[0]), float(row[1]), float(row[2]), row[3:].astype(np.float16), *worded[at])
+            for at, row in enumerate(in_groups(outputs, encoded["input_ids"], self.runtime).numpy())
+        ]
+
+    def _plain_pass(self, network: Any, encoded: Any, rows: list[int], depth: int) -> _Passed:
+        inputs = self.padded(encoded, rows)
+        found = network(**inputs, output_hidden_states=True)
+        layers = found.encoder_hidden_states if network.config.is_encoder_decoder else found.hidden_states
+        return found.logits, [
+            each[mask.bool()] for each, mask in zip(layers[depth], inputs["attention_mask"], strict=True)
+        ]
+
+
+def _packed_pass(packed: Bert, encoded: Any, rows: list[int], depth: int) -> _Passed:
+    (tokens, kinds), kept = picked(encoded, rows), []
+    logits = packed.logits(tokens, kinds, lambda at, states: kept.append(states.clone()) if at == depth else None)
+    lengths = list(map(len, tokens))
+    return logits, kept[0][: sum(lengths)].split(lengths)
+
+
+def _by_word(statement: str, encoding: Any, states: NDArray[np.float32]) -> tuple[list[str], NDArray[np.float16]]:
+    """The mean over each word's tokens. A statement that is too long to be read whole has lost some words."""
+    sides = zip(encoding.sequence_ids, encoding.offsets, strict=True)
+    spans = [(at, *span) for at, (side, span) in enumerate(sides) if side == 1]
+    found = [
+        (word[0], states[tokens].mean(axis=0))
+        for word in WORD_OR_NUMBER.finditer(statement)
+        if (tokens := [at for at, start, end in spans if start < word.end() and end > word.start()])
+    ]
+    return [word for word, _ in found], np.array([state for _, state in found], np.float16).reshape(-1, states.shape[1])

@@ -117,16 +117,16 @@ class Corrector:
 
     def _check_again(self, tried: Sequence[tuple[Question, Trial]]) -> None:
         """One reading turns most candidates down, and only the others get a whole verdict."""
-        impressions = self._verifier.first_impressions([question for question, _ in tried], "reading corrections")
+        plans = [self._verifier.plan(question) for question, _ in tried]
+        firsts = self._verifier.read([each.first_only for each in plans], "reading corrections")
         supported = []
-        for (question, trial), impression in zip(tried, impressions, strict=True):
+        for (_, trial), plan, first in zip(tried, plans, firsts, strict=True):
             trial.outcome = "the reader does not find it supported"
             # A deletion asserts nothing new, so it is left to the judge, who knows more than this one reading.
             least = 0 if Source.TRIMMED in trial.sources else _LEAST_SUPPORT
-            supported += [(question, trial)] * bool(
-                impression and impression.supports >= least and impression.refutes < 0.5
-            )
-        findings = self._verifier.verify([question for question, _ in supported], "checking corrections")
+            if any(each.impression.supports >= least and each.impression.refutes < 0.5 for each in first.readings):
+                supported.append((plan, trial))
+        findings = self._verifier.carry_out([plan for plan, _ in supported], "checking corrections")
         for (_, trial), finding in zip(supported, findings, strict=True):
             trial.outcome = _OFFERED if finding.verdict == "true" else f"judged {finding.verdict}"
 

@@ -11,6 +11,7 @@ from claimline.methods.editing.differences import changes, words
 from claimline.methods.editing.proposals import Proposal, Source
 from claimline.methods.editing.wrong_claims import WrongClaim
 from claimline.methods.reading.arithmetic import rivals_of, unconfirmed
+from claimline.methods.reading.marker import missing_from
 from claimline.methods.reading.words import NEGATION, share_in, stems, weight
 
 _LONG_WORDS = 100
@@ -51,6 +52,7 @@ def _traits(wrong: WrongClaim, proposal: Proposal) -> dict[str, float]:
         "only adds": float(bool(added) and not removed),
         "no content changes": float(bool(changed) and not lost and not gained),
         "changes the opening": float(before[:1] != after[:1]),
+        **_doubts(wrong, text),
         "unshown words removed": weight(lost & wrong.unshown) / max(1, weight(wrong.unshown)),
         "words found nowhere removed": log1p(weight(lost.intersection(wrong.unfound))),
         "a name or figure found nowhere stays": float(bool(_marked(text).intersection(wrong.unfound))),
@@ -68,6 +70,20 @@ def _traits(wrong: WrongClaim, proposal: Proposal) -> dict[str, float]:
         "repeats itself": float(_repeats(after) > _repeats(before)),
         "ends in the middle of a clause": float(ends_badly),
         "leaves a quotation or a bracket open": float(_is_open(text) and not _is_open(claim)),
+    }
+
+
+def _doubts(wrong: WrongClaim, text: str) -> dict[str, float]:
+    lost = missing_from(text, [word[0] for word in wrong.words])
+    removed, kept = (
+        [doubt for doubt, gone in zip(wrong.doubts, lost, strict=False) if gone == side] for side in (True, False)
+    )
+    return {
+        "doubt removed": log1p(sum(removed)),
+        "trust removed": log1p(len(removed) - sum(removed)),
+        "share of the doubt removed": sum(removed) / (sum(wrong.doubts) + 0.1),
+        "mean doubt of the words removed": sum(removed) / max(1, len(removed)),
+        "most doubt that stays": max(kept, default=0),
     }
 
 

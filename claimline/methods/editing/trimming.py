@@ -29,12 +29,14 @@ _MODIFY_TOO = ("former", "latter", "last", "next", "several", "many")
 _PHRASES_AT_ONCE = 3
 _MOST_SINGLE, _MOST_JOINT = 8, 4
 _LOSS_WEIGHT = 0.5
+_DOUBTED, _DOUBT_WEIGHT = 0.3, 3
 
 
 def trimmed(wrong: WrongClaim) -> list[str]:
     """The most promising: they lose the most that is unshown, and the least that is shown."""
     tokens = list(TOKEN.finditer(wrong.claim.rstrip(".!")))
     held = [stems(each[0]) for each in tokens]
+    doubts = [max(wrong.doubts_within(*each.span()), default=_DOUBTED) for each in tokens]
 
     def worth(*spans: Span) -> float:
         lost = frozenset().union(*(found for start, end in spans for found in held[start:end]))
@@ -42,9 +44,13 @@ def trimmed(wrong: WrongClaim) -> list[str]:
             weight(lost & wrong.unshown)
             + weight(lost.intersection(wrong.unfound))
             - _LOSS_WEIGHT * weight(lost - wrong.unshown)
+            + _DOUBT_WEIGHT * sum(doubt - _DOUBTED for start, end in spans for doubt in doubts[start:end])
         )
 
-    unshown = [bool(found & wrong.unshown) for found in held]
+    unshown = [
+        bool(found & wrong.unshown) or (bool(found) and doubt > _DOUBTED)
+        for found, doubt in zip(held, doubts, strict=True)
+    ]
     verb_at = first_verb_at(wrong.claim)
     # Where the verb is not known, it is taken to stand before the middle.
     verb = next((at for at, each in enumerate(tokens) if each.start() == verb_at), len(tokens) // 3)

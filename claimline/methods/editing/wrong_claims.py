@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 
-from claimline.inference.models.reader import Reader
+from claimline.inference.models.reader import WORD_OR_NUMBER, Reader
 from claimline.methods.reading.candidates import Candidate
 from claimline.methods.reading.passages import Passage, rank
 from claimline.methods.reading.readings import Dossier
@@ -33,6 +34,8 @@ class WrongClaim:
     note: str = ""
     catches: tuple[str, ...] = ()
     """The sentences that may hold a fact which it leaves out."""
+    doubts: tuple[float, ...] = ()
+    """For each of its `words`, the marker's probability that the evidence does not show it."""
 
     @classmethod
     def of(cls, typed: str, dossier: Dossier, reader: Reader, deciding: Sequence[Candidate] = ()) -> "WrongClaim":
@@ -42,7 +45,15 @@ class WrongClaim:
         excerpt = Passage.of(fitting or lines[:1]).text
         names = tuple(word for text in texts for word in re.findall(r"\w+", text)[:1] if reader.is_name(word))
         claim, unfound = reader.in_usual_case(tidied(typed)), tuple(sorted(dossier.unfound))
-        return cls(claim, texts, excerpt, dossier.evidence.text, unfound, names, dossier.sums.note, texts)
+        doubts = _doubts(claim, dossier)
+        return cls(claim, texts, excerpt, dossier.evidence.text, unfound, names, dossier.sums.note, texts, doubts)
+
+    @cached_property
+    def words(self) -> list[re.Match[str]]:
+        return list(WORD_OR_NUMBER.finditer(self.claim))
+
+    def doubts_within(self, start: int, end: int) -> list[float]:
+        return [doubt for word, doubt in zip(self.words, self.doubts, strict=False) if start <= word.start() < end]
 
     @cached_property
     def known(self) -> frozenset[str]:
@@ -52,3 +63,15 @@ class WrongClaim:
     def unshown(self) -> frozenset[str]:
         """The stems of the claim that the reader did not meet."""
         return stems(self.claim) - self.known
+
+
+def _doubts(claim: str, dossier: Dossier) -> tuple[float, ...]:
+    """The claim that was read may differ from this one: it has "last year" spelt out."""
+    words = WORD_OR_NUMBER.findall(claim)
+    doubts, matcher = (
+        [0.0] * len(words),
+        SequenceMatcher(None, words, [word for word, _ in dossier.doubts], autojunk=False),
+    )
+    for ours, theirs, length in matcher.get_matching_blocks():
+        doubts[ours : ours + length] = [doubt for _, doubt in dossier.doubts[theirs : theirs + length]]
+    return tuple(doubts)

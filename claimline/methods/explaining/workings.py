@@ -48,7 +48,7 @@ def _rules(finding: Finding) -> list[str]:
         "All the evidence is hearsay, so the claim is unverified.": measured.has_only_hearsay(measures),
         "A unit, a sign or a multiple is wrong, so the claim is not true.": measured.cannot_be_true(measures),
         "The documents lack the claim's subject or year, so it is not half-true.": measured.is_about_something_else(
-            finding.dossier
+            measures
         ),
         "The reader finds the claim refuted, and no passage for it.": measured.lacks_support(measures),
         "The evidence is a fact-checker's summing-up, so the detector decides.": finding.is_summed_up,

@@ -140,12 +140,16 @@ def within_rules(chances: Array, grounds: Sequence[Grounds]) -> Array:
     for row, each in zip(chances, grounds, strict=True):
         if measured.cannot_be_true(each.measures):
             _rule_out_true(row)
-        if measured.has_only_hearsay(each.measures):
-            row[:] = as_unverified(row)
+        # Half of a claim cannot be shown by documents that are not about it.
+        is_half_true = ALL_VERDICTS[row.argmax()] == "half-true"
+        if measured.has_only_hearsay(each.measures) or (
+            is_half_true and measured.is_about_something_else(each.measures)
+        ):
+            row[:] = _as_unverified(row)
     return chances
 
 
-def as_unverified(chances: Array) -> Array:
+def _as_unverified(chances: Array) -> Array:
     return np.array([*((1 - RULED) * chances[:-1] / chances[:-1].sum()), RULED])
 
 

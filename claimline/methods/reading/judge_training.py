@@ -23,10 +23,10 @@ from claimline.methods.reading.judge import (
     leaning,
     summing_up,
 )
+from claimline.methods.reading.marker import fold_of
 from claimline.methods.reading.measures import is_one_note
 from claimline.methods.reading.settings import VerdictSettings
 from claimline.methods.reading.tone import fit_tone
-from claimline.system.digests import fraction
 
 _SUMS_UP = "liar_plus"
 """The corpus whose evidence is the fact-checker's own summing-up."""
@@ -34,7 +34,7 @@ _AXES = 64
 _FLOOR = 1e-3
 _PENALTY, _STATE_PENALTY = 1e-3, 1e-2
 _UNVERIFIED_CREDIT, _HARD_WEIGHT = 0.5, 1.5
-_FOLDS = 5
+_FEWEST_RATED = 10
 _LEAST_SURE = 0.6
 
 
@@ -79,7 +79,7 @@ class Labelled:
 
 def train_judge(data: Labelled, settings: VerdictSettings) -> tuple[Judge, Array]:
     """The judge, and each row's probabilities from one that did not learn from it."""
-    folds = np.array([int(_FOLDS * fraction(key)) for key in data.keys])
+    folds = np.array(list(map(fold_of, data.keys)))
     left_out = np.zeros(data.allowed.shape)
     for fold in set(folds.tolist()):
         rows = np.flatnonzero(folds == fold).tolist()
@@ -153,7 +153,7 @@ def _rating_thresholds(chances: Array, labels: Sequence[str]) -> Array:
             for row, label in zip(chances, labels, strict=True)
             if row.argmax() == at and RATING_OF.get(label) in RATINGS_WITHIN[verdict]
         ]
-        if len(rated) >= 2 * _FOLDS:
+        if len(rated) >= _FEWEST_RATED:
             higher = np.mean([rating == RATINGS_WITHIN[verdict][0] for _, rating in rated])
             thresholds[at] = np.quantile([lean for lean, _ in rated], higher)
     return thresholds

@@ -61,6 +61,7 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
     return {
         **{f"{READ}{name}": chance for name, chance in chances.items()},
         **{f"{READ}{name}, log-odds": _log_odds(chance) / 4 for name, chance in chances.items()},
+        **_doubts(dossier),
         "passages on both sides": min(most_for, most_against),
         "hearsay": float(dossier.evidence.shown != dossier.evidence),
         "support that is only hearsay": max(0, whole.supports - support),
@@ -69,6 +70,7 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
         "figures missing": (sums.claimed - sums.borne_out - sums.conflicting) / claimed,
         "a wrong unit or sign": float(sums.wrong_unit),
         "nothing but hearsay": float(not dossier.evidence.shown.lines),
+        "about something else": float(_lacks_the_subject(dossier)),
         "a worked sum agrees": sums.worked,
         "names missing": 1 - dossier.named,
         "words missing": 1 - share_in(wordy(stems(dossier.claim)), text),
@@ -100,7 +102,11 @@ def lacks_support(measures: Mapping[str, float]) -> bool:
     return support < _LEAST_SUPPORT and measures[f"{READ}refutation"] > 0.5
 
 
-def is_about_something_else(dossier: Dossier) -> bool:
+def is_about_something_else(measures: Mapping[str, float]) -> bool:
+    return measures["about something else"] > 0
+
+
+def _lacks_the_subject(dossier: Dossier) -> bool:
     """Whether long documents that do not support the claim have no word of its subject, or lack its figure's year."""
     if dossier.words < _LONG_WORDS or support_of(dossier) >= _LEAST_SUPPORT:
         return False
@@ -120,6 +126,15 @@ def has_only_hearsay(measures: Mapping[str, float]) -> bool:
 def state_of(dossier: Dossier) -> NDArray[np.float16]:
     """The reader's own vector, which holds more than its three probabilities."""
     return _impressions(dossier, Scope.WHOLE)[0].state
+
+
+def _doubts(dossier: Dossier) -> dict[str, float]:
+    doubts = sorted((doubt for _, doubt in dossier.doubts), reverse=True) or [0.0]
+    return {
+        f"{READ}doubt of one word, log-odds": _log_odds(doubts[0]) / 2,
+        f"{READ}doubt of three words": float(np.mean(doubts[:3])),
+        f"{READ}doubt of all words": float(np.mean(doubts)),
+    }
 
 
 def _denials(claim: str, text: str) -> dict[str, float]:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from claimline.inference.models.encoder import Encoder
@@ -73,6 +74,13 @@ class Dossier:
     """Where nothing bears on the claim, its names that no document has."""
     unread: Sequence[Candidate] = ()
     """The best lines that count, and for which there was no room."""
+    doubts: Sequence[tuple[str, float]] = ()
+    """Each word of the claim, with the marker's probability that the evidence does not show it."""
+
+    @cached_property
+    def unread_stems(self) -> frozenset[str]:
+        """Those of the claim that the reader did not meet in the evidence."""
+        return stems(self.claim) - stems(self.evidence.text)
 
     def of(self, scope: Scope) -> list[Reading]:
         return [each for each in self.readings if each.scope is scope]
@@ -84,20 +92,27 @@ class Dossier:
         return Case(self.claim, [replace(each.sentence, text=each.read) for each in lines], bool(self.evidence.lines))
 
 
-def read(
-    questions: Sequence[Question], reader: Reader, encoder: Encoder, settings: PassageSettings, label: str | None = None
-) -> list[Dossier]:
-    planned = [plan(question, reader, encoder, settings) for question in questions]
-    asked = [(pair.passage.text, pair.statement) for _, pairs in planned for pair in pairs]
+class Plan(NamedTuple):
+    """A dossier without its readings, and the pairs to read for it."""
+
+    dossier: Dossier
+    pairs: list[Pair]
+
+    @property
+    def first_only(self) -> "Plan":
+        """The claim against all that bears on it, and no more."""
+        return Plan(self.dossier, self.pairs[:1])
+
+
+def read(plans: Sequence[Plan], reader: Reader, label: str | None = None) -> list[Dossier]:
+    asked = [(pair.passage.text, pair.statement) for _, pairs in plans for pair in pairs]
     impressions = iter(reader.read(asked, label))
     return [
-        replace(dossier, readings=[Reading(*pair, next(impressions)) for pair in pairs]) for dossier, pairs in planned
+        replace(dossier, readings=[Reading(*pair, next(impressions)) for pair in pairs]) for dossier, pairs in plans
     ]
 
 
-def plan(question: Question, reader: Reader, encoder: Encoder, settings: PassageSettings) -> tuple[Dossier, list[Pair]]:
-    """A dossier without its readings, and the pairs to read for it."""
-
+def plan(question: Question, reader: Reader, encoder: Encoder, settings: PassageSettings) -> Plan:
     def spelt(text: str) -> str:
         return reader.in_usual_case(tidied(text))
 
@@ -136,7 +151,7 @@ def plan(question: Question, reader: Reader, encoder: Encoder, settings: Passage
             for part in parts * (len(parts) > 1)
         ),
     ]
-    return dossier, [pair for pair in pairs if pair.passage.lines and evidence.lines]
+    return Plan(dossier, [pair for pair in pairs if pair.passage.lines and evidence.lines])
 
 
 def _dated(claim: str, date: datetime.date, outlines: Sequence[Outline]) -> str:

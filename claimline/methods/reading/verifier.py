@@ -8,15 +8,16 @@ import numpy as np
 from claimline.inference.llm.interface import Llm
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.nli import Nli
-from claimline.inference.models.reader import Impression, Reader
+from claimline.inference.models.reader import Reader
 from claimline.labels import ALL_VERDICTS, UNVERIFIED, VERDICTS
 from claimline.methods.detection.detector import Detection, Detector
 from claimline.methods.detection.settings import ShorteningSettings
 from claimline.methods.detection.shortening import shorten
 from claimline.methods.reading.findings import Finding
-from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, as_unverified, summing_up, within_rules
-from claimline.methods.reading.measures import is_about_something_else, measures_of, state_of
-from claimline.methods.reading.readings import Dossier, Question, plan, read
+from claimline.methods.reading.judge import RULED, Array, Grounds, Judge, summing_up, within_rules
+from claimline.methods.reading.marker import Marker
+from claimline.methods.reading.measures import measures_of, state_of
+from claimline.methods.reading.readings import Dossier, Plan, Question, plan, read
 from claimline.methods.reading.second_reader import reconsidered, second_readings
 from claimline.methods.reading.settings import PassageSettings
 from claimline.records import Case
@@ -28,13 +29,23 @@ class Verifier:
     encoder: Encoder
     nli: Nli
     detector: Detector
+    marker: Marker
     judge: Judge
     second_reader: Llm | None
     passages: PassageSettings
     shortening: ShorteningSettings
 
     def verify(self, questions: Sequence[Question], label: str | None = None) -> list[Finding]:
-        dossiers = read(questions, self.reader, self.encoder, self.passages, label)
+        return self.carry_out(list(map(self.plan, questions)), label)
+
+    def plan(self, question: Question) -> Plan:
+        return plan(question, self.reader, self.encoder, self.passages)
+
+    def read(self, plans: Sequence[Plan], label: str | None = None) -> list[Dossier]:
+        return list(map(self.marker.marked, read(plans, self.reader, label)))
+
+    def carry_out(self, plans: Sequence[Plan], label: str | None = None) -> list[Finding]:
+        dossiers = self.read(plans, label)
         cases = shorten([each.case for each in dossiers], self.nli, self.shortening)
         found = iter(self.detector.detect([case for case in cases if case.sentences]))
         nothing = Detection(dict.fromkeys(VERDICTS, 1 / len(VERDICTS)), bears=False)
@@ -66,18 +77,7 @@ class Verifier:
             for row, each in enumerate(findings)
         ]
 
-    def first_impressions(self, questions: Sequence[Question], label: str | None = None) -> list[Impression | None]:
-        """The first reading of each claim, which `verify` then has at hand. None where nothing bears on it."""
-        firsts = [plan(question, self.reader, self.encoder, self.passages)[1][:1] for question in questions]
-        read = iter(
-            self.reader.read([(pair.passage.text, pair.statement) for first in firsts for pair in first], label)
-        )
-        return [next(read) if first else None for first in firsts]
-
     def _judged(self, finding: Finding, chances: Array, grounds: Grounds) -> Finding:
-        # Half of a claim cannot be shown by documents that are not about it.
-        if ALL_VERDICTS[chances.argmax()] == "half-true" and is_about_something_else(finding.dossier):
-            chances = as_unverified(chances)
         return replace(
             finding,
             probabilities=dict(zip(ALL_VERDICTS, chances.tolist(), strict=True)),
