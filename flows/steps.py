@@ -27,8 +27,9 @@ from claimline.registry.champions import champion_of
 from claimline.registry.connection import Registry
 from claimline.registry.provenance import Decision, Drift
 from claimline.registry.publishing import Publication, publish
+from claimline.registry.records import lineage_of
 from claimline.registry.tracking import log_training
-from claimline.registry.versions import list_versions
+from claimline.registry.versions import find_version, list_versions
 from claimline.system.atomic_files import write_if_changed
 
 _READ_CORPORA = ("ingest_liar", "ingest_claims", "ingest_new", "ingest_paraphrases", "ingest_treebank", "train_spotter")
@@ -133,7 +134,8 @@ class Run:
         reports = self.workspace / "reports"
         parents = {step.node.name: step.node.parents for step in self.plan.steps}
         versions = [version for version in list_versions(self.registry) if version["name"] == CHAIN]
-        page = render_report(reports, self.publication.model, self.departures(), parents, versions)
+        made_by = lineage_of(self.registry, find_version(self.registry, self.publication.version)).prefect_run
+        page = render_report(reports, self.publication.model, self.departures(), parents, versions, made_by)
         write_if_changed(reports / "index.html", page)
         return True
 

@@ -42,5 +42,10 @@ def caveats(metrics: Mapping[str, Any], paraphrase_files: Iterable[str], trainin
     )
     if unverified:
         said.append(f"Unverified, and scored by their likeliest class: {unverified}.")
-    sizes = ", ".join(f"{part} {record['rows']:,} of {record['rows_available']:,}" for part, record in training.items())
+    # Never "of": more rows may have been read than were fit to draw from. The report counts those.
+    sizes = ", ".join(
+        f"{part} {record['rows']:,}"
+        + f" (drawn from {record['rows_available']:,} usable)" * (record["rows"] < record["rows_available"])
+        for part, record in training.items()
+    )
     return [*said, f"Training rows: {sizes}."]

@@ -20,7 +20,7 @@ def test_liar_serves_the_checker_when_no_corpus_has_documents(tiny_workspace, ru
 
 
 def test_every_stand_in_and_subsample_is_named_beside_the_figures():
-    training = {"checker": {"rows": 2000, "rows_available": 9000}}
+    training = {"checker": {"rows": 2000, "rows_available": 9000}, "detector": {"rows": 93, "rows_available": 93}}
     metrics = {"profile": "cpu", "detector": {"liar_plus": {"claims": 1283, "unverified": 90}}}
     metrics["corpus_titles"] = {"liar_plus": "LIAR-PLUS"}
     metrics["arguments"] = {"arguer": "llm"}
@@ -28,7 +28,7 @@ def test_every_stand_in_and_subsample_is_named_beside_the_figures():
     liar, _, unverified, rows = caveats(metrics | {"checker_corpora": ["liar_plus"]}, ["tapaco_v1.0.zip"], training)
     assert unverified == "Unverified, and scored by their likeliest class: LIAR-PLUS 90 of 1,283."
     assert liar.startswith("LIAR-PLUS stands in")
-    assert rows == "Training rows: checker 2,000 of 9,000."
+    assert rows == "Training rows: checker 2,000 (drawn from 9,000 usable), detector 93."
     metrics |= {"checker_corpora": ["multifc"], "tagger": {"stand_in": True}}
     multifc, pairs, treebank, *_ = caveats(metrics, ["paws_val.csv"], training)
     assert "stands in for the English Web Treebank" in treebank
