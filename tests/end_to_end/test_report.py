@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from claimline.evaluation.counts import UNEXPLAINED, counts_in
 from running import chromium
@@ -80,3 +81,11 @@ def test_the_page_works_by_keyboard_at_a_phones_width_and_names_its_parts(page):
     assert page.locator("#gates ~ details").first.get_attribute("open") is not None
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert (page.evaluate(WIDER_THAN_THE_SCREEN), page.evaluate(FAULTS)) == (False, [])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_fault(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    # Only some, since axe takes long over thousands of rows.
+    page.evaluate("document.querySelectorAll('details').forEach((each, at) => each.open = at % 6 === 0)")
+    assert [fault["id"] for fault in Axe().run(page).response["violations"]] == []
