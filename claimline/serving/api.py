@@ -29,7 +29,9 @@ from claimline.text.requests import single_request
 Output = TypeVar("Output")
 
 # For the description only: the guard checks the token.
-_TOKEN = HTTPBearer(auto_error=False, description=f"Needed if the server was started with {TOKEN_VARIABLE}.")
+_TOKEN = HTTPBearer(
+    auto_error=False, description=f"A reviewer's token, or the server's {TOKEN_VARIABLE}, if it has any."
+)
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "The request is refused."},
     "503": {"model": Refusal, "description": "Something that the server needs is out of order."},
@@ -48,8 +50,9 @@ async def while_connected(client: Request, work: Future[Output]) -> Output:
             pass
 
     result, left = asyncio.wrap_future(work), asyncio.ensure_future(leaving())
+    either: list[asyncio.Future[Any]] = [result, left]
     try:
-        await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not result.done():
             raise ClientDisconnect
         return result.result()
@@ -79,7 +82,8 @@ def public_routes(queue: CheckQueue, store: Store) -> APIRouter:
         request, result = await while_connected(client, queue.check(replace(request, id=body.id)))
         if not body.keep:
             return AsciiJson(result)
-        kept = await run_in_threadpool(store.add_single, request, result)
+        given_id = body.id if "id" in body.model_fields_set else ""
+        kept = await run_in_threadpool(store.add_single, replace(request, id=given_id), result)
         return AsciiJson(result, headers={"Location": f"/#sheet={kept.sheet}&claim={kept.id}"})
 
     scanned = described(list[ScanResult]) | described(list[Listed])

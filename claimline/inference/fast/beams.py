@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from claimline.inference.fast.packing import Tokens, joined_heads
 from claimline.inference.fast.t5 import T5, attention
+from claimline.system.pauses import give_way
 
 Written = tuple[list[int], float]
 """Tokens without the closing one, and their log-probability with it."""
@@ -23,6 +24,7 @@ def beam_search(t5: T5, sources: Tokens, limits: Sequence[int], beams: int) -> l
     written = tokens.new_zeros(len(rows), beams, 0)
     scores = torch.full(tokens.shape, -torch.inf, device=t5.device).index_fill(1, tokens.new_zeros(1), 0)
     for length in range(1, max(limits) + 1):
+        give_way()
         scores, parents, tokens = _likeliest(tree.logits(tokens), scores, 2 * beams)
         ends = tokens == t5.config.eos_token_id
         for at, rank in (ends & scores.isfinite())[:, :beams].nonzero().tolist():

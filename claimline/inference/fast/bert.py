@@ -11,6 +11,7 @@ from claimline.inference.fast.fusing import with_gelu, with_norm
 from claimline.inference.fast.linear import TILE, Kernel, has_amx, is_switched_on
 from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.fast.relative import Distances, RelativeAttention
+from claimline.system.pauses import give_way
 
 Watch = Callable[[int, Tensor], None]
 """Is shown each layer's number and input, a row a token. The layer may then overwrite those rows."""
@@ -62,6 +63,7 @@ class Bert:
         )[0]
         distances = Distances(self._base.encoder) if self._relative else None
         for depth, layer in enumerate(self._layers):
+            give_way()
             if watch:
                 watch(depth, rows)
             rows = layer(rows, packing, distances)

@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy, rms_norm, scaled_dot_product_atte
 
 from claimline.inference.fast.linear import Kernel
 from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
+from claimline.system.pauses import give_way
 
 Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
 """From queries, keys and values, a row a token, to what each query takes from the values."""
@@ -30,6 +31,7 @@ class T5:
         packing, rows = Packing(list(map(len, sources))), self._encoder.embed_tokens(flat(sources).to(self.device))
         attend = self._within(packing, _bias(self._encoder, max(packing.lengths)))
         for block in self._reading:
+            give_way()
             rows = block.feed(block.attend(rows, attend))
         rows = _norm(self._encoder.final_layer_norm, rows)
         return [block.memory(rows).chunk(2, dim=1) for block in self._writing]
