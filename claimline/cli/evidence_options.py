@@ -39,7 +39,7 @@ def wants_finder(options: Namespace) -> bool:
     """Raises InputError for a wrong setting or an unreadable file, so that it is refused before a model loads."""
     if options.corpus is not None and not options.corpus.is_dir():
         raise InputError(f"{options.corpus} is not a folder. Give --corpus the folder that holds your documents.")
-    live, files = _live_settings(options), _evidence_files(options)
+    live, files = _live_settings(options), evidence_files(options)
     return live is not None or bool(files) or options.corpus is not None
 
 
@@ -48,7 +48,7 @@ def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
     from claimline.search.finder import Combined
 
     finders: list[Finder] = []
-    if files := _evidence_files(options):
+    if files := evidence_files(options):
         from claimline.search.given_files import GivenFilesFinder
 
         finders.append(GivenFilesFinder(files, encoder, _warn))
@@ -63,7 +63,7 @@ def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
     return Combined(finders)
 
 
-def _evidence_files(options: Namespace) -> "dict[Path, Content]":
+def evidence_files(options: Namespace) -> "dict[Path, Content]":
     """Read once and kept with the options, since OCR may take minutes."""
     if not options.evidence_file:
         return {}

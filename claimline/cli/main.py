@@ -14,7 +14,7 @@ from typing import Any
 from claimline.cli.check_options import add_check_options
 from claimline.cli.operating_options import add_dask_option, add_operating_commands
 from claimline.cli.scan_options import add_scan_options
-from claimline.cli.serve_options import add_export_options, add_serve_options
+from claimline.cli.serve_options import add_export_options, add_serve_options, add_token_options
 from claimline.errors import ClaimlineError, explained
 from claimline.system.environment import quieten_libraries
 from claimline.system.memory import collect_seldom
@@ -75,6 +75,7 @@ def _parser() -> ArgumentParser:
 
     add_serve_options(command("serve", "serve the REST API and the review page"))
     add_export_options(command("export", "write the review page's claims as schema.org ClaimReview"))
+    add_token_options(command("token", "give a reviewer a token for the server, or revoke it"))
 
     add_operating_commands(command)
 

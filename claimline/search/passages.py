@@ -94,6 +94,12 @@ def search(database: Connection, claim: str) -> list[Match]:
     return matches
 
 
+def whole(database: Connection, source: str) -> PlacedDocument | None:
+    rows = database.execute("SELECT text, places FROM passages WHERE source = ? ORDER BY id", [source]).fetchall()
+    lines = [line for text, places in rows for line in map(PlacedText, text.split(BREAK), json.loads(places))]
+    return PlacedDocument(source, lines) if lines else None
+
+
 def _rows(document: PlacedDocument) -> Iterator[tuple[str, int, str, str]]:
     for number, passage in enumerate(cut(document.lines)):
         texts, places = zip(*passage, strict=True)

@@ -3,8 +3,11 @@
 import ipaddress
 import os
 import re
+import secrets
+from collections.abc import Mapping
 
 from claimline.errors import InputError
+from claimline.serving.reviews.tokens import Tokens
 
 TOKEN_VARIABLE = "CLAIMLINE_TOKEN"
 
@@ -20,15 +23,23 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def token_for(host: str) -> str | None:
+def token_for(host: str, tokens: Tokens | None = None) -> str | None:
+    """The shared token. Where each reviewer has one, it may be one that nobody knows, which keeps the server shut."""
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not token and not is_loopback(host):
+        if tokens and tokens.made():
+            return secrets.token_urlsafe()
         raise InputError(
-            f"Other machines could reach --host {host}, so it needs a token. "
-            f"Set {TOKEN_VARIABLE} to one from: {_RECIPE}"
+            f"Other machines could reach --host {host}, so it needs a token. Give each reviewer one with "
+            f"`claimline token add NAME`, or share one. Set {TOKEN_VARIABLE} to one from: {_RECIPE}"
         )
     if token and not _TOKEN.fullmatch(token):
         raise InputError(
             f"{TOKEN_VARIABLE} must be 16 or more ASCII characters with no space. Make one with: {_RECIPE}"
         )
     return token or None
+
+
+def bearer_token(headers: Mapping[str, str]) -> str:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return given.strip() if scheme.lower() == "bearer" else ""

@@ -9,9 +9,13 @@ from starlette.types import ASGIApp
 from claimline.serving.api import public_routes
 from claimline.serving.check_queue import CheckQueue
 from claimline.serving.guard import Guard
+from claimline.serving.intake_routes import intake_routes
+from claimline.serving.library import Library
 from claimline.serving.page_routes import page_routes
 from claimline.serving.refusals import MAX_REQUEST_BYTES, explain_failures
 from claimline.serving.reviews.store import Store
+from claimline.serving.reviews.tokens import Tokens
+from claimline.serving.visitors import Visitors
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -19,7 +23,8 @@ _PAGE = Path(__file__).with_name("page")
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(queue: CheckQueue, store: Store, token: str | None) -> ASGIApp:
+def create_app(queue: CheckQueue, store: Store, token: str | None, library: Library | None = None) -> ASGIApp:
+    tokens = Tokens(store.workspace)
     app = FastAPI(
         title="Claimline",
         version="1",
@@ -33,7 +38,8 @@ def create_app(queue: CheckQueue, store: Store, token: str | None) -> ASGIApp:
     )
     explain_failures(app)
     app.include_router(public_routes(queue, store))
-    app.include_router(page_routes(queue, store))
+    app.include_router(page_routes(queue, store, Visitors(tokens), library or Library()))
+    app.include_router(intake_routes(queue, store, Visitors(tokens)))
     app.add_api_route("/", lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False)
     app.mount("/assets", StaticFiles(directory=_PAGE))
-    return Guard(app, token)
+    return Guard(app, token, tokens)

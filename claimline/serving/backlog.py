@@ -6,6 +6,8 @@ def check_some_rows(store: Store, queue: CheckQueue) -> bool:
     """Whether any uploaded row was unchecked. What is left to do is in the store, so a restart goes on from there."""
     requests = store.unchecked(ROWS_AT_ONCE)
     if requests:
-        for claim, answer in zip(requests, queue.check_rows(list(requests.values())), strict=True):
+        speech = store.speech_of(store.sheet_of(next(iter(requests))))
+        answers = queue.check_rows(list(requests.values()), speech.own_text if speech else None)
+        for claim, answer in zip(requests, answers, strict=True):
             store.record(claim, *answer)
     return bool(requests)

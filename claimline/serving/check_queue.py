@@ -11,7 +11,7 @@ from claimline.checking.batch import add_found_evidence, finished
 from claimline.checking.earlier import earlier_than, with_earlier
 from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.results import Earlier, Result
-from claimline.checking.scanning.own_text import OtherDocuments, OwnText
+from claimline.checking.scanning.own_text import OtherDocuments, Sieve
 from claimline.errors import ClaimlineError
 from claimline.search.earlier.archive import Archive
 from claimline.search.finder import Embedder, Finder, Vectors
@@ -93,16 +93,16 @@ class CheckQueue:
         return self._long.submit(work)
 
     def check_rows(
-        self, requests: Sequence[Request], scanned: OwnText | None = None, caller: Caller = _SHEETS
+        self, requests: Sequence[Request], sieve: Sieve | None = None, caller: Caller = _SHEETS
     ) -> list[Answer]:
-        """A row that fails gets its error, and the others go on. An outage raises. `scanned` is never evidence."""
+        """A row that fails gets its error, and the others go on. An outage raises. `sieve` sifts what is found."""
         try:
-            return self._check(requests, scanned, caller)
+            return self._check(requests, sieve, caller)
         except CancelledError:
             raise
         except Exception as error:  # noqa: BLE001
             if len(requests) > 1:
-                return [answer for request in requests for answer in self.check_rows([request], scanned, caller)]
+                return [answer for request in requests for answer in self.check_rows([request], sieve, caller)]
             if isinstance(error, ClaimlineError):
                 # If any claim fails, the fault is not this row's. That raises, and the row waits.
                 self._answers([single_request(*_TRIAL)], None, caller)
@@ -131,15 +131,15 @@ class CheckQueue:
         for part in (self._scheduler, self._short, self._long):
             part.close()
 
-    def _check(self, requests: Sequence[Request], scanned: OwnText | None, caller: Caller) -> list[Answer]:
-        answers = self._answers(requests, scanned, caller)
+    def _check(self, requests: Sequence[Request], sieve: Sieve | None, caller: Caller) -> list[Answer]:
+        answers = self._answers(requests, sieve, caller)
         for _, result in answers:
             metrics.VERDICTS.labels(result["verdict"] or "error").inc()
         return answers
 
-    def _answers(self, requests: Sequence[Request], scanned: OwnText | None, caller: Caller) -> list[Answer]:
+    def _answers(self, requests: Sequence[Request], sieve: Sieve | None, caller: Caller) -> list[Answer]:
         in_use = self._in_use
-        finder = OtherDocuments(in_use.finder, scanned) if in_use.finder and scanned else in_use.finder
+        finder = OtherDocuments(in_use.finder, sieve) if in_use.finder and sieve else in_use.finder
         if finder:
             requests = [self._with_found(request, finder, caller) for request in requests]
         if (characters := _characters(requests)) > SHORT_CHARACTERS:

@@ -8,10 +8,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from claimline.errors import ClaimlineError
 from claimline.serving import metrics
-from claimline.serving.access import TOKEN_VARIABLE, is_loopback
+from claimline.serving.access import TOKEN_VARIABLE, bearer_token, is_loopback
 from claimline.serving.bodies import HeldBodies
 from claimline.serving.refusals import MAX_REQUEST_BYTES, TOO_LARGE, refusal
+from claimline.serving.reviews.tokens import Tokens
 
 _OPEN_PATHS = ("/", "/health", "/openapi.json")
 _HEADERS = {
@@ -25,8 +27,9 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = HeldBodies(app), token
+    def __init__(self, app: ASGIApp, token: str | None, tokens: Tokens | None = None) -> None:
+        """`token` is the shared one, and `tokens` are the reviewers' own."""
+        self._app, self._token, self._tokens = HeldBodies(app), token, tokens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = monotonic()
@@ -37,29 +40,32 @@ class Guard:
                 _count(scope, message["status"], monotonic() - started)
             await send(message)
 
-        refused = self._refusal(scope) if scope["type"] == "http" else None
+        try:
+            refused = self._refusal(scope) if scope["type"] == "http" else None
+        except ClaimlineError:
+            refused = refusal(503, "The reviewers' tokens cannot be read. `claimline token list` gives the cause.")
         await (refused or self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers, path = Headers(scope=scope), scope["path"]
+        needs_token = self._token is not None or bool(self._tokens and self._tokens.needed)
         # A site that points its own name at this machine is same-origin to the browser. Only its name gives it away.
-        if self._token is None and not is_loopback(_host_name(headers.get("host", ""))):
+        if not needs_token and not is_loopback(_host_name(headers.get("host", ""))):
             return refusal(403, f"Call this server as localhost or 127.0.0.1. For another name, set {TOKEN_VARIABLE}.")
         followed_link = scope["method"] == "GET" and path == "/"
         if _is_from_another_site(headers) and not followed_link:
             return refusal(403, "Another site's page cannot call this server. Use the review page, or a program.")
-        if not (path in _OPEN_PATHS or path.startswith("/assets/") or self._has_token(headers)):
-            message = f"Send the header Authorization: Bearer TOKEN, with the value of the server's {TOKEN_VARIABLE}."
+        if needs_token and not (path in _OPEN_PATHS or path.startswith("/assets/") or self._has_token(headers)):
+            message = f"Send the header Authorization: Bearer TOKEN, with your token or the server's {TOKEN_VARIABLE}."
             return refusal(401, message, {"WWW-Authenticate": "Bearer"})
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
             return refusal(413, TOO_LARGE)
         return None
 
     def _has_token(self, headers: Headers) -> bool:
-        if self._token is None:
-            return True
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and secrets.compare_digest(given.strip().encode(), self._token.encode())
+        given = bearer_token(headers)
+        is_shared = self._token is not None and secrets.compare_digest(given.encode(), self._token.encode())
+        return is_shared or bool(self._tokens and self._tokens.holder_of(given))
 
 
 def _count(scope: Scope, status: int, seconds: float) -> None:

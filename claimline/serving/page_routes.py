@@ -1,79 +1,122 @@
-"""What the review page calls. These routes change with the page, and are no part of the public API."""
+"""What the review page calls to show and change claims. These routes are no part of the public API."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Path, Query, Request
-from pydantic import BaseModel, ConfigDict
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, Body, Depends, Query
 from starlette.responses import Response
 
-from claimline.errors import InputError
+from claimline.documents import reader
+from claimline.serving.bodies import BoundedRoute
 from claimline.serving.check_queue import CheckQueue
+from claimline.serving.library import Library
+from claimline.serving.page_bodies import ChangeBody, Id, Number, Place
 from claimline.serving.refusals import MAX_REQUEST_BYTES, AsciiJson
-from claimline.serving.reviews.records import Upload
-from claimline.serving.reviews.sheets import read_sheet, reviewed_sheet
-from claimline.serving.reviews.store import Store
-from claimline.serving.views import detail, summary
+from claimline.serving.reviews.downloads import reviewed_sheet
+from claimline.serving.reviews.finding import PAGE
+from claimline.serving.reviews.preview import ENCODINGS
+from claimline.serving.reviews.steps import Change, ConflictError
+from claimline.serving.reviews.store import MissingError, Store
+from claimline.serving.source_view import REACH, source_view
+from claimline.serving.views import detail
+from claimline.serving.visitors import OpenClaims, Visitor, Visitors
 from claimline.tables.files import SUFFIXES
 
-_LARGEST_ID = 2**63 - 1
-Id = Annotated[int, Path(ge=1, le=_LARGEST_ID)]
+_FIXED = {
+    "formats": SUFFIXES,
+    "document_formats": reader.SUFFIXES,
+    "encodings": ENCODINGS,
+    "largest_request": MAX_REQUEST_BYTES,
+}
 
 
-class UploadForm(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, str_max_length=255)
+def page_routes(queue: CheckQueue, store: Store, visitors: Visitors, library: Library) -> APIRouter:
+    routes = APIRouter(prefix="/page", include_in_schema=False, route_class=BoundedRoute)
+    open_claims, visiting = OpenClaims(), Depends(visitors)
 
-    name: str
-    claim: str = ""
-    evidence: str = ""
-    id: str = ""
-    encoding: str = ""
-    worksheet: str = ""
-
-
-def page_routes(queue: CheckQueue, store: Store) -> APIRouter:
-    routes = APIRouter(prefix="/page", include_in_schema=False)
+    def shown(claim: int) -> dict[str, Any]:
+        return detail(*store.with_history(claim))
 
     @routes.get("/state")
-    def state() -> Response:
-        fixed = {"finds_evidence": queue.finds_evidence, "formats": SUFFIXES, "largest_file": MAX_REQUEST_BYTES}
-        return AsciiJson(fixed | {"model": queue.model, "sheets": list(map(asdict, store.sheets()))})
+    def state(visitor: Annotated[Visitor, visiting], claim: Number = 0) -> Response:
+        """`claim` is the one that the page has open."""
+        open_claims.hold(visitor, claim)
+        changing = {
+            "model": queue.model,
+            "finds_evidence": queue.finds_evidence,
+            "token_of": visitor.name if visitor.has_token else None,
+            "sheets": list(map(asdict, store.sheets())),
+            "deleted": list(map(asdict, store.sheets(deleted=True))),
+            "open": open_claims.of_others(visitor),
+        }
+        return AsciiJson(_FIXED | changing)
 
-    @routes.post("/sheets")
-    async def upload(request: Request, form: Annotated[UploadForm, Query()]) -> Response:
-        columns = {name: column for name in ("claim", "evidence", "id") if (column := getattr(form, name))}
-        given = Upload(form.name, await request.body(), columns, form.encoding or None, form.worksheet or None)
-        requests = await run_in_threadpool(read_sheet, given)
-        if not queue.finds_evidence and not any(each.documents for each in requests):
-            raise InputError(
-                f"{form.name} has no evidence, so every claim would be unverified. Name the column that holds it, or "
-                "start `claimline serve` with --corpus DIR to search your documents, or --live to search the news."
-            )
-        return AsciiJson({"id": await run_in_threadpool(store.add_sheet, given, requests)}, 202)
+    @routes.post("/leaving", status_code=204)
+    def leave(visitor: Annotated[Visitor, visiting]) -> None:
+        open_claims.hold(visitor, None)
 
     @routes.get("/sheets/{sheet}/claims")
-    def claims(sheet: Id, after: Annotated[int, Query(ge=0, le=_LARGEST_ID)] = 0) -> Response:
-        return AsciiJson(list(map(summary, store.claims(sheet, after=after))))
+    def claims(sheet: Id, place: Annotated[Place, Query()]) -> Response:
+        found = store.listing(sheet, place.filter, place.page, place.claim)
+        return AsciiJson(vars(found) | {"entries": [each._asdict() for each in found.entries], "page_size": PAGE})
+
+    @routes.get("/sheets/{sheet}/another")
+    def another(sheet: Id, place: Annotated[Place, Query()], visitor: Annotated[Visitor, visiting]) -> Response:
+        """One that is still to do is never one that a colleague has open."""
+        if place.towards == "to-do":
+            claim = open_claims.give(visitor, lambda taken: store.next_to_do(sheet, place.filter, place.claim, taken))
+        else:
+            back = place.towards == "previous"
+            claim = open_claims.give(
+                visitor, lambda taken: store.beside(sheet, place.filter, place.claim, taken, back=back)
+            )
+        return AsciiJson(shown(claim) if claim else None)
+
+    @routes.get("/sheets/{sheet}/text")
+    def text(sheet: Id) -> Response:
+        if not (speech := store.speech_of(sheet)):
+            raise MissingError(f"Sheet {sheet} is not a speech or an article.")
+        entries = [each._asdict() for each in store.entries(sheet)]
+        return AsciiJson({"paragraphs": speech.paragraphs(), "entries": entries, "left_out": speech.left_out})
 
     @routes.get("/sheets/{sheet}/file")
     def download(sheet: Id, suffix: str) -> Response:
         return Response(reviewed_sheet(store, store.sheet(sheet), suffix), media_type="application/octet-stream")
 
     @routes.delete("/sheets/{sheet}", status_code=204)
-    def delete(sheet: Id) -> None:
-        store.delete(store.sheet(sheet))
+    def delete(sheet: Id, visitor: Annotated[Visitor, visiting]) -> None:
+        store.delete(store.sheet(sheet), visitor.author)
+
+    @routes.post("/deleted/{sheet}/restore", status_code=204)
+    def restore(sheet: Id, visitor: Annotated[Visitor, visiting]) -> None:
+        store.restore(sheet, visitor.author)
+
+    @routes.delete("/deleted/{sheet}", status_code=204)
+    def erase(sheet: Id) -> None:
+        store.erase(sheet)
 
     @routes.get("/claims/{claim}")
-    def show(claim: Id) -> Response:
-        return AsciiJson(detail(store.claim(claim)))
+    def show(claim: Id, visitor: Annotated[Visitor, visiting]) -> Response:
+        found = shown(claim)
+        open_claims.hold(visitor, claim)
+        return AsciiJson(found)
 
-    @routes.put("/claims/{claim}/review")
-    def review(claim: Id, rating: Annotated[str, Body(embed=True)]) -> Response:
-        return AsciiJson(summary(store.review(claim, rating)))
+    @routes.get("/claims/{claim}/source")
+    def source(claim: Id, name: str, passage: Number | None = None, times: Number = 1) -> Response:
+        return AsciiJson(source_view(store.claim(claim), library, name, passage, times * REACH))
 
-    @routes.delete("/claims/{claim}/review")
-    def take_back(claim: Id) -> Response:
-        return AsciiJson(summary(store.review(claim, None)))
+    @routes.post("/claims/{claim}/steps")
+    def change(
+        claim: Id, body: Annotated[ChangeBody, Body(discriminator="field")], visitor: Annotated[Visitor, visiting]
+    ) -> Response:
+        try:
+            step = store.change(Change(claim, author=visitor.author, **body.model_dump()))
+        except ConflictError as error:
+            return AsciiJson({"error": str(error), "claim": shown(claim)}, 409)
+        return AsciiJson({"step": step, "claim": shown(claim)})
+
+    @routes.delete("/steps/{step}")
+    def undo(step: Id, visitor: Annotated[Visitor, visiting]) -> Response:
+        return AsciiJson(shown(store.undo(step, visitor.author)))
 
     return routes

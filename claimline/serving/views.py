@@ -1,66 +1,56 @@
 """A checked claim, cut into the pieces that the page draws. No piece is markup."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
-from claimline.checking.results import Evidence, further_fields
+from claimline.checking.results import Evidence, Result, further_fields
 from claimline.methods.editing.differences import difference
-from claimline.records import Document
-from claimline.serving.reviews.records import Checked
+from claimline.serving.reviews.records import Checked, Step
 
-Piece = tuple[str, str | None]
-"""A stretch of text, and how it is marked."""
-
-_SUMMARY_CHARACTERS = 160
+_OPENING_CHARACTERS = 240
 
 
-def summary(checked: Checked) -> dict[str, Any]:
+def detail(checked: Checked, history: Sequence[Step]) -> dict[str, Any]:
     result = checked.result
+    correction = checked.approved_correction or result["correction"]
     return {
         "id": checked.id,
-        "claim": (result["claim"] or "")[:_SUMMARY_CHARACTERS],
-        "verdict": result["verdict"],
-        "needs_review": result["needs_review"] and not result["error"],
-        "review": checked.review and checked.review.rating,
-    }
-
-
-def detail(checked: Checked) -> dict[str, Any]:
-    result = checked.result
-    return summary(checked) | {
+        "sheet": checked.sheet,
+        "origin": vars(checked.origin),
+        "cells": list(map(vars, checked.cells)),
+        "work": asdict(checked.work),
+        "history": list(map(vars, history)),
         "result": result,
         "further": further_fields(result),
-        "sources": marked_sources(checked.documents, result["evidence"]),
-        "difference": result["correction"] and difference(result["claim"] or "", result["correction"]),
+        "cited": cited_in(result),
+        "sources": _sources(checked),
+        "correction": correction
+        and {
+            "text": correction,
+            "status": checked.correction_status,
+            "difference": difference(result["claim"] or "", correction),
+        },
     }
 
 
-def marked_sources(documents: Sequence[Document], evidence: Sequence[Evidence]) -> list[tuple[str, list[Piece]]]:
-    """Each document whole, with the cited sentences marked by stance. A sentence found in none stands by itself."""
-    spans: list[list[tuple[int, int, str]]] = [[] for _ in documents]
-    unplaced: list[tuple[str, list[Piece]]] = []
-    # Longest first, since a short sentence may also be a part of a long one.
-    for sentence in sorted(evidence, key=lambda each: -len(each["text"])):
-        pattern = re.compile(r"\s+".join(map(re.escape, sentence["text"].split())))
-        places = (
-            (taken, match)
-            for document, taken in zip(documents, spans, strict=True)
-            if document.source == sentence["source"]
-            for match in pattern.finditer(document.text)
-            if not any(start < match.end() and match.start() < end for start, end, _ in taken)
-        )
-        if place := next(places, None):
-            place[0].append((*place[1].span(), sentence["stance"]))
-        else:
-            unplaced.append((sentence["source"], [(sentence["text"], sentence["stance"])]))
-    return [(each.source, _cut(each.text, marked)) for each, marked in zip(documents, spans, strict=True)] + unplaced
+def cited_in(result: Result) -> list[Evidence]:
+    """Every passage that the result or one of its parts cites."""
+    cited = list(result["evidence"])
+    for part in result["parts"]:
+        cited += [each for each in part["evidence"] if each not in cited]
+    return cited
 
 
-def _cut(text: str, spans: list[tuple[int, int, str]]) -> list[Piece]:
-    pieces: list[Piece] = []
-    done = 0
-    for start, end, stance in sorted(spans):
-        pieces += [(text[done:start], None), (text[start:end], stance)]
-        done = end
-    return [piece for piece in (*pieces, (text[done:], None)) if piece[0]]
+def _sources(checked: Checked) -> list[dict[str, Any]]:
+    """Only a document that was given has its opening shown. A search's excerpt may join lines that stand far apart."""
+    given = {each.source: each.text for each in reversed(checked.asked.documents)}
+    added = {each.source for each in checked.added}
+    return [
+        {"name": name, "opening": _opening(given.get(name, "")), "added": name in added}
+        for name in dict.fromkeys(each.source for each in (*checked.asked.documents, *checked.documents))
+    ]
+
+
+def _opening(text: str) -> str:
+    return text if len(text) <= _OPENING_CHARACTERS else text[:_OPENING_CHARACTERS].rsplit(" ", 1)[0] + "…"

@@ -133,6 +133,11 @@ def _write(path: Path, rows: Iterable[tuple[Sequence[object], bool]], separator:
             (quoted if is_sound and may_read_as_misquoted(cells, separator) else plain).writerow(cells)
 
 
+def unguarded(text: str) -> str:
+    """A cell that was written here, as it was before."""
+    return text[1:] if text.startswith("'") and _cell(text[1:]) == text else text
+
+
 def _cell(value: object) -> str:
     """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
     text = as_text(value)

@@ -59,6 +59,14 @@ class Package:
     def related(self, part: str, kind: str) -> list[str]:
         return [each.part for each in self.relationships(part) if each.kind == kind]
 
+    def addresses(self, part: str) -> dict[str, str]:
+        """What a part's links lead to, by their relationships' ids."""
+        listing = _relationships_of(part)
+        found = self.parse(listing).iterfind("{*}Relationship") if listing in self._entries else ()
+        return {
+            each.attrib["Id"]: each.attrib["Target"] for each in found if each.attrib["Type"].endswith("/hyperlink")
+        }
+
     def parse(self, part: str) -> Element:
         self._require_holdable(self._entries[part].file_size, part)
         return etree.fromstring(self._archive.read(self._entries[part]), etree.XMLParser(resolve_entities=False))

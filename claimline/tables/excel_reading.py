@@ -1,8 +1,12 @@
 """The table in an Excel workbook."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import takewhile
+from pathlib import Path
 from typing import IO
+
+from openpyxl.utils.cell import range_boundaries
 
 from claimline.errors import InputError
 from claimline.tables.excel_cells import Cells, Sheet, Workbook
@@ -29,6 +33,28 @@ class WorkbookTable:
                     characters += sum(len(value) for value in cells.values() if isinstance(value, str))
                     require_within_limit(characters, f"{self.path}, as text,")
                     yield TableRow(number, self.header.sparse_record(cells))
+
+    def links(self) -> dict[int, dict[str, str]]:
+        """The addresses behind cells, by row and by column name in lower case. A range counts as its first cell."""
+        links: dict[int, dict[str, str]] = defaultdict(dict)
+        with damage_explained(self.path):
+            package = self.workbook.package
+            if not (addresses := package.addresses(self.sheet.part)):
+                return {}
+            (last,) = deque(package.stream(self.sheet.part, "sheetData", "row"), maxlen=1)
+            for link in last.getroottree().iterfind("{*}hyperlinks/{*}hyperlink"):
+                column, row, *_ = range_boundaries(link.attrib["ref"])
+                address = next((addresses.get(key) for name, key in link.items() if name.endswith("}id")), None)
+                if address and row and column:
+                    anchor = f"#{link.get('location')}" if link.get("location") else ""
+                    links[row][self.header.key_of(column)] = address + anchor
+        return links
+
+
+def worksheet_names(file: IO[bytes], path: Path) -> list[str]:
+    """Of those that are not hidden."""
+    with damage_explained(path):
+        return [sheet.name for sheet in Workbook(Package(file, path)).sheets if sheet.visible]
 
 
 def read_excel(source: Source) -> Iterator[TableRow]:

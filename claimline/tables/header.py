@@ -28,6 +28,9 @@ class Header:
     def number_of(self, name: str) -> int | None:
         return self._numbers.get(column_name(name))
 
+    def key_of(self, number: int) -> str:
+        return column_name(self._name(number))
+
     def as_given(self, name: str) -> str:
         """The header's own cell, for a name that was made up."""
         number = self.number_of(name)

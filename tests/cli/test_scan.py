@@ -23,6 +23,7 @@ from claimline.serving.reviews.fact_checks import Reviews
 from claimline.serving.reviews.store import Store
 from claimline.tables.files import read_table
 from claimline.text.requests import single_request
+from kept import rate
 from programs import CHECKOUT
 
 FERRY = "The Alderby ferry carries 900 people a day."
@@ -158,12 +159,12 @@ def test_the_workspace_s_reviews_count_until_they_are_taken_back(cli, model, tmp
     store = Store(tmp_path)
     kept = store.add_single(single_request(FERRY, HARBOUR), model.check(FERRY, HARBOUR))
     assert lines(cli("check", FERRY, "--json"))[0]["earlier"] == []
-    store.review(kept.id, "mostly-true")
+    rate(store, kept.id, "mostly-true")
     (result,) = lines(cli("check", FERRY, "--json", "--checked", "checked.csv"))
     assert [(each["rating"], each["same"]) for each in result["earlier"]] == [("mostly-true", True), ("False", True)]
     assert result["verdict"] == "unverified"
     assert f"Earlier    [same claim] mostly-true: {FERRY}" in cli("check", FERRY).out
-    store.review(kept.id, None)
+    rate(store, kept.id, None)
     assert lines(cli("check", FERRY, "--json"))[0]["earlier"] == []
 
 
@@ -177,7 +178,7 @@ def test_the_route_scans_a_text_or_a_file_and_sees_a_new_review(model, desk, tmp
         assert {cited["source"] for each in found for cited in each["evidence"]} == {"harbour.txt"}
 
         client.post("/v1/check", json={"claim": FERRY, "keep": True})
-        store.review(1, "false")
+        rate(store, 1, "false")
         file = {"file": base64.b64encode(SPEECH.encode()).decode(), "name": "speech.md"}
         listed = client.post("/v1/scan", json=file | {"list": True}).json()
         assert [(each["earlier"][0]["same"], "verdict" in each) for each in listed[:2]] == [

@@ -103,7 +103,7 @@ def test_the_page_asks_for_the_token_until_it_is_right(server):
     with chromium() as browser:
         page = browser.new_page()
         page.goto(server.url)
-        field = page.get_by_label("The value of CLAIMLINE_TOKEN")
+        field = page.get_by_label("the value of CLAIMLINE_TOKEN")
         field.fill("not-the-token")
         field.press("Enter")
         expect(page.get_by_text("That token is not this server's.")).to_be_visible()

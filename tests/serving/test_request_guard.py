@@ -7,12 +7,13 @@ from starlette.testclient import TestClient
 from claimline.errors import InputError
 from claimline.serving.access import token_for
 from claimline.serving.guard import Guard
+from claimline.serving.reviews.tokens import Tokens
 
 TOKEN = "a-token-for-this-test"
 
 
-def status(headers, token=None, method="POST", path="/v1/check"):
-    client = TestClient(Guard(PlainTextResponse("passed"), token), base_url="http://127.0.0.1:8400")
+def status(headers, token=None, method="POST", path="/v1/check", tokens=None):
+    client = TestClient(Guard(PlainTextResponse("passed"), token, tokens), base_url="http://127.0.0.1:8400")
     return client.request(method, path, headers=headers).status_code
 
 
@@ -71,3 +72,26 @@ def test_a_port_in_use_is_refused_before_a_model_loads(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = cli("-C", tmp_path, "serve", "--port", taken.getsockname()[1])
     assert (done.code, "Name another --port" in done.err) == (2, True)
+
+
+def test_a_reviewers_token_counts_until_it_is_revoked_and_the_server_then_stays_shut(cli, tmp_path, monkeypatch):
+    monkeypatch.delenv("CLAIMLINE_TOKEN", raising=False)
+    tokens = Tokens(tmp_path)
+
+    def answers(*given, shared=None):
+        return [status({"Authorization": f"Bearer {each}"}, shared, tokens=tokens) for each in given]
+
+    assert answers("") == [200]
+    old, ana, ben = (cli("-C", tmp_path, "token", "add", name).out.strip() for name in ("Ana", "Ana", "Ben"))
+    assert answers("", old, ana, ben) == [401, 401, 200, 200]
+    assert answers(TOKEN, ana, shared=TOKEN) == [200, 200]
+    assert ana not in (tmp_path / "reviews/tokens.json").read_text()
+    unknown = token_for("0.0.0.0", tokens)
+    assert cli("-C", tmp_path, "token", "revoke", "ana").code == 0
+    assert (answers(ana, ben), cli("-C", tmp_path, "token", "list").out.split()[2]) == ([401, 200], "Ben")
+    assert [cli("-C", tmp_path, "token", "revoke", "Ben").code for _ in range(2)] == [0, 2]
+    assert answers("", ben) == [401, 401]
+    (tmp_path / "reviews/tokens.json").write_text("{")
+    assert answers(ben) == [503]
+    (tmp_path / "reviews/tokens.json").unlink()
+    assert answers("", shared=unknown) == [401]

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 from datetime import date
 
 import openpyxl
@@ -9,11 +10,15 @@ import pyarrow.parquet as pq
 import pytest
 
 from claimline.errors import InputError
+from claimline.records import Document
 from claimline.serving.reviews import sheets
+from claimline.serving.reviews.downloads import reviewed_sheet
+from claimline.serving.reviews.origins import day_in
+from claimline.serving.reviews.preview import preview
 from claimline.serving.reviews.records import Upload
-from claimline.serving.reviews.sheets import read_sheet, reviewed_sheet
+from claimline.serving.reviews.sheets import read_sheet
 from claimline.serving.reviews.store import Store
-from kept import HOSTILE, add_checked, add_rows
+from kept import HOSTILE, add_checked, add_rows, change, rate, result_for
 
 
 def csv_rows(file, separator=","):
@@ -25,7 +30,7 @@ def test_the_download_keeps_the_users_columns_and_order_beside_the_reviews(tmp_p
     text = "Desk;Statement;Proof;id\nCafé;Taxes rose.;They fell.;007\nNews;;Nothing.;3\nCity;Rents fell.;They did.;1\n"
     upload = Upload("desk.csv", text.encode("cp1252"), {"claim": "Statement", "evidence": "Proof"}, "cp1252")
     sheet, claims = add_checked(store, upload)
-    store.review(claims[2], "mostly-false")
+    rate(store, claims[2], "mostly-false")
     rows = csv_rows(reviewed_sheet(store, sheet, ".csv"), ";")
     assert list(rows[0])[:5] == ["Desk", "Statement", "Proof", "id", "claimline_review_verdict"]
     assert [(row["Desk"], row["id"], row["claimline_review_rating"]) for row in rows] == [
@@ -47,7 +52,7 @@ def test_a_workbook_comes_back_whole_with_its_reviews_each_time_it_goes_round(tm
     content = file.getvalue()
     for place, rating in enumerate(["false", "true"]):
         sheet, claims = add_checked(store, Upload("desk.xlsx", content))
-        store.review(claims[place], rating)
+        rate(store, claims[place], rating)
         content = reviewed_sheet(store, sheet, ".xlsx")
     cells, notes = openpyxl.load_workbook(io.BytesIO(content))
     (ratings,) = (column[2:] for column in cells.iter_cols(values_only=True) if column[1] == "claimline_review_rating")
@@ -80,7 +85,7 @@ def test_formulas_and_markup_stay_text_in_the_download(tmp_path):
 @pytest.mark.parametrize(
     ("name", "file", "message"),
     [
-        ("../../a.csv", b"Statement,b\nTaxes rose.,c\n", r'^\.\./\.\./a\.csv.*"Column for claim"'),
+        ("../../a.csv", b"Statement,b\nTaxes rose.,c\n", r'^\.\./\.\./a\.csv.*the list "claim"'),
         ("a.csv", "claim\nThe café shut.\n".encode("cp1252"), r'^a\.csv.*"Encoding"'),
         ("a.docx", b"claim", r"^a\.docx: cannot read this kind of file"),
         ("a.csv", b"claim\n" + b"Taxes rose.\n" * 4, r"^a\.csv has 4 rows, and the page takes 3"),
@@ -99,11 +104,90 @@ def test_an_unfinished_sheet_is_not_downloaded(tmp_path):
         reviewed_sheet(store, sheet, ".csv")
 
 
-def test_a_sheet_that_is_uploaded_again_keeps_its_reviews(tmp_path):
+def finished_sheet(store):
+    sheet, (first, second) = add_rows(
+        store, ("The ferry sank.", "It did."), ("The ferry is new.", "It is not."), correction="The ferry is old."
+    )
+    before, log = store.claim(first), Document("log", "It was raised.")
+    read = replace(before.asked, documents=[*before.documents, log])
+    store.add_check(before, [log], read, result_for(read), "Ana")
+    rate(store, first, "mostly-true", "José")
+    change(store, first, "note", "- rang them\n- no answer")
+    change(store, first, "correction", {"text": "The ferry sank once.", "approved": True})
+    change(store, first, "aside", [{"source": "document 1", "text": "It did."}])
+    change(store, second, "correction", {"text": "The ferry is old.", "approved": False})
+    return sheet
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json", ".parquet"])
+def test_all_the_work_on_a_sheet_is_recognised_in_this_store_or_another(tmp_path, suffix):
     store = Store(tmp_path)
-    sheet, (first, _) = add_rows(store, ("The ferry sank.", "It did."), ("The ferry is new.", "It is not."))
-    store.review(first, "mostly-true")
-    again, (_, second) = add_checked(store, Upload("again.csv", reviewed_sheet(store, sheet, ".csv")))
-    store.review(second, "false")
+    sheet = finished_sheet(store)
+    upload = Upload(f"again{suffix}", reviewed_sheet(store, sheet, suffix))
+
+    def work(checked):
+        review = checked.review and (checked.review.rating, checked.review.reviewer, checked.review.date)
+        return review, checked.work.note, checked.work.aside, checked.work.correction, checked.added
+
+    originals = list(store.claims(sheet.id))
+    for target in (Store(tmp_path / "elsewhere"), store):
+        again, _ = add_checked(target, upload, verdict="true")
+        assert list(map(work, target.claims(again.id))) == list(map(work, originals))
+    assert [(each.result, each.documents) for each in store.claims(again.id)] == [
+        (each.result, each.documents) for each in originals
+    ]
+    first, second = (json.loads(reviewed_sheet(store, each, ".json")) for each in (sheet, again))
+    assert [row["claimline_correction_status"] for row in first] == ["edited", "rejected"]
+    assert [{name: row[name] for name in row if name != "evidence"} for row in second] == [
+        {name: row[name] for name in row if name != "evidence"} for row in first
+    ]
+
+
+def test_a_rating_typed_into_the_file_is_the_uploaders_and_an_unknown_one_stays_in_its_cell(tmp_path):
+    store = Store(tmp_path)
+    sheet, claims = add_rows(store, *((f"The town has {count} parks.", "It has.") for count in range(3)))
+    for claim in claims:
+        rate(store, claim, "true")
+    rows = json.loads(reviewed_sheet(store, sheet, ".json"))
+    rows[0]["claimline_review_rating"], rows[1]["claimline_review_rating"] = "Half True", "ture"
+    again, (typed, unknown, cleared) = add_checked(store, Upload("again.json", json.dumps(rows).encode()))
+    assert (store.claim(typed).review.reviewer, store.claim(unknown).review) == ("Uma", None)
+    rate(store, cleared, None)
     rows = json.loads(reviewed_sheet(store, again, ".json"))
-    assert [row["claimline_review_rating"] for row in rows] == ["mostly-true", "false"]
+    assert [row["claimline_review_rating"] for row in rows] == ["half-true", "ture", None]
+
+
+def test_a_preview_guesses_the_reading_and_names_every_problem():
+    text = (
+        "Week 9\nRef;Statement;Proof;Said on;claimline_review_rating\n1;The café shut.;It did.;03/04/2024;true\n"
+        "1;;x;;\n2;Rents fell.;;2024-03-01;ture\n3;;x;;\n"
+    )
+    found = preview(Upload("a.csv", text.encode("cp1252")), finds_evidence=False)
+    assert (found.encoding, found.names) == ("cp1252", ["Ref", "Statement", "Proof", "Said on"])
+    assert list(found.columns.values()) == ["Statement", "Proof", "Ref", "", "Said on", ""]
+    assert (found.rows, found.reviewed, found.refusals, found.first_rows[0][1]) == (4, 1, [], "The café shut.")
+    assert [each[:30] for each in found.warnings] == [
+        "Row 3: The date is unreadable,",
+        "Rows 4, 6: The claim is blank.",
+        "Row 4: An earlier row has the ",
+        "Row 5: There is no evidence, s",
+        'Row 5: The review "ture" is no',
+    ]
+    unknown = preview(Upload("a.csv", b"one,two\nTaxes rose.,They fell.\n"), finds_evidence=False)
+    assert [each[:22] for each in unknown.refusals] == ["Choose the column that", "a.csv has no evidence,"]
+
+
+def test_a_preview_finds_the_worksheet_that_has_claims():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me", "first"])
+    for row in (["Statement"], ["Taxes rose."]):
+        (book["May"] if "May" in book else book.create_sheet("May")).append(row)
+    book.save(file)
+    found = preview(Upload("a.xlsx", file.getvalue()), finds_evidence=True)
+    assert (found.worksheets, found.worksheet, found.columns["claim"]) == (["Sheet", "May"], "May", "Statement")
+
+
+def test_a_date_is_never_guessed():
+    days = ["2024-03-04", "4 March 2024", "March 4, 2024 10:00", "45355", date(2024, 3, 4)]
+    assert set(map(day_in, days)) == {"2024-03-04"}
+    assert set(map(day_in, ["03/04/2024", "2024", "March 2024", "4 March", "soon", "9" * 50, None])) == {None}

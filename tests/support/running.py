@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -20,10 +22,10 @@ def copy_registry(workspace, folder):
 
 
 @contextmanager
-def claimline_server(folder, *options, token=""):
+def claimline_server(folder, *options, token="", program=(BIN / "claimline",), **variables):
     log = folder / "server.log"
-    command = [BIN / "claimline", "serve", "--port", "0", "--json", *options]
-    environment = os.environ | {"CLAIMLINE_TOKEN": token}
+    command = [*program, "serve", "--port", "0", "--json", *options]
+    environment = os.environ | {"CLAIMLINE_TOKEN": token} | variables
     with (
         log.open("a") as errors,
         subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors) as process,
@@ -38,10 +40,15 @@ def claimline_server(folder, *options, token=""):
             process.kill()
 
 
+def scripted_server(folder, *options, token=""):
+    program = (sys.executable, Path(__file__).with_name("scripted_desk.py"))
+    return claimline_server(folder, *options, token=token, program=program, XDG_CACHE_HOME=str(folder / "cache"))
+
+
 @contextmanager
-def chromium():
+def chromium(seconds=90):
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=seconds * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])

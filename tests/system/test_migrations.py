@@ -11,13 +11,14 @@ from claimline.corpora.incoming.ledger import Held, Ledger
 from claimline.errors import ClaimlineError
 from claimline.serving.reviews import database
 from claimline.serving.reviews.store import Store
-from kept import add_rows
+from kept import add_rows, rate
 
 
 def statement(text):
     return lambda connection: connection.execute(text)
 
 
+STEPS, FORMAT = list(database.MIGRATIONS.steps), database.MIGRATIONS.current
 ADD_NOTE = statement("alter table claims add column note text")
 
 
@@ -31,26 +32,26 @@ def state(path):
 @pytest.fixture
 def store(tmp_path):
     store = Store(tmp_path)
-    store.review(add_rows(store, ("Taxes rose.", "They fell."))[1][0], "false")
+    rate(store, add_rows(store, ("Taxes rose.", "They fell."))[1][0], "false")
     return store
 
 
 def test_a_review_store_is_upgraded_once_after_a_backup_however_many_open_it(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(database.MIGRATIONS, "steps", [ADD_NOTE, statement("update claims set note = rating")])
+    monkeypatch.setattr(database.MIGRATIONS, "steps", [*STEPS, ADD_NOTE, statement("update claims set note = rating")])
     with ThreadPoolExecutor(6) as pool:
         assert set(pool.map(lambda _: store.claim(1).review.rating, range(6))) == {"false"}
     (backup,) = store.path.parent.glob("reviews.db.*.old")
-    assert (state(backup), state(store.path)) == ((1, False, [("false",)]), (3, True, [("false",)]))
+    assert (state(backup), state(store.path)) == ((FORMAT, False, [("false",)]), (FORMAT + 2, True, [("false",)]))
     add_rows(new := Store(tmp_path / "new"), ("Rents rose.", "They did."))
-    assert (state(new.path), list(new.path.parent.glob("*.old"))) == ((3, True, [(None,)]), [])
+    assert (state(new.path), list(new.path.parent.glob("*.old"))) == ((FORMAT + 2, True, [(None,)]), [])
 
 
 def test_a_step_that_fails_leaves_the_review_store_as_it_was(store, monkeypatch):
-    steps = [ADD_NOTE, statement("delete from claims"), statement("select nothing")]
+    steps = [*STEPS, ADD_NOTE, statement("delete from claims"), statement("select nothing")]
     monkeypatch.setattr(database.MIGRATIONS, "steps", steps)
     with pytest.raises(ClaimlineError, match="cannot be used"):
         store.sheets()
-    assert state(store.path) == (1, False, [("false",)])
+    assert state(store.path) == (FORMAT, False, [("false",)])
 
 
 def test_the_ledger_is_upgraded_when_it_is_next_written(tmp_path, monkeypatch):

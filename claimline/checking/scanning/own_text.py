@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import Protocol
 
 from claimline.documents.content import Content
 from claimline.records import Document
@@ -13,6 +14,11 @@ from claimline.text.sentences import split_sentences
 _PAGE = re.compile(r", page \d+\Z")
 _SHARE_UNDER_ITS_NAME, _SHARE_OF_A_COPY = 0.5, 0.8
 _SENTENCES_OF_A_COPY = 4
+
+
+class Sieve(Protocol):
+    def left_out_of(self, documents: Iterable[Document]) -> list[Document]:
+        """The documents, less what must not be evidence."""
 
 
 class OwnText:
@@ -39,17 +45,17 @@ class OwnText:
 
 @dataclass(frozen=True)
 class OtherDocuments:
-    """What a finder finds, less the scanned document."""
+    """What a finder finds, less what the sieve holds back, such as the scanned document."""
 
     finder: Finder
-    own: OwnText
+    sieve: Sieve
 
     @property
     def skipped(self) -> Sequence[str]:
         return skipped_by(self.finder)
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
-        return list(map(self.own.left_out_of, self.finder.find(claims)))
+        return list(map(self.sieve.left_out_of, self.finder.find(claims)))
 
 
 def _key(sentence: str) -> str:

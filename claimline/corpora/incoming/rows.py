@@ -20,13 +20,13 @@ from claimline.system.digests import digest
 from claimline.tables.files import stream_table, text_cells
 from claimline.tables.rows import OptionNames, Record, Source
 from claimline.text.identity import claim_key
-from claimline.text.requests import row_request
+from claimline.text.requests import MAX_CLAIM_CHARACTERS, row_request
 from claimline.text.sentences import split_sentences
 
 TAKEN, BAD, QUARANTINED, REPLACED, LEAKY = "taken", "bad", "quarantined", "replaced", "leaky"
 
 _ALIKE = 0.6
-_REQUIRED, _OPTIONAL = ("claim", "evidence", "rating"), ("id", "date", "topic", "url")
+_REQUIRED, _OPTIONAL = ("claim", "evidence", "rating"), ("id", "date", "topic", "url", "correction")
 _OPTIONS = OptionNames(
     *(f"`{name}` under ingest_new.files in params.yaml" for name in ("columns", "encoding", "sheet"))
 )
@@ -42,7 +42,9 @@ class Row:
     text: str = ""
     date: str = ""
     content: str = ""
-    """The digest of its claim, evidence and rating."""
+    """The digest of its claim, evidence and rating, and of its correction if it has one."""
+    rated: str = ""
+    """The same without the correction, so that adding one does not free a row from quarantine."""
     fate: str = TAKEN
     reason: str = ""
     claim: SourceClaim | None = field(default=None, repr=False)
@@ -58,8 +60,8 @@ def read_incoming(
     by_id: dict[str, list[Row]] = defaultdict(list)
     for row in _rows(folder, ledger, spellings, forms):
         rows.append(row)
-        if row.content in held:
-            row.fate, row.reason = QUARANTINED, f"quarantined with version {held[row.content]}"
+        if version := held.get(row.content) or held.get(row.rated):
+            row.fate, row.reason = QUARANTINED, f"quarantined with version {version}"
         if row.fate != TAKEN or row.claim is None:
             continue
         wording, namesakes = _wording(row.text), by_id[row.id]
@@ -88,7 +90,7 @@ def _rows(folder: Path, ledger: Ledger, spellings: Mapping[str, str], forms: Map
         source = Source(folder / name, _REQUIRED, _OPTIONAL, **form.model_dump(), options=_OPTIONS)
         for number, record, error in stream_table(source):
             row = _row(source.renamed(record), name, number, spellings)
-            yield replace(row, fate=BAD, reason=error, content="", claim=None) if error else row
+            yield replace(row, fate=BAD, reason=error, content="", rated="", claim=None) if error else row
 
 
 def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -> Row:
@@ -107,7 +109,11 @@ def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -
     except InputError as error:
         row.fate, row.reason = BAD, " ".join(str(error).removeprefix(f"{where}: ").split())
         return row
-    row.content = digest(text, [" ".join(each.text.split()) for each in request.documents], rating)[:16]
+    row.rated = digest(text, [" ".join(each.text.split()) for each in request.documents], rating)[:16]
+    correction = " ".join(cells.get("correction", "").encode(errors="replace").decode().split())
+    if correction == text or len(correction) > MAX_CLAIM_CHARACTERS:
+        correction = ""
+    row.content = digest(row.rated, correction)[:16] if correction else row.rated
     documents = [Document(each.source, kept) for each in request.documents if (kept := _without_leaks(each.text))]
     if not documents:
         row.fate, row.reason = LEAKY, "all its evidence quotes a fact-checker or a rating"
@@ -117,6 +123,7 @@ def _row(record: Record, file: str, number: int, spellings: Mapping[str, str]) -
     row.claim = SourceClaim(
         row.id, INCOMING_CORPUS, text, rating, split, file, number, cells.get("url", ""), topics, documents
     )
+    row.claim.correction = correction
     return row
 
 

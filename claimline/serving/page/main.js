@@ -1,72 +1,64 @@
-import { Desk } from "./desk.js";
-import { $, reporting, showProblem } from "./dom.js";
-import { setUpKeys } from "./keys.js";
-import { setUpPasting } from "./paste.js";
-import { NO_ANSWER, read } from "./server.js";
-import { chooseOwnFormat, download, drawSheets, remove } from "./sheets.js";
-import { setUpUploading } from "./upload.js";
+// Each of these modules sets up its own part of the page.
+import "./claim.js";
+import "./context.js";
+import "./correction.js";
+import "./download.js";
+import "./keys.js";
+import "./list.js";
+import "./note.js";
+import "./nothing.js";
+import "./speech.js";
+import "./upload.js";
 
-const desk = new Desk();
-let state = null;
-let sheet = null;
-let turn = Promise.resolve();
+import { desk, draw, drawWith, openLink, refresh } from "./desk.js";
+import { $, setText } from "./dom.js";
+import { hasDrafts } from "./drafts.js";
+import { askForName, forgetToken } from "./identity.js";
+import { call } from "./server.js";
+import { hasUnsaved } from "./steps.js";
+import { inTurn } from "./turns.js";
 
-/** Actions take turns, so that a slow answer never draws over a later one. */
-const inTurn = (action) => (turn = turn.then(reporting(action)));
+const [PAUSE, PAUSE_WHILE_HIDDEN] = [2_000, 30_000];
 
-async function refresh(place) {
-  state = await read("/page/state");
-  if ($("#problem p").textContent === NO_ANSWER) showProblem("");
-  sheet = state.sheets.find((each) => each.id === (place?.sheet || sheet?.id)) ?? state.sheets[0];
-  $("#model").textContent = state.model;
-  $("#invented").hidden = !state.model.endsWith("(sample)");
-  $("#welcome").hidden = Boolean(sheet);
-  $("#desk").hidden = !sheet;
-  document.body.classList.toggle("searches", state.finds_evidence);
-  drawSheets(state, sheet);
-  if (!sheet) return;
-  if (!place && sheet.id === desk.queue?.sheet) return desk.follow(sheet);
-  chooseOwnFormat(state, sheet);
-  await desk.open(sheet, place?.claim);
-}
+let waiting = null;
 
-function placeIn(hash) {
-  const given = new URLSearchParams(hash.slice(1));
-  return { sheet: Number(given.get("sheet")), claim: Number(given.get("claim")) };
-}
-
-function rate(rating) {
-  const seen = desk.current?.id;
-  inTurn(async () => {
-    // A second press while the first was being saved is not an answer to the claim that follows.
-    if (desk.current?.id !== seen) return;
-    await desk.rate(rating);
-    await refresh();
+async function follow() {
+  await inTurn(async () => {
+    const isFirst = !desk.server;
+    const failure = await (isFirst ? openLink(location.hash) : refresh()).then(() => "", (error) => `${error.message} Trying again…`);
+    $("#offline").hidden = !failure;
+    setText($("#offline"), failure);
+    if (isFirst && desk.server && !desk.reviewer) askForName().then(draw);
   });
+  clearTimeout(waiting);
+  waiting = setTimeout(follow, document.hidden ? PAUSE_WHILE_HIDDEN : PAUSE);
 }
 
-async function watch() {
-  if (!document.hidden) await inTurn(refresh);
-  setTimeout(watch, sheet && sheet.checked < sheet.claims ? 1000 : 4000);
+function signOut() {
+  if (!confirm(`Sign out as ${desk.reviewer}?`)) return;
+  forgetToken();
+  location.reload();
 }
 
-for (const button of document.querySelectorAll("#answers button")) button.onclick = () => rate(button.value);
-$("#clear").onclick = () => rate(null);
-$("#undo").onclick = () => inTurn(() => desk.undo().then(refresh));
-$("#previous").onclick = () => inTurn(() => desk.step(-1));
-$("#next").onclick = () => inTurn(() => desk.step(1));
-$("#filter").onchange = () => inTurn(() => desk.filter());
-$("#claims").onclick = ({ target }) => {
-  const id = Number(target.closest("button")?.value);
-  if (id) inTurn(() => desk.go(id));
-};
-$("#sheet").onchange = ({ target: { value } }) => inTurn(() => refresh({ sheet: Number(value) }));
-$("#download").onclick = reporting(() => download(sheet));
-$("#delete").onclick = () => inTurn(() => remove(sheet).then(refresh));
-$("#problem button").onclick = () => showProblem("");
-window.onhashchange = ({ newURL }) => inTurn(() => refresh(placeIn(new URL(newURL).hash)));
-setUpPasting((hash) => inTurn(() => refresh(placeIn(hash))));
-setUpUploading((id) => inTurn(() => refresh({ sheet: id })), () => state.largest_file);
-setUpKeys();
-await inTurn(() => refresh(placeIn(location.hash)));
-watch();
+drawWith(({ server, reviewer, sheet }) => {
+  document.title = sheet ? `${sheet.name} · Claimline` : "Claimline review";
+  document.body.classList.toggle("searches", server.finds_evidence);
+  $("#model").textContent = server.model;
+  $("#invented").hidden = !server.model.endsWith("(sample)");
+  setText($("#reviewer"), reviewer ?? "Give your name");
+  $("#reviewer").ariaLabel = reviewer && `${reviewer}: ${server.token_of ? "sign out" : "change your name"}`;
+});
+
+$("#reviewer").onclick = () => (desk.server?.token_of ? signOut() : askForName().then(draw));
+addEventListener("claimshown", () => {
+  $("#reading").scrollTop = 0;
+  if ($("#work").getBoundingClientRect().top < 0) $("#work").scrollIntoView();
+  $("#announcement").textContent = desk.claim ? $("#heading h2").textContent : "";
+});
+addEventListener("saved", follow);
+addEventListener("hashchange", ({ newURL }) => inTurn(() => openLink(new URL(newURL).hash)));
+addEventListener("beforeunload", (event) => (hasUnsaved() || hasDrafts()) && event.preventDefault());
+// If this is lost, the claim is free again after a few minutes.
+addEventListener("pagehide", () => call("page/leaving", { method: "POST", keepalive: true }).catch(() => {}));
+document.addEventListener("visibilitychange", () => document.hidden || follow());
+follow();

@@ -1,35 +1,46 @@
-import { $ } from "./dom.js";
+import { askForToken, identity } from "./identity.js";
 
-export const NO_ANSWER = "The server does not answer. Check that claimline serve is running, then try again.";
+const NO_ANSWER = "The server does not answer.";
+const PATIENCE = 20_000;
+// What a proxy says when the server behind it is away.
+const AWAY = [502, 504];
 
-let asking = null;
-
-/** The token goes in a header and never in a cookie, which a browser would also send for other sites' pages. */
-export async function call(path, { method = "GET", json, body } = {}) {
-  for (;;) {
-    const token = sessionStorage.getItem("token");
-    const headers = { ...(token && { Authorization: `Bearer ${token}` }), ...(json && { "Content-Type": "application/json" }) };
-    const response = await fetch(path, { method, headers, body: json ? JSON.stringify(json) : body }).catch(() => {
-      throw new Error(NO_ANSWER);
-    });
-    if (response.ok) return response;
-    if (response.status !== 401) {
-      const refusal = await response.json().catch(() => ({ error: `The server answered ${response.status}. Try again.` }));
-      throw new Error(refusal.error);
-    }
-    asking ??= askForToken(token !== null).finally(() => (asking = null));
-    await asking;
+export class Refusal extends Error {
+  constructor(status, body) {
+    super(body.error);
+    Object.assign(this, { status, body });
   }
 }
 
-export const read = async (path, options) => (await call(path, options)).json();
+/** Slow work passes a `signal` of its own, or null, and then has no time limit. */
+export async function call(path, { query, json, signal, ...options } = {}) {
+  const address = query ? `${path}?${new URLSearchParams(query)}` : path;
+  for (;;) {
+    const response = await fetch(address, {
+      headers: { ...identity(), ...(json && { "Content-Type": "application/json" }) },
+      body: json && JSON.stringify(json),
+      signal: signal === undefined ? AbortSignal.timeout(PATIENCE) : signal,
+      ...options,
+    }).catch(unanswered);
+    if (response.ok) return response;
+    if (response.status !== 401) throw new Refusal(response.status, await response.json().catch(() => fromAProxy(response)));
+    await askForToken();
+  }
+}
 
-function askForToken(again) {
-  const dialog = $("#token-dialog");
-  const form = dialog.querySelector("form");
-  form.reset();
-  form.onsubmit = () => sessionStorage.setItem("token", form.elements.token.value.trim());
-  dialog.querySelector(".failure").textContent = again ? "That token is not this server's." : "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+export const read = async (path, options) => (await call(path, options)).json().catch(unanswered);
+
+export const post = (path, options) => read(path, { method: "POST", ...options });
+
+export function requireRoom(name, bytes, limit) {
+  if (bytes > limit) throw new Error(`${name} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MiB. Split it.`);
+}
+
+function unanswered() {
+  throw new Error(NO_ANSWER);
+}
+
+function fromAProxy({ status }) {
+  if (status === 413) return { error: "That is more than the proxy in front of the server takes. Split it, or have its limit raised." };
+  return { error: AWAY.includes(status) ? NO_ANSWER : `The server answered ${status}. Try again.` };
 }

@@ -1,43 +1,55 @@
-// The panel of sheets, and their download.
-import { $ } from "./dom.js";
+// The menu of sheets, a sheet's progress, and its deletion.
+import { desk, drawWith, goTo, open } from "./desk.js";
+import { $, element, number, options, redraw } from "./dom.js";
+import { askForName } from "./identity.js";
 import { call } from "./server.js";
+import { inTurn } from "./turns.js";
 
-const CLAIM_REVIEW = ".jsonld";
+const menu = $("#sheet");
+let drawnSheet;
 
-export function drawSheets({ sheets, formats }, sheet) {
-  setOptions($("#sheet"), sheets.map(({ id, name }) => [`${id}. ${name}`, id]));
-  setOptions($("#format"), [...formats.map((suffix) => [suffix, suffix]), ["ClaimReview", CLAIM_REVIEW]]);
-  if (!sheet) return;
-  const [claims, checked, reviewed] = [sheet.claims, sheet.checked, sheet.reviewed].map((count) => count.toLocaleString("en"));
-  const finished = sheet.checked === sheet.claims;
-  $("#sheet").value = sheet.id;
-  Object.assign($("#progress"), { max: sheet.claims, value: sheet.checked, hidden: finished });
-  $("#counts").textContent = `${finished ? claims : `${checked} of ${claims}`} checked, ${reviewed} reviewed`;
-  $("#download").disabled = !finished;
+const alter = (sheet, method, path, thenOpen = sheet.id) =>
+  inTurn(async () => {
+    if (!desk.reviewer) await askForName();
+    await call(path, { method });
+    if (!thenOpen) history.replaceState(null, "", "#");
+    await open(thenOpen);
+    ($("#nothing button") ?? $("#reading")).focus();
+  });
+
+export const restore = (sheet) => alter(sheet, "POST", `page/deleted/${sheet.id}/restore`);
+
+export function erase(sheet) {
+  const question = `Erase ${sheet.name} and its reviews (${number(sheet.reviewed)}) for good? This cannot be undone.`;
+  if (confirm(question)) alter(sheet, "DELETE", `page/deleted/${sheet.id}`, null);
 }
 
-export function chooseOwnFormat({ formats }, sheet) {
-  $("#format").value = formats.find((suffix) => sheet.name.toLowerCase().endsWith(suffix)) ?? formats[0];
+function drawMenu({ server: { sheets, deleted }, sheetId }) {
+  const [live, gone] = [sheets, deleted].map((some) => some.map(({ id, name }) => [id, `${id}. ${name}`]));
+  const isListed = [...live, ...gone].some(([id]) => id === sheetId);
+  const from = JSON.stringify([live, gone, sheetId]);
+  redraw(menu, [live, gone, isListed], () => [
+    !isListed && Object.assign(new Option("Choose a sheet", ""), { disabled: true }),
+    options(live),
+    gone.length > 0 && Object.assign(element("optgroup", "", options(gone)), { label: "Deleted" }),
+  ]);
+  // Setting it at every draw would take an open menu's choice away.
+  if (from !== drawnSheet) menu.value = isListed ? sheetId : "";
+  drawnSheet = from;
 }
 
-export async function download(sheet) {
-  const suffix = $("#format").value;
-  const path = suffix === CLAIM_REVIEW ? `/v1/claimreview?sheet=${sheet.id}` : `/page/sheets/${sheet.id}/file?suffix=${suffix}`;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await call(path)).blob());
-  link.download = `${sheet.name.replace(/\.\w+$/, "")}-reviewed${suffix}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+function drawProgress({ claims, checked, reviewed }) {
+  const isChecked = checked === claims;
+  Object.assign($("#progress"), { max: claims, value: isChecked ? reviewed : checked, className: isChecked ? "" : "checking" });
+  $("#counts").textContent = `${isChecked ? "" : `${number(checked)} of `}${number(claims)} checked, ${number(reviewed)} reviewed`;
 }
 
-export async function remove(sheet) {
-  const question = `Delete ${sheet.name} and its reviews (${sheet.reviewed})? They leave the training data too.`;
-  if (confirm(question)) await call(`/page/sheets/${sheet.id}`, { method: "DELETE" });
-}
+menu.onchange = () => goTo(Number(menu.value));
+$("#delete").onclick = () => alter(desk.sheet, "DELETE", `page/sheets/${desk.sheetId}`);
 
-/** Only when they change, since replacing them closes an open menu. */
-function setOptions(select, options) {
-  if (select.dataset.options === JSON.stringify(options)) return;
-  select.dataset.options = JSON.stringify(options);
-  select.replaceChildren(...options.map(([text, value]) => new Option(text, value)));
-}
+drawWith(({ server, sheet }) => {
+  $("nav").hidden = !server.sheets.length && !server.deleted.length;
+  $("#sheet-state").hidden = !sheet;
+  drawMenu(desk);
+  if (sheet) drawProgress(sheet);
+});

@@ -6,14 +6,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from claimline.errors import ClaimlineError
+from claimline.serving.reviews.format_2 import to_format_2
 from claimline.system.migrations import Migrations, back_up
 
-MIGRATIONS = Migrations[sqlite3.Connection]()
+MIGRATIONS = Migrations[sqlite3.Connection](to_format_2)
 """A step may call `execute` but not `executescript`, which would commit the half that is done."""
 
 # Format 1. A new file starts from it too, so that it ends the same as one that was upgraded.
-# Ids are never used twice, so an open page cannot rate a claim that has taken a deleted one's place.
-# Long values stand last, since SQLite reads through a row to reach a column.
 _TABLES = """
 create table if not exists sheets (id integer primary key autoincrement, name text not null, reading text, file blob);
 create table if not exists claims (

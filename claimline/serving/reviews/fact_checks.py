@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimline.search.earlier.sources import FactCheck
+from claimline.serving.reviews.claims import ERROR, LIVE
 from claimline.serving.reviews.database import transaction
 
-_REVIEWED = "from claims where reviewed is not null"
+_REVIEWED = f"from claims where rating is not null and checked is not null and verdict != '{ERROR}' and {LIVE}"
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,20 @@ class Reviews:
 
     def stamp(self) -> str | None:
         with transaction(self.path) as database:
-            count, latest = database.execute(f"select count(*), max(reviewed) {_REVIEWED}").fetchone()
-        return f"{count} {latest}" if count else None
+            count, *rest = database.execute(f"select count(*), max(reviewed), total(revision) {_REVIEWED}").fetchone()
+        return str([count, *rest]) if count else None
 
     def read(self) -> list[FactCheck]:
-        """The latest first."""
+        """The latest first. Of a sheet that was uploaded again, each review counts once."""
         with transaction(self.path) as database:
             rows = database.execute(
-                f"select id, json_extract(result, '$.claim'), rating, reviewed {_REVIEWED} order by reviewed desc"
+                f"select min(id), text, rating, reviewed {_REVIEWED} group by fingerprint, rating, reviewed "
+                "order by reviewed desc"
             )
-            return [FactCheck(f"review-{at}", claim, rating=rating, date=time[:10]) for at, claim, rating, time in rows]
+            return [
+                FactCheck(fact_check_id(at), text, rating=rating, date=time[:10]) for at, text, rating, time in rows
+            ]
+
+
+def fact_check_id(claim: int) -> str:
+    return f"review-{claim}"

@@ -1,153 +1,262 @@
-"""Sheets, their checked claims, and the reviews of those."""
+"""Sheets, their checked claims, and what people have made of those."""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from claimline.checking.results import Result, completed
 from claimline.errors import InputError
-from claimline.labels import SOURCE_RATINGS, UNVERIFIED
 from claimline.records import Document
+from claimline.serving.reviews import finding, steps
+from claimline.serving.reviews.arrivals import add_row
+from claimline.serving.reviews.claims import (
+    LIVE,
+    MissingError,
+    add_check,
+    as_given,
+    insert,
+    load,
+    record_result,
+    save_work,
+    stored_request,
+    work_of,
+)
 from claimline.serving.reviews.database import transaction
-from claimline.serving.reviews.records import Checked, Review, Sheet, Upload
-from claimline.serving.reviews.training import TRAINING_FILE, set_aside, write_training_file
+from claimline.serving.reviews.fact_checks import fact_check_id
+from claimline.serving.reviews.finding import Entry, Filter, Listing
+from claimline.serving.reviews.records import Checked, Origin, Row, Sheet, SheetKind, Step, Upload
+from claimline.serving.reviews.speeches import Speech
 from claimline.text.requests import Request
 
 DATABASE = Path("reviews/reviews.db")
 SINGLE_CLAIMS = "Single claims"
-ANSWERS = (*SOURCE_RATINGS, UNVERIFIED)
 
-_CHECKED = "select id, sheet, checked, reviewed, rating, result, request from claims where checked is not null"
 _ROWS_AT_ONCE = 100
-
-
-class MissingError(InputError):
-    """No such sheet or claim."""
+_INCIDENTAL: Any = dict.fromkeys(("id", "earlier"))
 
 
 class Store:
     """Any thread or process may use it. It makes no file until it has something to keep."""
 
     def __init__(self, workspace: Path) -> None:
-        self.path = workspace / DATABASE
-        self._training_file = workspace / TRAINING_FILE
+        self.workspace, self.path = workspace, workspace / DATABASE
 
-    def add_sheet(self, upload: Upload, requests: Sequence[Request]) -> int:
-        reading = json.dumps({"columns": upload.columns, "encoding": upload.encoding, "worksheet": upload.worksheet})
+    def add_sheet(self, upload: Upload, rows: Sequence[Row], author: str | None = None) -> int:
+        reading = {"columns": upload.columns, "encoding": upload.encoding, "worksheet": upload.worksheet}
+        return self._add(upload.name, "table", reading, upload.file, rows, author)
+
+    def add_speech(self, speech: Speech, rows: Sequence[Row], author: str) -> int:
+        return self._add(speech.name, "document", speech.stored(), None, rows, author)
+
+    def add_single(self, read: Request, result: Result, row: Row | None = None, author: str | None = None) -> Checked:
+        """`row` is the claim as it was given. A repeat is no new claim, and a new result for it is a further check."""
+        row = row or Row(as_given(read), Origin(date=read.date))
         with transaction(self.path, write=True) as database:
-            statement = "insert into sheets (name, reading, file) values (?, ?, ?)"
-            sheet = _insert(database, statement, upload.name, reading, upload.file)
-            rows = ((sheet, json.dumps(asdict(request))) for request in requests)
-            database.executemany("insert into claims (sheet, request) values (?, ?)", rows)
-        return sheet
+            sheet = _single_sheet(database, author)
+            statement = "select id from claims where fingerprint = ? and sheet = ? and ? in ('', label)"
+            if repeated := database.execute(statement, [row.fingerprint, sheet, row.request.id]).fetchone():
+                before = load(database, repeated[0])
+                if (
+                    not (before.added or before.work.aside)
+                    and before.result | _INCIDENTAL != completed(result) | _INCIDENTAL
+                ):
+                    _add_check(database, before, [], read, result, author)
+                return load(database, before.id)
+            (count,) = database.execute("select count(*) from claims where sheet = ?", [sheet]).fetchone()
+            claim = add_row(database, sheet, count + 1, row, author)
+            _record(database, claim, work_of(database, claim).check, read, result)
+            return load(database, claim)
 
-    def add_single(self, request: Request, result: Result) -> Checked:
-        with transaction(self.path, write=True) as database:
-            found = database.execute("select id from sheets where reading is null").fetchone()
-            sheet = found[0] if found else _insert(database, "insert into sheets (name) values (?)", SINGLE_CLAIMS)
-            statement = "insert into claims (sheet, checked, result, request) values (?, ?, ?, ?)"
-            claim = _insert(database, statement, sheet, _now(), json.dumps(result), json.dumps(asdict(request)))
-        return self.claim(claim)
-
-    def sheets(self) -> list[Sheet]:
+    def sheets(self, *, deleted: bool = False) -> list[Sheet]:
         """Newest first."""
         with transaction(self.path) as database:
-            rows = database.execute(
-                "select sheets.id, name, reading is not null, count(*), count(checked), count(reviewed) "
-                "from sheets join claims on sheet = sheets.id group by sheets.id order by sheets.id desc"
-            )
-            return [Sheet(number, name, bool(uploaded), *counts) for number, name, uploaded, *counts in rows]
+            return _sheets(database, "deleted = ?", deleted)
 
     def sheet(self, number: int) -> Sheet:
-        if found := next((sheet for sheet in self.sheets() if sheet.id == number), None):
-            return found
+        with transaction(self.path) as database:
+            if 0 < number <= finding.LARGEST_ID and (found := _sheets(database, "not deleted and id = ?", number)):
+                return found[0]
         raise MissingError(f"There is no sheet {number}. The review page lists the sheets with their numbers.")
 
     def upload_of(self, sheet: Sheet) -> Upload:
         with transaction(self.path) as database:
-            for reading, file in database.execute("select reading, file from sheets where id = ?", [sheet.id]):
+            for reading, file in database.execute("select reading, file from files where sheet = ?", [sheet.id]):
                 return Upload(sheet.name, file, **json.loads(reading))
-        raise MissingError(f"{sheet.name} has been deleted. Reload the page.")
+        raise MissingError(f"{sheet.name} has been erased.")
 
-    def delete(self, sheet: Sheet) -> None:
+    def speech_of(self, sheet: int) -> Speech | None:
+        """None for a sheet that is no scanned document."""
+        with transaction(self.path) as database:
+            statement = "select reading from files join sheets on id = sheet where id = ? and kind = 'document'"
+            row = database.execute(statement, [sheet]).fetchone()
+        return row and Speech.restored(json.loads(row[0]))
+
+    def delete(self, sheet: Sheet, author: str) -> None:
+        """It leaves the page, the exports and the training data, until it is restored."""
         with transaction(self.path, write=True) as database:
-            database.execute("delete from sheets where id = ?", [sheet.id])
-        self.write_training_data()
+            steps.mark_sheet(database, sheet.id, "delete", author)
+
+    def restore(self, sheet: int, author: str) -> None:
+        with transaction(self.path, write=True) as database:
+            if _is_deleted(database, sheet):
+                steps.mark_sheet(database, sheet, "restore", author)
+
+    def erase(self, sheet: int) -> None:
+        """For good."""
+        with transaction(self.path, write=True) as database:
+            if not _is_deleted(database, sheet):
+                raise InputError(f"Sheet {sheet} is in use. Only a deleted sheet can be erased.")
+            database.execute("delete from sheets where id = ?", [sheet])
 
     def unchecked(self, count: int) -> dict[int, Request]:
-        """The oldest few, by id."""
+        """The first few of the sheet that has the fewest left, so that a speech does not wait behind a long sheet."""
+        shortest = f"select sheet from claims where checked is null and {LIVE} group by sheet order by count(*) limit 1"
         with transaction(self.path) as database:
-            rows = database.execute("select id, request from claims where checked is null order by id limit ?", [count])
-            return {claim: _request(request) for claim, request in rows}
-
-    def record(self, claim: int, request: Request, result: Result) -> None:
-        """`request` holds the documents that were read. The first result stands, since a person may have seen it."""
-        with transaction(self.path, write=True) as database:
-            database.execute(
-                "update claims set checked = ?, result = ?, request = ? where id = ? and checked is null",
-                [_now(), json.dumps(result), json.dumps(asdict(request)), claim],
+            rows = database.execute(
+                "select claims.id, asked from claims join checks on checks.id = latest "
+                f"where checked is null and sheet = ({shortest}) order by claims.id limit ?",
+                [count],
             )
+            return {claim: stored_request(asked) for claim, asked in rows}
+
+    def sheet_of(self, claim: int) -> int:
+        """0 if the claim has been erased."""
+        with transaction(self.path) as database:
+            return database.execute("select coalesce(max(sheet), 0) from claims where id = ?", [claim]).fetchone()[0]
+
+    def record(self, claim: int, read: Request, result: Result) -> None:
+        """`read` holds the documents that were read. The first result stands, since a person may have seen it."""
+        with transaction(self.path, write=True) as database:
+            if row := database.execute(
+                "select latest from claims where id = ? and checked is null", [claim]
+            ).fetchone():
+                _record(database, claim, row[0], read, result)
+
+    def add_check(self, before: Checked, added: list[Document], read: Request, result: Result, author: str) -> int:
+        """Keep a further check of the claim, made with more evidence or none. Returns the step."""
+        with transaction(self.path, write=True) as database:
+            if load(database, before.id).work.check != before.work.check:
+                raise steps.ConflictError("A colleague has checked this claim again meanwhile. Look, then try again.")
+            return _add_check(database, before, added, read, result, author)
 
     def claim(self, number: int) -> Checked:
         with transaction(self.path) as database:
-            if row := database.execute(f"{_CHECKED} and id = ?", [number]).fetchone():
-                return _checked(*row)
-        raise MissingError(f"There is no checked claim {number}. Its sheet may have been deleted: reload the page.")
+            return load(database, number)
 
-    def claims(self, sheet: int | None = None, *, after: int = 0) -> Iterator[Checked]:
-        """The checked ones, in order. They are read a few at a time, so that a slow reader holds up no review."""
-        where, values = ("", []) if sheet is None else ("and sheet = ?", [sheet])
-        while True:
+    def with_history(self, number: int) -> tuple[Checked, list[Step]]:
+        with transaction(self.path) as database:
+            return load(database, number), steps.history(database, number)
+
+    def claims(self, sheet: int | None = None) -> Iterator[Checked]:
+        """The checked ones, in order."""
+        return self._loaded("1 order by id") if sheet is None else self._loaded(f"sheet = {sheet:d} order by id")
+
+    def reviews(self) -> Iterator[Checked]:
+        """The rated claims as their reviewers saw them, the last rated last."""
+        return self._loaded("rating is not null order by reviewed, id", as_rated=True)
+
+    def ever_rated(self, sheet: int) -> set[int]:
+        with transaction(self.path) as database:
+            statement = "select claim from steps join claims on claims.id = claim where claims.sheet = ? and field = ?"
+            return {claim for (claim,) in database.execute(statement, [sheet, "review"])}
+
+    def change(self, wanted: steps.Change) -> int:
+        """Returns the step. Raises ConflictError if the value is no longer the one that its author saw."""
+        with transaction(self.path, write=True) as database:
+            return steps.change(database, wanted)
+
+    def undo(self, step: int, author: str) -> int:
+        """Returns the claim."""
+        with transaction(self.path, write=True) as database:
+            return steps.undo(database, step, author)
+
+    def listing(self, sheet: int, wanted: Filter, page: int = 0, around: int = 0) -> Listing:
+        with transaction(self.path) as database:
+            return finding.listing(database, sheet, wanted, page, around)
+
+    def entries(self, sheet: int) -> list[Entry]:
+        with transaction(self.path) as database:
+            return finding.entries(database, sheet)
+
+    def beside(self, sheet: int, wanted: Filter, claim: int, taken: Collection[int], *, back: bool) -> int | None:
+        with transaction(self.path) as database:
+            return finding.beside(database, sheet, wanted, claim, taken, back=back)
+
+    def next_to_do(self, sheet: int, wanted: Filter, after: int, taken: Collection[int]) -> int | None:
+        with transaction(self.path) as database:
+            return finding.next_to_do(database, sheet, wanted, after, taken)
+
+    def _add(
+        self, name: str, kind: SheetKind, reading: object, file: bytes | None, rows: Sequence[Row], author: str | None
+    ) -> int:
+        with transaction(self.path, write=True) as database:
+            sheet = _new_sheet(database, name, kind, author)
+            insert(database, "files", sheet=sheet, reading=json.dumps(reading), file=file)
+            for place, row in enumerate(rows, 1):
+                add_row(database, sheet, place, row, author)
+        return sheet
+
+    def _loaded(self, which: str, *, as_rated: bool = False) -> Iterator[Checked]:
+        """A few at a time, so that a slow reader holds up no review. A sheet may be deleted in between."""
+        with transaction(self.path) as database:
+            statement = f"select id from claims where checked is not null and {LIVE} and {which}"
+            numbers = [number for (number,) in database.execute(statement)]
+        for start in range(0, len(numbers), _ROWS_AT_ONCE):
+            some = []
             with transaction(self.path) as database:
-                statement = f"{_CHECKED} {where} and id > ? order by id limit {_ROWS_AT_ONCE}"
-                rows = database.execute(statement, [*values, after]).fetchall()
-            if not rows:
-                return
-            yield from (_checked(*row) for row in rows)
-            after = rows[-1][0]
-
-    def review(self, number: int, rating: str | None) -> Checked:
-        """Store a person's answer, or with None take it back."""
-        if rating is not None and rating not in ANSWERS:
-            raise InputError(f'The rating "{rating}" is not one of {", ".join(ANSWERS)}.')
-        if self.claim(number).result["error"]:
-            raise InputError("This row could not be checked, so it cannot be rated. Correct it and upload it again.")
-        with transaction(self.path, write=True) as database:
-            database.execute(
-                "update claims set rating = ?, reviewed = ? where id = ?", [rating, rating and _now(), number]
-            )
-        self.write_training_data()
-        return self.claim(number)
-
-    def write_training_data(self) -> None:
-        if not self.path.exists():
-            set_aside(self._training_file, self.path.parent)
-            return
-        # As a write, so that of two reviews at once the older list cannot replace the newer.
-        with transaction(self.path, write=True) as database:
-            order = database.execute("select id from claims where reviewed is not null order by reviewed, id")
-            rows = (database.execute(f"{_CHECKED} and id = ?", key).fetchone() for key in order.fetchall())
-            write_training_file(self._training_file, (_checked(*row) for row in rows))
+                for number in numbers[start : start + _ROWS_AT_ONCE]:
+                    with suppress(MissingError):
+                        some.append(load(database, number, as_rated=as_rated))
+            yield from some
 
 
-def _insert(database: sqlite3.Connection, statement: str, *values: object) -> int:
-    number = database.execute(statement, values).lastrowid
-    assert number is not None
-    return number
+def _new_sheet(database: sqlite3.Connection, name: str, kind: SheetKind, author: str | None) -> int:
+    sheet = insert(database, "sheets", name=name, kind=kind)
+    steps.mark_sheet(database, sheet, "add", author)
+    return sheet
 
 
-def _request(stored: str) -> Request:
-    fields = json.loads(stored)
-    return Request(**fields | {"documents": [Document(**document) for document in fields["documents"]]})
+def _single_sheet(database: sqlite3.Connection, author: str | None) -> int:
+    (found,) = database.execute("select max(id) from sheets where kind = 'single' and not deleted").fetchone()
+    return found or _new_sheet(database, SINGLE_CLAIMS, "single", author)
 
 
-def _checked(number: int, sheet: int, time: str, reviewed: str, rating: str, result: str, request: str) -> Checked:
-    review = Review(rating, reviewed) if reviewed else None
-    return Checked(number, sheet, _request(request).documents, completed(json.loads(result)), time, review)
+def _sheets(database: sqlite3.Connection, which: str, value: object) -> list[Sheet]:
+    counted = "select count(*), count(checked), count(rating), coalesce(max(revision), 0) from claims where sheet = ?"
+    rows = database.execute(f"select id, name, kind from sheets where {which} order by id desc", [value]).fetchall()
+    counts = (
+        (*row, *database.execute(counted, row[:1]).fetchone(), steps.last_of_sheet(database, row[0])) for row in rows
+    )
+    return [Sheet(*each) for each in counts]
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def _is_deleted(database: sqlite3.Connection, sheet: int) -> bool:
+    if row := database.execute("select deleted from sheets where id = ?", [sheet]).fetchone():
+        return bool(row[0])
+    raise MissingError(f"There is no sheet {sheet}. It may have been erased.")
+
+
+def _record(database: sqlite3.Connection, claim: int, check: int, read: Request, result: Result) -> None:
+    """A claim's own review is no earlier fact-check of it."""
+    (label,) = database.execute("select label from claims where id = ?", [claim]).fetchone()
+    earlier = [each for each in result.get("earlier", []) if each["id"] != fact_check_id(claim)]
+    record_result(database, check, read.documents, {**result, "id": label, "earlier": earlier})
+    save_work(database, claim, work_of(database, claim))
+
+
+def _add_check(
+    database: sqlite3.Connection,
+    before: Checked,
+    added: list[Document],
+    read: Request,
+    result: Result,
+    author: str | None,
+) -> int:
+    asked = replace(before.asked, documents=[*before.asked.documents, *added])
+    check = add_check(database, before.id, asked, len(before.added) + len(added))
+    _record(database, before.id, check, read, result)
+    return steps.take_step(database, before.id, "check", check, kind="change", author=author)

@@ -2,38 +2,77 @@
 
 import json
 import shutil
+import time
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from threading import Lock
 
 from claimline.labels import UNVERIFIED
+from claimline.serving.reviews.fact_checks import Reviews
 from claimline.serving.reviews.records import Checked
+from claimline.serving.reviews.store import Store
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.digests import digest, file_digest
 
 TRAINING_FILE = Path("data/incoming/reviews.jsonl")
 
+_REST_FOR_EACH_SECOND = 20
 
-def write_training_file(path: Path, claims: Iterable[Checked]) -> None:
+
+class TrainingFile:
+    """It is written apart from the reviews, so that saving one takes no longer however many there are."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._path, self._lock = store, store.workspace / TRAINING_FILE, Lock()
+        self._stamp: str | None = None
+        self._rests_until = 0.0
+
+    def write(self) -> None:
+        with self._lock:
+            if not self._store.path.exists():
+                _set_aside(self._path, self._store.path.parent)
+                return
+            started, stamp = time.monotonic(), Reviews(self._store.path).stamp()
+            if lines := _lines(self._store.reviews()):
+                write_if_changed(self._path, "".join(lines))
+            else:
+                self._path.unlink(missing_ok=True)
+            self._stamp, ended = stamp, time.monotonic()
+            self._rests_until = ended + _REST_FOR_EACH_SECOND * (ended - started)
+
+    def catch_up(self) -> None:
+        """Only after a change, so that a file which `restore` has set aside stays away until then."""
+        if Reviews(self._store.path).stamp() != self._stamp:
+            self.write()
+
+    def follow(self) -> bool:
+        """For `repeating`. A long file is written less often, so that it takes little of the server's time."""
+        if time.monotonic() >= self._rests_until:
+            self.catch_up()
+        return False
+
+
+def _lines(claims: Iterable[Checked]) -> list[str]:
     """`claims` come in the order of their reviews. For one claim on the same evidence, the last counts."""
     lines: dict[str, str] = {}
     for checked in claims:
         claim, review = checked.result["claim"], checked.review
         evidence = [document.text for document in checked.documents]
-        if review is None or not evidence:
+        if review is None or not evidence or checked.result["error"]:
             continue
         key = f"review-{digest(claim, evidence)[:16]}"
         lines.pop(key, None)
         if review.rating != UNVERIFIED:
             row = {"id": key, "claim": claim, "evidence": evidence, "rating": review.rating, "date": review.date}
+            # A correction may rest on evidence that was added after the rating.
+            if checked.approved_correction and review.check == checked.work.check:
+                row["correction"] = checked.approved_correction
             lines[key] = json.dumps(row) + "\n"
-    if lines:
-        write_if_changed(path, "".join(lines.values()))
-    else:
-        path.unlink(missing_ok=True)
+    return list(lines.values())
 
 
-def set_aside(path: Path, folder: Path) -> None:
+def _set_aside(path: Path, folder: Path) -> None:
     """A training file with no store behind it may be the only copy of its rows."""
     if path.is_file():
         folder.mkdir(exist_ok=True)

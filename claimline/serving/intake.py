@@ -1,0 +1,109 @@
+"""From what a reviewer types or uploads to documents and requests."""
+
+import base64
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from claimline.checking.scanning.own_text import OwnText
+from claimline.documents.content import Content
+from claimline.documents.places import BREAK, PlacedDocument, PlacedText
+from claimline.documents.reader import read_upload
+from claimline.errors import InputError
+from claimline.records import Document
+from claimline.serving.page_bodies import Given, PastedClaim, PastedSpeech
+from claimline.serving.reviews.origins import address_in, day_in
+from claimline.serving.reviews.records import Origin, Row
+from claimline.text.requests import single_request
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """What a further check does not read: the speech that holds the claim, and the passages beside the point."""
+
+    aside: Sequence[Document]
+    speech: OwnText | None = None
+
+    def left_out_of(self, documents: Iterable[Document]) -> list[Document]:
+        """A document is parted where a passage is taken out, so that its neighbours are not read as adjacent."""
+        kept = self.speech.left_out_of(documents) if self.speech else list(documents)
+        for passage in self.aside:
+            kept = [
+                part
+                for each in kept
+                for part in (_parted(each, passage.text) if each.source == passage.source else [each])
+            ]
+        return kept
+
+
+def pasted_row(body: PastedClaim) -> Row:
+    origin, documents = origin_in(body), documents_in(body.sources)
+    request = single_request(body.claim.strip(), None, origin.date)
+    if request.error:
+        raise InputError(request.error)
+    require_within_limits(documents)
+    return Row(replace(request, id="", documents=documents), origin)
+
+
+def origin_in(body: PastedClaim | PastedSpeech) -> Origin:
+    origin = Origin(body.speaker.strip() or None, day_in(body.date), address_in(body.url))
+    if body.date.strip() and not origin.date:
+        raise InputError(f'"{body.date}" is not a whole date. Write it as 2024-03-31.')
+    if body.url.strip() and not origin.url:
+        raise InputError("The address must begin with http:// or https://, and have no space.")
+    return origin
+
+
+def documents_in(sources: Sequence[Given], beside: Sequence[Document] = ()) -> list[Document]:
+    """Each source gets a name that no other has, nor one of those `beside` which it will be read."""
+    documents: list[Document] = []
+    for given in sources:
+        taken = {each.source.split(", page ")[0] for each in (*beside, *documents)}
+        name = next(each for each in _names(given.name.strip()) if each not in taken)
+        if given.file is not None:
+            documents += content_of(given).documents(name)
+        elif given.text.strip():
+            documents.append(Document(name, given.text))
+        elif given.name.strip():
+            raise InputError(f'The source "{given.name}" has no text. Paste its text, or remove it.')
+    return documents
+
+
+def require_within_limits(documents: Sequence[Document]) -> None:
+    single_request("It was said.", [each.text for each in documents])
+
+
+def content_of(given: Given) -> Content:
+    if given.file is None:
+        return read_upload(given.text.encode(), "pasted.txt")
+    try:
+        file = base64.b64decode(given.file, validate=True)
+    except ValueError:
+        raise InputError(f"{given.name} did not arrive whole. Choose the file again.") from None
+    return read_upload(file, given.name)
+
+
+def _names(given: str) -> Iterator[str]:
+    yield from filter(None, [given])
+    yield from (f"{given} ({number + 1})" if given else f"document {number}" for number in count(1))
+
+
+def _parted(document: Document, passage: str) -> Iterator[Document]:
+    start = 0
+    cuts = [match.span() for match in re.finditer(r"\s+".join(map(re.escape, passage.split())), document.text)]
+    for end, after in [*cuts, (len(document.text), 0)]:
+        if (part := document.text[start:end]).strip():
+            yield (
+                _with_places(document, start, part)
+                if isinstance(document, PlacedDocument)
+                else Document(document.source, part.strip())
+            )
+        start = after
+
+
+def _with_places(document: PlacedDocument, start: int, part: str) -> PlacedDocument:
+    lines = zip(part.split(BREAK), document.lines[document.text.count(BREAK, 0, start) :], strict=False)
+    return PlacedDocument(
+        document.source, (PlacedText(text.strip(), line.place) for text, line in lines if text.strip())
+    )
