@@ -98,7 +98,6 @@ class Contest:
         ours, theirs = (lineage_of(self.registry, each) for each in (version, champion))
         new, changes = ours.beyond(theirs), ours.changes_from(theirs)
         screenings = self.screen(champion, new) if new else []
-        bad = [each for each in screenings if each.is_bad]
 
         def decided(reason: str, comparisons: Sequence[Comparison], blamed: Sequence[Screening]) -> Decision:
             return Decision(
@@ -113,8 +112,8 @@ class Contest:
                 ],
             )
 
-        if unvouched := [each for each in bad if not self._is_released(new[each.file])]:
-            return decided("; ".join(map(str, unvouched)), [], unvouched)
+        if bad := [each for each in screenings if each.is_bad and not self._is_released(new[each.file])]:
+            return decided("; ".join(map(str, bad)), [], bad)
         comparisons = self._compare(version, champion)
         if not (failed := [each for each in comparisons if not each.holds]):
             telling = sum(each.can_fail for each in comparisons)
@@ -127,9 +126,11 @@ class Contest:
         if changes:
             listed = [*changes[:_NAMED], *[f"{len(changes) - _NAMED} more"] * (len(changes) > _NAMED)]
             return decided(f"{reason}, after a change in {', '.join(listed)}", comparisons, [])
-        if new and not bad:
+        if low := [each for each in screenings if each.is_low]:
+            reason += f", and {'; '.join(map(str, low))}"
+        elif new:
             reason += f", though no new file is shown to be the cause ({', '.join(new)})"
-        return decided(reason, comparisons, bad)
+        return decided(reason, comparisons, low)
 
     def _is_released(self, rows: Sequence[str]) -> bool:
         """Most of them, since the file may have grown since."""

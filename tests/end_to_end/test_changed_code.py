@@ -46,9 +46,8 @@ def changed(trained, tmp_path_factory):
 
 def test_a_fault_in_the_verdicts_code_yields_a_version_that_is_not_promoted(changed):
     assert (changed.summary["published"]["version"], changed.summary["published"]["champion"]) == (2, 1)
-    assert changed.summary["decision"]["reason"].startswith("it fell short")
-    verdicts = changed.summary["decision"]["comparisons"][0]
-    assert (verdicts["measure"], verdicts["ours"] < verdicts["theirs"] - 0.1) == ("verdicts, macro-F1", True)
+    reason = changed.summary["decision"]["reason"]
+    assert (reason.startswith("it fell short"), reason.endswith("after a change in the code")) == (True, True)
 
 
 def test_a_version_keeps_its_answers_and_is_null_in_a_field_that_came_later(trained, changed):

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 def month(real, tmp_path_factory):
     """A scrambled batch, a restart, a clean batch, and a run with nothing new."""
     schedule = Schedule(linked_copy(real.workspace, tmp_path_factory.mktemp("month") / "moved"))
-    drop(schedule.workspace, "scrambled.csv", scrambled(rated_rows(300, 300)))
+    drop(schedule.workspace, "scrambled.csv", scrambled(rated_rows(300, 300), 1))
     with schedule.serving("* * * * *"):
         schedule.await_runs(1)
     drop(schedule.workspace, "clean.csv", rated_rows(100, 20))

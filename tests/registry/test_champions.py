@@ -68,12 +68,11 @@ class Team:
             return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
 
         def screen(_, files):
-            """A file's name says whether its ratings are scrambled."""
+            """The first word of a file's name says how its ratings agree with the verdicts."""
+            values = {name: {"bad": 0, "low": 0.2}.get(name[:3], 0.6) for name in files}
             return [
-                Screening(
-                    file=name, agreement=Agreement(claims=90, value=0.6 * ("bad" not in name), error=0.1), least=0.4
-                )
-                for name in files
+                Screening(file=name, agreement=Agreement(claims=300, value=value, error=0.06), least=0.4)
+                for name, value in values.items()
             ]
 
         trial = (self.held_out, PromotionSettings(**settings), examine, Params().models.edit_judge, screen)
@@ -112,6 +111,14 @@ def test_a_worse_parameter_is_named_and_quarantines_nothing(team):
     decision = team.offer(60, beams=1, week={"a": "train"})
     assert (decision.promoted, held_by(decision)) == (False, {})
     assert decision.reason.endswith("after a change in edit.beams")
+
+
+def test_a_partly_wrong_or_hard_file_is_quarantined_only_for_a_loss_that_nothing_else_explains(team):
+    files = {"low": {"a": "train"}, "week": {"b": "train"}}
+    team.offer(0)
+    assert held_by(team.offer(60, beams=1, **files)) == {}
+    assert held_by(team.offer(60, **files)) == {"low.csv": ["a"]}
+    assert team.offer(0, **files).promoted
 
 
 def test_a_released_file_goes_back_only_if_nothing_else_explains_a_loss(team, cli):

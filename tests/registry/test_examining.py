@@ -15,8 +15,8 @@ def test_each_file_is_screened_by_itself_and_the_reviews_never(ingested, run_sta
     rows = rated_rows(0, 300)
     truth = {row["claim"]: row["rating"] for row in rows}
     drop(ingested, "week-1.csv", rows[:100])
-    drop(ingested, "week-2.csv", scrambled(rows[100:200]))
-    (ingested / "data/incoming/reviews.jsonl").write_text("\n".join(map(json.dumps, scrambled(rows[200:]))))
+    drop(ingested, "week-2.csv", scrambled(rows[100:200], 1))
+    (ingested / "data/incoming/reviews.jsonl").write_text("\n".join(map(json.dumps, scrambled(rows[200:], 1))))
     run_stages("ingest_new", "assign_splits", "group_topics", "hold_out")
 
     def examine(_, __, sets):

@@ -23,8 +23,8 @@ def rated_rows(start, count):
     ]
 
 
-def scrambled(rows):
-    ratings = random.Random(0).sample([row["rating"] for row in rows], len(rows))
+def scrambled(rows, seed=0):
+    ratings = random.Random(seed).sample([row["rating"] for row in rows], len(rows))
     return [row | {"rating": rating} for row, rating in zip(rows, ratings, strict=True)]
 
 

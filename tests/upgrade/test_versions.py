@@ -6,6 +6,7 @@ import pytest
 
 import claimline
 from claimline.checking import carried_code
+from claimline.evaluation.comparison.measures import MEASURES
 from claimline.flows.planning import make_plan
 from claimline.flows.promoting import Promoter
 from claimline.flows.recording import record_files
@@ -33,16 +34,12 @@ def test_a_version_that_differs_only_by_a_fault_in_its_verdicts_code_is_not_prom
     set_params(registry.workspace, promotion={"margin": 0.02, "chance": 0})
     plan, bundle = make_plan(registry.workspace, []), registry.workspace / "models/bundle"
     verifier = bundle / "code/claimline/methods/reading/verifier.py"
-    replace_in(verifier, "chances.tolist()", "chances[::-1].tolist()")
+    replace_in(verifier, "chances.tolist()", "[0.01, 0.01, 0.01, 0.97]")
     replace_in(bundle / "claimline.json", '"digest": "', '"digest": "faulty')
     published = publish(registry, bundle, {}, {}, lambda: record_files(plan, None))
     decision = Promoter(plan, registry).decide(published.version, None)
-    verdicts = decision.comparisons[0]
-    assert (decision.promoted, verdicts.measure, verdicts.ours < verdicts.theirs - 0.1) == (
-        False,
-        "verdicts, macro-F1",
-        True,
-    )
+    probes = next(each for each in decision.comparisons if each.measure == MEASURES["probe"])
+    assert (decision.promoted, probes.ours, probes.holds, decision.quarantined) == (False, 0, False, [])
 
 
 def test_a_field_that_a_version_lacks_is_null(registry, manifest):

@@ -36,17 +36,22 @@ class Screening(BaseModel):
     """What a sound file reaches. Both are None where there is nothing to tell by."""
 
     @property
-    def is_bad(self) -> bool:
-        if self.agreement is None or self.least is None or self.agreement.beats_chance:
+    def is_low(self) -> bool:
+        """Shown to be below a sound file's. The file may be wrong in part, or only hard."""
+        if self.agreement is None or self.least is None:
             return False
         return self.agreement.value + _ERRORS * self.agreement.error < self.least
 
+    @property
+    def is_bad(self) -> bool:
+        return self.is_low and self.agreement is not None and not self.agreement.beats_chance
+
     def __str__(self) -> str:
         assert self.agreement
+        how = "no better than chance" if self.is_bad else "far less than they should"
         return (
-            f"the ratings of {self.file} agree with the champion's verdicts no better than chance "
-            f"({self.agreement.value:.2f} on {self.agreement.claims:,} claims, "
-            f"where a sound file has {self.least:.2f} or more)"
+            f"the ratings of {self.file} agree with the champion's verdicts {how} ({self.agreement.value:.2f} on "
+            f"{self.agreement.claims:,} claims, where a sound file has {self.least:.2f} or more)"
         )
 
 

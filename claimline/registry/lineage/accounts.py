@@ -80,7 +80,9 @@ def _comparable(account: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 def _decision(decision: Decision) -> dict[str, Any]:
     tests = {
         "leads": [lead.model_dump() | {"holds": lead.holds} for lead in decision.leads],
-        "screenings": [each.model_dump() | {"is_bad": each.is_bad} for each in decision.screenings],
+        "screenings": [
+            each.model_dump() | {"is_low": each.is_low, "is_bad": each.is_bad} for each in decision.screenings
+        ],
     }
     return {name: made for name, made in tests.items() if made} | {
         "promoted": decision.promoted,

@@ -79,8 +79,9 @@ def _lead(lead: Mapping[str, Any]) -> str:
 def _screening(screening: Mapping[str, Any]) -> str:
     if (found := screening["agreement"]) is None:
         return f"{'too few':7}  {screening['file']}"
+    outcome = "BAD" if screening["is_bad"] else "low" if screening["is_low"] else "passes"
     return (
-        f"{'BAD' if screening['is_bad'] else 'passes':7}  agreement {found['value']:.2f}, standard error "
+        f"{outcome:7}  agreement {found['value']:.2f}, standard error "
         f"{found['error']:.2f}, against {screening['least']:.2f}  {screening['file']} ({found['claims']:,})"
     )
 
