@@ -365,5 +365,5 @@ stages:
       - reports/metrics.json
       - models/nli
     params: [profile, sources, retrieve, argue, llm, train_checker, passages, shorten, second_reader, train_tagger, edit,
-             models.encoder, models.reader, models.second_reader, models.nli, models.llm, models.checker]
+             models.encoder, models.reader, models.second_reader, models.nli, models.llm, models.checker, runtime.device]
     outs: [models/bundle, reports/gates/bundle.json]

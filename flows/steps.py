@@ -133,8 +133,9 @@ class Run:
         assert self.publication is not None
         reports = self.workspace / "reports"
         parents = {step.node.name: step.node.parents for step in self.plan.steps}
-        versions = [version for version in list_versions(self.registry) if version["name"] == CHAIN]
-        made_by = lineage_of(self.registry, find_version(self.registry, self.publication.version)).prefect_run
+        with self.registry.explained():
+            versions = [version for version in list_versions(self.registry) if version["name"] == CHAIN]
+            made_by = lineage_of(self.registry, find_version(self.registry, self.publication.version)).prefect_run
         page = render_report(reports, self.publication.model, self.departures(), parents, versions, made_by)
         write_if_changed(reports / "index.html", page)
         return True

@@ -59,7 +59,7 @@ def run(stage: Stage) -> None:
     bases = {name: stage.value(f"models.{role}") for name, role in (roles | {"nli": "nli"}).items()}
     write_cards(folder, metrics, ingredients_of(stage, bases))
 
-    chain = Chain(folder / f"{CHAIN}.json", "unregistered")
+    chain = Chain(folder / f"{CHAIN}.json", "unregistered", stage.value("runtime.device"))
     results = pd.DataFrame(chain.predict([EXAMPLE]))
     stage.gate(
         "the bundle's spotter",
