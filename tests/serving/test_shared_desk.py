@@ -116,7 +116,7 @@ def test_a_downloaded_sheet_that_is_uploaded_again_keeps_its_reviews(ana, visit)
 
 
 def test_a_double_click_or_a_double_press_is_one_rating(server, ana):
-    ana.page.locator("#answers [value=false]").dblclick(delay=80)
+    ana.button("False").dblclick(delay=80)
     ana.is_at(MILL)
     # The second press comes at the worst moment, just as the next claim is drawn.
     press = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '1', bubbles: true}))"

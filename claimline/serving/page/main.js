@@ -18,9 +18,13 @@ import { call } from "./server.js";
 import { hasUnsaved } from "./steps.js";
 import { inTurn } from "./turns.js";
 
-const [PAUSE, PAUSE_WHILE_HIDDEN] = [2_000, 30_000];
-
 let waiting = null;
+
+/** In milliseconds. It is shortest while the reviewer waits for a first claim to be checked. */
+function pause({ sheet, claim }) {
+  if (document.hidden) return 30_000;
+  return sheet && !claim && sheet.checked < sheet.claims ? 500 : 2_000;
+}
 
 async function follow() {
   await inTurn(async () => {
@@ -31,7 +35,7 @@ async function follow() {
     if (isFirst && desk.server && !desk.reviewer) askForName().then(draw);
   });
   clearTimeout(waiting);
-  waiting = setTimeout(follow, document.hidden ? PAUSE_WHILE_HIDDEN : PAUSE);
+  waiting = setTimeout(follow, pause(desk));
 }
 
 function signOut() {

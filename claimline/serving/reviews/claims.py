@@ -81,7 +81,7 @@ def save_work(database: sqlite3.Connection, claim: int, work: Work) -> None:
         "checked": checked,
         "verdict": ERROR if result.get("error") else review.verdict if review else result.get("verdict"),
         "flagged": bool(result.get("needs_review") and not result["error"]),
-        "proposes": correction_status(result.get("correction"), work.correction) == "automatic",
+        "correction": correction_status(result.get("correction"), work.correction),
         "rating": review and review.rating,
         "reviewer": review and review.reviewer,
         "reviewed": review and review.time,

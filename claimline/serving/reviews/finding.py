@@ -16,7 +16,7 @@ _UNRATED = f"verdict != '{ERROR}' and (rating is null or revision > :since)"
 _STATES: dict[State, str] = {
     "waiting": f"flagged and {_UNRATED}",
     "unrated": _UNRATED,
-    "corrections": "(proposes or (revision > :since and json_extract(work, '$.correction') is not null))",
+    "corrections": "(correction = 'automatic' or (correction is not null and revision > :since))",
     "reviewed": "rating is not null",
     "errors": f"verdict = '{ERROR}'",
     "all": "1",

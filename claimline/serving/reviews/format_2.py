@@ -30,7 +30,7 @@ create table claims (
     checked text,
     verdict text,
     flagged integer,
-    proposes integer,
+    correction text,
     rating text,
     reviewer text,
     reviewed text,
@@ -63,7 +63,7 @@ create table steps (
     after text
 );
 create index claims_by_sheet on claims (
-    sheet, id, checked, verdict, flagged, proposes, rating, reviewer, reviewed, revision
+    sheet, id, checked, verdict, flagged, correction, rating, reviewer, reviewed, revision
 );
 create index claims_by_fingerprint on claims (fingerprint);
 create index unchecked_claims on claims (sheet, id, checked) where checked is null;
