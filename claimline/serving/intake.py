@@ -76,6 +76,8 @@ def require_within_limits(documents: Sequence[Document]) -> None:
 
 def content_of(given: Given) -> Content:
     if given.file is None:
+        if not given.text.strip():
+            raise InputError("Paste the speech or article, or choose its file.")
         return read_upload(given.text.encode(), "pasted.txt")
     try:
         file = base64.b64decode(given.file, validate=True)

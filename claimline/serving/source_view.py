@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
@@ -59,24 +58,23 @@ class _Text:
 
 def source_view(checked: Checked, library: Library, source: str, passage: int | None, reach: int) -> dict[str, Any]:
     """`passage` counts in `cited_in`. The file is shown whole if the server has it, and it still says the same."""
-    read = [each for each in checked.documents if each.source == source]
-    given = [each for each in checked.asked.documents if each.source == source]
-    cited = dict(enumerate(cited_in(checked.result)))
-    cited = {at: each for at, each in cited.items() if each["source"] == source}
-    if not read and not given:
+    cited = {at: each for at, each in enumerate(cited_in(checked.result)) if each["source"] == source}
+    given, read = (
+        [each for each in some if each.source == source] for some in (checked.asked.documents, checked.documents)
+    )
+    if not given and not read:
         raise MissingError(f"{source} is not among this claim's sources.")
-    text, is_whole = _Text(given or read), bool(given)
-    if not given and (document := library.whole(source)):
-        whole = _Text([document])
-        if all(map(whole.span_of, cited.values())):
-            text, is_whole = whole, True
+    # A typed source may have the name of one of the server's files.
+    needed = [each for at, each in cited.items() if at == passage or not given]
+    whole = next((text for text in _wholes(given, read, library) if all(map(text.span_of, needed))), None)
+    text = whole or _Text(read)
     spans = {at: span for at, each in cited.items() if (span := text.span_of(each))}
-    chosen = spans.get(passage) if passage is not None else min(spans.values(), default=None)
-    centre = chosen or _start_of(read, text)
+    chosen = min((span for at, span in spans.items() if passage in (at, None)), default=None)
+    centre = chosen or (_Span(0, 0, "") if given else _end_of(read[0], text))
     start, end = _word_start(text.text, centre.start - reach), _word_start(text.text, centre.end + reach)
     blocks = [each for each in text.blocks if each.start < end and start < each.end]
     return {
-        "is_whole": is_whole,
+        "is_whole": whole is not None,
         "more_before": start > 0,
         "more_after": end < len(text.text),
         "blocks": [
@@ -98,12 +96,17 @@ def _places(document: Document) -> Iterator[tuple[str, str]]:
         yield place, "\n".join(line.text for line in lines)
 
 
-def _start_of(read: Sequence[Document], text: _Text) -> _Span:
-    """Of a source that is not cited: where the model read. An excerpt opens with the title, so its end is sought."""
-    with suppress(ValueError, IndexError):
-        at = text.text.index(read[0].text.split(BREAK)[-1]) if len(read[0].text) + REACH < len(text.text) else 0
-        return _Span(at, at, "")
-    return _Span(0, 0, "")
+def _wholes(given: Sequence[Document], read: Sequence[Document], library: Library) -> Iterator[_Text]:
+    if given:
+        yield _Text(given)
+    if read and (document := library.whole(read[0].source)):
+        yield _Text([document])
+
+
+def _end_of(excerpt: Document, text: _Text) -> _Span:
+    """Where the model read a source that it does not cite. Not the excerpt's start, which is the title."""
+    at = max(0, text.text.find(excerpt.text.split(BREAK)[-1]))
+    return _Span(at, at, "")
 
 
 def _word_start(text: str, near: int) -> int:

@@ -10,7 +10,7 @@ from fastapi import Request
 
 from claimline.errors import InputError
 from claimline.serving.access import bearer_token
-from claimline.serving.reviews.tokens import Tokens, reviewer_name
+from claimline.serving.reviews.tokens import LONGEST_NAME, Tokens, reviewer_name
 
 HELD_SECONDS = 150
 """A page says every few seconds that it is still there, and one in a hidden tab about once a minute."""
@@ -30,7 +30,7 @@ class Visitor:
             raise InputError("Every change is kept with its author. Give your name at the top of the page.")
         if self.is_taken:
             raise InputError(f"{self.name} has a token of their own. Use that, or give another name.")
-        return self.name
+        return reviewer_name(self.name)
 
 
 class Visitors:
@@ -40,10 +40,10 @@ class Visitors:
         self._tokens = tokens
 
     def __call__(self, request: Request) -> Visitor:
-        tab, typed = request.headers.get("claimline-tab", "")[:64], request.headers.get("claimline-reviewer")
+        tab, typed = request.headers.get("claimline-tab", "")[:64], request.headers.get("claimline-reviewer", "")
         if holder := self._tokens.holder_of(bearer_token(request.headers)):
             return Visitor(tab, holder, has_token=True)
-        name = reviewer_name(unquote(typed)) if typed else None
+        name = " ".join(unquote(typed).split())[:LONGEST_NAME] or None
         is_taken = name is not None and name.casefold() in map(str.casefold, self._tokens.made())
         return Visitor(tab, name, has_token=False, is_taken=is_taken)
 

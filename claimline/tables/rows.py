@@ -65,6 +65,8 @@ class Source:
 
     def lacks(self, found: Iterable[str]) -> InputError:
         """The error for a table in which a needed column is not among those `found`."""
+        if not self.needed:
+            return self.holds_no_rows()
         names = [name.strip() for name in found if name.strip()]
         present = set(map(column_name, names))
         ours = next(

@@ -187,6 +187,13 @@ def test_a_preview_finds_the_worksheet_that_has_claims():
     assert (found.worksheets, found.worksheet, found.columns["claim"]) == (["Sheet", "May"], "May", "Statement")
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet", ".pdf"])
+def test_a_preview_refuses_what_is_no_table_of_claims(suffix):
+    openpyxl.Workbook().save(empty := io.BytesIO())
+    for file in (b"", b" \n", b"claim\n", b'"a\n', b"[]", b"[1]", b"{}", b"\xff\xfe\x00", b",,\n,,", empty.getvalue()):
+        assert preview(Upload(f"a{suffix}", file), finds_evidence=True).refusals, file
+
+
 def test_a_date_is_never_guessed():
     days = ["2024-03-04", "4 March 2024", "March 4, 2024 10:00", "45355", date(2024, 3, 4)]
     assert set(map(day_in, days)) == {"2024-03-04"}
