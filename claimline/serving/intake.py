@@ -1,7 +1,6 @@
 """From what a reviewer types or uploads to documents and requests."""
 
 import base64
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -15,6 +14,7 @@ from claimline.records import Document
 from claimline.serving.page_bodies import Given, PastedClaim, PastedSpeech
 from claimline.serving.reviews.origins import address_in, day_in
 from claimline.serving.reviews.records import Origin, Row
+from claimline.serving.source_view import whatever_spacing
 from claimline.text.requests import single_request
 
 
@@ -29,11 +29,7 @@ class LeftOut:
         """A document is parted where a passage is taken out, so that its neighbours are not read as adjacent."""
         kept = self.speech.left_out_of(documents) if self.speech else list(documents)
         for passage in self.aside:
-            kept = [
-                part
-                for each in kept
-                for part in (_parted(each, passage.text) if each.source == passage.source else [each])
-            ]
+            kept = [part for each in kept for part in _parted(each, passage)]
         return kept
 
 
@@ -91,21 +87,17 @@ def _names(given: str) -> Iterator[str]:
     yield from (f"{given} ({number + 1})" if given else f"document {number}" for number in count(1))
 
 
-def _parted(document: Document, passage: str) -> Iterator[Document]:
-    start = 0
-    cuts = [match.span() for match in re.finditer(r"\s+".join(map(re.escape, passage.split())), document.text)]
-    for end, after in [*cuts, (len(document.text), 0)]:
-        if (part := document.text[start:end]).strip():
-            yield (
-                _with_places(document, start, part)
-                if isinstance(document, PlacedDocument)
-                else Document(document.source, part.strip())
-            )
-        start = after
+def _parted(document: Document, passage: Document) -> list[Document]:
+    if document.source != passage.source:
+        return [document]
+    cuts = [edge for match in whatever_spacing(passage.text).finditer(document.text) for edge in match.span()]
+    stretches = zip([0, *cuts[1::2]], [*cuts[::2], len(document.text)], strict=True)
+    return [_stretch(document, start, end) for start, end in stretches if document.text[start:end].strip()]
 
 
-def _with_places(document: PlacedDocument, start: int, part: str) -> PlacedDocument:
-    lines = zip(part.split(BREAK), document.lines[document.text.count(BREAK, 0, start) :], strict=False)
-    return PlacedDocument(
-        document.source, (PlacedText(text.strip(), line.place) for text, line in lines if text.strip())
-    )
+def _stretch(document: Document, start: int, end: int) -> Document:
+    if not isinstance(document, PlacedDocument):
+        return Document(document.source, document.text[start:end].strip())
+    texts, first = document.text[start:end].split(BREAK), document.text.count(BREAK, 0, start)
+    lines = (PlacedText(text.strip(), line.place) for text, line in zip(texts, document.lines[first:], strict=False))
+    return PlacedDocument(document.source, (line for line in lines if line.text))

@@ -64,17 +64,13 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
     async def check_again(
         claim: Id, body: MoreEvidence, client: Request, visitor: Annotated[Visitor, visiting]
     ) -> Response:
-        return offer(
-            await while_connected(
-                client, queue.submit_long(partial(_check_again, queue, store, claim, body, visitor.author))
-            )
-        )
+        work = queue.submit_long(partial(_check_again, queue, store, claim, body, visitor.author))
+        return offer(await while_connected(client, work))
 
     @routes.post("/speeches")
     async def scan(body: PastedSpeech, client: Request, visitor: Annotated[Visitor, visiting]) -> Response:
-        return offer(
-            await while_connected(client, queue.submit_long(partial(_scan, queue, store, body, visitor.author)))
-        )
+        work = queue.submit_long(partial(_scan, queue, store, body, visitor.author))
+        return offer(await while_connected(client, work))
 
     @routes.post("/previews")
     async def look(client: Request, form: Annotated[TableForm, Query()]) -> Response:

@@ -20,10 +20,9 @@ class Library:
     def whole(self, source: str) -> PlacedDocument | None:
         for path, content in self.files.items():
             for name in (path.name, str(path)):
-                if source.startswith(name) and (
-                    found := [each for each in content.documents(name) if each.source == source]
-                ):
-                    return found[0]
+                for document in content.documents(name) if source.startswith(name) else ():
+                    if document.source == source:
+                        return document
         if self.corpus is None:
             return None
         index = FolderIndex(self.corpus)

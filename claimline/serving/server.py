@@ -12,10 +12,13 @@ _MAX_CONNECTIONS = 256
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         cause = str(getattr(error, "strerror", error)).split(" (")[0]
         raise InputError(f"Cannot listen on {host}, port {port}: {cause}. Name another --port or --host.") from None
+    # Connections inherit it. Without it, each answer's body waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:

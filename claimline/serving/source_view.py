@@ -46,7 +46,7 @@ class _Text:
 
     def span_of(self, cited: Evidence) -> _Span | None:
         """The same words may stand in several places, each about something else."""
-        pattern = re.compile(r"\s+".join(map(re.escape, cited["text"].split())))
+        pattern = whatever_spacing(cited["text"])
         found, place = list(islice(pattern.finditer(self.text), 1_000)), cited.get("place") or ""
         there = [each for each in self.blocks if each.place == place and place] if len(found) > 1 else []
         placed = [match for match in found if any(each.start <= match.start() < each.end for each in there)]
@@ -59,9 +59,8 @@ class _Text:
 def source_view(checked: Checked, library: Library, source: str, passage: int | None, reach: int) -> dict[str, Any]:
     """`passage` counts in `cited_in`. The file is shown whole if the server has it, and it still says the same."""
     cited = {at: each for at, each in enumerate(cited_in(checked.result)) if each["source"] == source}
-    given, read = (
-        [each for each in some if each.source == source] for some in (checked.asked.documents, checked.documents)
-    )
+    given = [each for each in checked.asked.documents if each.source == source]
+    read = [each for each in checked.documents if each.source == source]
     if not given and not read:
         raise MissingError(f"{source} is not among this claim's sources.")
     # A typed source may have the name of one of the server's files.
@@ -86,6 +85,10 @@ def source_view(checked: Checked, library: Library, source: str, passage: int | 
             for block in blocks
         ],
     }
+
+
+def whatever_spacing(text: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, text.split())))
 
 
 def _places(document: Document) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from running import chromium
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium(seconds=12) as launched:
+    with chromium(seconds=30) as launched:
         yield launched
 
 

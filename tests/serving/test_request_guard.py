@@ -8,6 +8,7 @@ from claimline.errors import InputError
 from claimline.serving.access import token_for
 from claimline.serving.guard import Guard
 from claimline.serving.reviews.tokens import Tokens
+from claimline.serving.server import listen
 
 TOKEN = "a-token-for-this-test"
 
@@ -95,3 +96,12 @@ def test_a_reviewers_token_counts_until_it_is_revoked_and_the_server_then_stays_
     assert answers(ben) == [503]
     (tmp_path / "reviews/tokens.json").unlink()
     assert answers("", shared=unknown) == [401]
+
+
+def test_a_connection_sends_each_part_of_an_answer_at_once():
+    with (
+        listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as end,
+    ):
+        assert end.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -51,7 +51,9 @@ export class CheckForm {
       this.change(() => this.draft.sources.splice(at, 1));
       $(".add-text", this.dialog).focus();
     };
-    $(".sources", this.dialog).replaceChildren(...this.draft.sources.map((each, at) => givenView(each, `source ${at + 1}`, remove(at))));
+    $(".sources", this.dialog).replaceChildren(
+      ...this.draft.sources.map((each, at) => givenView(each, `source ${at + 1}`, remove(at))),
+    );
   }
 
   chooseFiles(trigger, input, take) {
@@ -93,7 +95,10 @@ export class CheckForm {
   }
 
   #showState(failure) {
-    Object.assign($(".primary", this.dialog), { disabled: Boolean(this.#sending), textContent: this.#sending ? "Checking…" : this.label });
+    Object.assign($(".primary", this.dialog), {
+      disabled: Boolean(this.#sending),
+      textContent: this.#sending ? "Checking…" : this.label,
+    });
     $(".failure", this.dialog).textContent = failure;
   }
 }
@@ -101,9 +106,15 @@ export class CheckForm {
 /** A typed text with its name, or a chosen file. Typing changes `given` in place. */
 export function givenView(given, what, remove) {
   const field = (tag, key, properties) =>
-    Object.assign(element(tag), { value: given[key], dir: "auto", oninput: ({ target }) => (given[key] = target.value), ...properties });
+    Object.assign(element(tag), {
+      value: given[key],
+      dir: "auto",
+      oninput: ({ target }) => (given[key] = target.value),
+      ...properties,
+    });
   const removal = remove && Object.assign(button("plain", "Remove", remove), { ariaLabel: `Remove ${what}` });
-  if (!("text" in given)) return element("div", "given", element("p", "file", given.name, !given.file && " (choose it again)"), removal);
+  if (!("text" in given))
+    return element("div", "given", element("p", "file", given.name, !given.file && " (choose it again)"), removal);
   return element(
     "div",
     "given",

@@ -42,7 +42,11 @@ const scan = new SpeechForm($("#scan-dialog"), {
   blank: () => ({ speech: typedText(), ...NO_ORIGIN, sources: [] }),
   onKept,
 });
-const again = new CheckForm($("#again-dialog"), { label: "Check again", blank: () => ({ sources: [typedText()] }), onKept });
+const again = new CheckForm($("#again-dialog"), {
+  label: "Check again",
+  blank: () => ({ sources: [typedText()] }),
+  onKept,
+});
 
 export const checkAgain = () => again.open(`page/claims/${desk.claim.id}/checks`);
 

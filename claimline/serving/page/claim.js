@@ -26,13 +26,20 @@ function standingView({ result, work: { review, check } }, colleague) {
   );
   return [
     element("div", "answers", review && reviewView(review), model),
-    review && review.check !== check && notice("It was rated on another check than this one. Rate it again to confirm."),
+    review &&
+      review.check !== check &&
+      notice("It was rated on another check than this one. Rate it again to confirm."),
     colleague && notice(`${colleague} has this claim open too.`),
   ];
 }
 
 function reviewView({ rating, reviewer, time }) {
-  const who = element("span", "", reviewer ? ["Reviewed by ", element("b", "", reviewer)] : "Reviewed", `, ${when(time)}`);
+  const who = element(
+    "span",
+    "",
+    reviewer ? ["Reviewed by ", element("b", "", reviewer)] : "Reviewed",
+    `, ${when(time)}`,
+  );
   return element("div", "answer reviewed", badge(rating), who, button("plain small", "Clear rating", clearRating));
 }
 
@@ -51,8 +58,12 @@ function findingView(claim) {
 
 function cautions({ result: { verdict, reason, disagreement, skipped }, sources }) {
   const sides = disagreement.map((side) => `${side.source} says ${side.verdict}`).join("; ");
-  const lacking = sources.length ? !reason && "The evidence does not settle the claim." : "There is no evidence, so a rating is not trained on.";
-  return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking, ...skipped].filter(Boolean);
+  const lacking = sources.length
+    ? !reason && "The evidence does not settle the claim."
+    : "There is no evidence, so a rating is not trained on.";
+  return [sides && `The documents disagree: ${sides}.`, verdict === "unverified" && lacking, ...skipped].filter(
+    Boolean,
+  );
 }
 
 function workingsView({ probabilities, rating, arguments: argued, model }) {

@@ -24,7 +24,15 @@ function earlierView(earlier) {
 
 function factCheckView({ id, claim, rating, url, date, same }) {
   const note = [same && "Same claim", date, !url && id].filter(Boolean).join(" · ");
-  return element("li", "", element("b", "", `${rating ?? "Not rated"}: `), link(claim, url), element("p", "quiet", note));
+  return element(
+    "li",
+    "",
+    element("b", "", `${rating ?? "Not rated"}: `),
+    link(claim, url),
+    element("p", "quiet", note),
+  );
 }
 
-drawWith(({ claim }) => claim && redraw($("#context"), [claim.work.check, claim.history.length], () => contextView(claim)));
+drawWith(
+  ({ claim }) => claim && redraw($("#context"), [claim.work.check, claim.history.length], () => contextView(claim)),
+);

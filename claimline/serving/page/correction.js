@@ -13,12 +13,19 @@ function wordingView(claim) {
   const { correction, work } = claim;
   if (!correction) return button("small", "Write a correction", () => edit(claim));
   const { text, status, difference } = correction;
-  const decide = (value) => () => onThisClaim((latest) => latest.correction?.status === status && save(latest, "correction", value, work.correction));
-  const approve = Object.assign(button("small", "Approve", decide({ text, approved: true })), { ariaKeyShortcuts: "c" });
+  const decide = (value) => () =>
+    onThisClaim((latest) => latest.correction?.status === status && save(latest, "correction", value, work.correction));
+  const approve = Object.assign(button("small", "Approve", decide({ text, approved: true })), {
+    ariaKeyShortcuts: "c",
+  });
   const author = claim.history.findLast((step) => step.field === "correction" && step.kind === "change")?.author;
   return [
     written("p", `difference ${status}`, difference.map(changeView)),
-    element("p", `state ${status}`, status === "automatic" ? "Automatic: nobody has approved it" : [spoken(status), author && ` by ${author}`]),
+    element(
+      "p",
+      `state ${status}`,
+      status === "automatic" ? "Automatic: nobody has approved it" : [spoken(status), author && ` by ${author}`],
+    ),
     element(
       "div",
       "actions",
@@ -52,7 +59,10 @@ form.onsubmit = (event) => {
   inTurn(() => {
     const draft = draftOf(draftName(claim));
     const onSettled = () => draftOf(draftName(claim)) === draft && close(claim);
-    return draft?.text.trim() && save(claim, "correction", { text: draft.text.trim(), approved: true }, draft.was, { onSettled });
+    return (
+      draft?.text.trim() &&
+      save(claim, "correction", { text: draft.text.trim(), approved: true }, draft.was, { onSettled })
+    );
   });
 };
 

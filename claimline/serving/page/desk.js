@@ -44,14 +44,18 @@ export function onThisClaim(action) {
 /** As a link would, but it takes its turn at once, ahead of any key that follows. */
 export function goTo(sheet) {
   history.pushState(null, "", addressOf(sheet));
-  inTurn(() => open(sheet));
+  return inTurn(() => open(sheet));
 }
 
 export async function openLink(hash) {
   const [, sheet, claim] = hash.match(/^#sheet=([1-9]\d{0,14})(?:&claim=([1-9]\d{0,14}))?$/) ?? [];
   if (sheet || hash.length < 2) return open(Number(sheet), Number(claim));
   await readServer();
-  Object.assign(desk, { sheetId: null, claim: null, wrongLink: "This link names no sheet or claim. It may have been cut short." });
+  Object.assign(desk, {
+    sheetId: null,
+    claim: null,
+    wrongLink: "This link names no sheet or claim. It may have been cut short.",
+  });
   draw();
 }
 
@@ -61,9 +65,11 @@ export async function open(sheetId, claimId) {
   const sheet = sheetId ? desk.server.sheets.find((each) => each.id === sheetId) : desk.server.sheets[0];
   const claim = sheet && claimId ? await claimIn(sheet, claimId) : null;
   const isAnother = !sheet || sheet.id !== desk.sheetId || !desk.filter;
-  const wrongLink = sheet && claimId && !claim ? `${sheet.name} has no checked claim ${claimId}. The link may be wrong.` : null;
+  const wrongLink =
+    sheet && claimId && !claim ? `${sheet.name} has no checked claim ${claimId}. The link may be wrong.` : null;
   Object.assign(desk, { sheetId: sheet?.id ?? (sheetId || null), wrongLink });
-  if (isAnother) Object.assign(desk, { claim: null, listing: null, speech: null, filter: sheet && firstFilter(sheet, claim) });
+  if (isAnother)
+    Object.assign(desk, { claim: null, listing: null, speech: null, filter: sheet && firstFilter(sheet, claim) });
   showProblem("");
   tell("");
   await show(sheet && !claimId ? await firstClaim() : claim);
@@ -112,7 +118,8 @@ export async function refresh() {
     await readList({ page: desk.listing?.page ?? 0 });
     followed = desk.sheet;
   }
-  if (!desk.claim && !desk.wrongLink) await move("to-do");
+  const first = desk.sheet && !desk.claim && !desk.wrongLink && (await firstClaim());
+  if (first) await show(first);
   draw();
 }
 
@@ -131,11 +138,13 @@ async function claimIn(sheet, id) {
 }
 
 function firstFilter(sheet, claim) {
-  const waits = sheet.kind === "table" && (!claim || (claim.result.needs_review && !claim.result.error && !claim.work.review));
+  const waits =
+    sheet.kind === "table" && (!claim || (claim.result.needs_review && !claim.result.error && !claim.work.review));
   return { state: waits ? "waiting" : "all", verdict: "", reviewer: "", words: "", since: sheet.revision };
 }
 
-const another = (towards, claim = 0) => read(`page/sheets/${desk.sheetId}/another`, { query: { ...desk.filter, towards, claim } });
+const another = (towards, claim = 0) =>
+  read(`page/sheets/${desk.sheetId}/another`, { query: { ...desk.filter, towards, claim } });
 
 async function firstClaim() {
   return (await another("to-do")) ?? (desk.filter.state === "all" ? another("next") : null);

@@ -10,9 +10,16 @@ export function element(tag, className, ...children) {
 }
 
 /** For a user's own text, which may run from right to left. */
-export const written = (tag, className, ...children) => Object.assign(element(tag, className, children), { dir: "auto" });
+export const written = (tag, className, ...children) =>
+  Object.assign(element(tag, className, children), { dir: "auto" });
 
-export const button = (className, label, onclick) => Object.assign(element("button", className, label), { type: "button", onclick });
+/** For a click's handler. The second click of a double one may land on what the first has put in its place. */
+export const onceOnly = (action) => (event) => {
+  if (event.detail < 2) action();
+};
+
+export const button = (className, label, action) =>
+  Object.assign(element("button", className, label), { type: "button", onclick: onceOnly(action) });
 
 export const section = (title, ...body) => element("section", "", element("h3", "", title), body);
 

@@ -11,9 +11,13 @@ const { format, reviewed, author } = form.elements;
 let sheet = null;
 
 function fetchFile() {
-  if (format.value !== CLAIM_REVIEW) return call(`page/sheets/${sheet.id}/file`, { query: { suffix: format.value }, signal: null });
+  if (format.value !== CLAIM_REVIEW)
+    return call(`page/sheets/${sheet.id}/file`, { query: { suffix: format.value }, signal: null });
   localStorage.setItem("author", author.value);
-  return call("v1/claimreview", { query: { sheet: sheet.id, reviewed: reviewed.checked, author: author.value.trim() }, signal: null });
+  return call("v1/claimreview", {
+    query: { sheet: sheet.id, reviewed: reviewed.checked, author: author.value.trim() },
+    signal: null,
+  });
 }
 
 function saveAs(name, blob) {
@@ -25,7 +29,9 @@ function saveAs(name, blob) {
 $("#download").onclick = () => {
   const { formats } = desk.server;
   sheet = desk.sheet;
-  format.replaceChildren(...options([...formats.map((suffix) => [suffix, `Table (${suffix})`]), [CLAIM_REVIEW, "ClaimReview"]]));
+  format.replaceChildren(
+    ...options([...formats.map((suffix) => [suffix, `Table (${suffix})`]), [CLAIM_REVIEW, "ClaimReview"]]),
+  );
   format.value = formats.find((suffix) => sheet.name.toLowerCase().endsWith(suffix)) ?? formats[0];
   author.value = localStorage.getItem("author") ?? "";
   format.onchange();

@@ -11,7 +11,10 @@ export function keepDraft(name, draft) {
   else kept.delete(name);
   try {
     // A chosen file is too large for this, and is still on its owner's disk.
-    sessionStorage.setItem("drafts", JSON.stringify(Object.fromEntries(kept), (key, value) => (key === "file" ? undefined : value)));
+    sessionStorage.setItem(
+      "drafts",
+      JSON.stringify(Object.fromEntries(kept), (key, value) => (key === "file" ? undefined : value)),
+    );
   } catch {
     // Storage is full. The draft stays in memory, and the page asks before it is left.
   }

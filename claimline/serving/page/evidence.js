@@ -47,7 +47,9 @@ function passageView(claim, passage) {
   const isAside = claim.work.aside.some((each) => isOnePassage(each, passage));
   const position = claim.cited.findIndex((each) => same(each, passage));
   const where = place && !source.endsWith(place) ? `${source}, ${place}` : source;
-  const mark = button("plain small", "Beside the point", () => onThisClaim((latest) => setAside(latest, passage, !isAside)));
+  const mark = button("plain small", "Beside the point", () =>
+    onThisClaim((latest) => setAside(latest, passage, !isAside)),
+  );
   mark.ariaPressed = isAside;
   return element(
     "figure",
@@ -57,7 +59,9 @@ function passageView(claim, passage) {
       "figcaption",
       "",
       stance && element("span", "stance", spoken(stance)),
-      position < 0 ? element("span", "where", where) : button("link where", where, () => openSource(claim, source, position)),
+      position < 0
+        ? element("span", "where", where)
+        : button("link where", where, () => openSource(claim, source, position)),
       mark,
     ),
   );

@@ -3,7 +3,8 @@ import { counted, element, spoken, when, written } from "./dom.js";
 
 const DONE = {
   review: (value) => (value ? `rated ${spoken(value.rating).toLowerCase()}` : "rating removed"),
-  correction: (value) => (value ? `correction ${value.approved ? "approved" : "rejected"}` : "correction left undecided"),
+  correction: (value) =>
+    value ? `correction ${value.approved ? "approved" : "rejected"}` : "correction left undecided",
   note: (value) => (value ? "note written" : "note removed"),
   aside: (value) => `${counted(value.length, "passage")} beside the point`,
   check: () => "checked again",

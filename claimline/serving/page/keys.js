@@ -14,7 +14,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") $("#reading").focus({ preventScroll: true });
     return;
   }
-  // Enter or a key that is held down may move through claims, but must not rate ones that nobody has read.
+  // A key that is held down, Enter included, may move through claims, but must not rate ones that nobody has read.
   if (event.repeat && event.target.closest("#answers")) event.preventDefault();
   const arrow = event.target.closest("#claims, #speech a") && IN_THE_LIST[event.key];
   const key = arrow || (switchedOn.checked && /^\S$/.test(event.key) && event.key.toLowerCase());

@@ -19,7 +19,13 @@ function applyFilter() {
 
 function entryView({ id, label, claim, verdict, rating, reviewer }, colleague) {
   const state = rating ? `✓ ${reviewer ?? "Reviewed"}` : colleague && `${colleague} is on it`;
-  const status = element("span", "status", badge(rating ?? verdict), element("span", "who", state), element("span", "label", label));
+  const status = element(
+    "span",
+    "status",
+    badge(rating ?? verdict),
+    element("span", "who", state),
+    element("span", "label", label),
+  );
   const entry = element("a", "", element("bdi", "", claim.trim() || "(no claim)"), status);
   return element("li", "", Object.assign(entry, { href: addressOf(desk.sheetId, id) }));
 }
@@ -29,7 +35,8 @@ function drawFilter({ sheetId, filter, listing }) {
   const [names, chosen] = [[...new Set([...listing.reviewers, filter.reviewer])].filter(Boolean), reviewer.value];
   redraw(reviewer, names, () => options([["", "Any reviewer"], ...names.map((name) => [name, name])]));
   reviewer.value = names.includes(chosen) ? chosen : "";
-  for (const option of state.options) setText(option, `${option.dataset.name} (${number(listing.counts[option.value])})`);
+  for (const option of state.options)
+    setText(option, `${option.dataset.name} (${number(listing.counts[option.value])})`);
   // Within a sheet the fields are ahead of the filter, and are the reviewer's.
   if (drawnFilter !== sheetId) for (const field of form.elements) field.value = filter[field.name];
   drawnFilter = sheetId;
@@ -51,7 +58,11 @@ export function markCurrent(container, { sheetId, claim }) {
   const current = links.find((each) => each.hash === addressOf(sheetId, claim?.id));
   const isNew = current && container.dataset.current !== current.hash;
   const hadFocus = links.includes(document.activeElement);
-  for (const each of links) Object.assign(each, { ariaCurrent: each === current ? "true" : null, tabIndex: each === (current ?? links[0]) ? 0 : -1 });
+  for (const each of links)
+    Object.assign(each, {
+      ariaCurrent: each === current ? "true" : null,
+      tabIndex: each === (current ?? links[0]) ? 0 : -1,
+    });
   if (!isNew || !container.offsetParent) return;
   container.dataset.current = current.hash;
   const lowest = current.offsetTop + current.offsetHeight - container.clientHeight;
@@ -82,7 +93,8 @@ form.onsubmit = (event) => {
 };
 $("#earlier-page").onclick = () => turnPage(() => desk.listing.page - 1);
 $("#later-page").onclick = () => turnPage(() => desk.listing.page + 1);
-$("#page").onchange = ({ target: { valueAsNumber } }) => turnPage(() => Math.min(Math.floor(valueAsNumber) || 1, 1e6) - 1);
+$("#page").onchange = ({ target: { valueAsNumber } }) =>
+  turnPage(() => Math.min(Math.floor(valueAsNumber) || 1, 1e6) - 1);
 $("#view").onchange = draw;
 // On a phone, the list and the claim take turns on the screen.
 $("#browse").onclick = () => browse($("#browse").ariaExpanded !== "true");
@@ -90,12 +102,17 @@ $("#browser").addEventListener("click", ({ target }) => target.closest("a") && b
 
 drawWith(({ sheet, listing, server }) => {
   $("#browser").hidden = !sheet || !listing;
-  if ($("#browser").hidden) return void (drawnFilter = null);
+  if ($("#browser").hidden) {
+    drawnFilter = null;
+    return;
+  }
   $("#view").hidden = sheet.kind !== "document";
   $("#list").hidden = sheet.kind === "document" && $("#view :checked").value === "text";
   $("#speech").hidden = !$("#list").hidden;
   drawFilter(desk);
   drawPager(listing);
-  redraw(list, [listing.entries, server.open], () => listing.entries.map((each) => entryView(each, server.open[each.id])));
+  redraw(list, [listing.entries, server.open], () =>
+    listing.entries.map((each) => entryView(each, server.open[each.id])),
+  );
   markCurrent(list, desk);
 });

@@ -29,7 +29,10 @@ function pause({ sheet, claim }) {
 async function follow() {
   await inTurn(async () => {
     const isFirst = !desk.server;
-    const failure = await (isFirst ? openLink(location.hash) : refresh()).then(() => "", (error) => `${error.message} Trying again…`);
+    const failure = await (isFirst ? openLink(location.hash) : refresh()).then(
+      () => "",
+      (error) => `${error.message} Trying again…`,
+    );
     $("#offline").hidden = !failure;
     setText($("#offline"), failure);
     if (isFirst && desk.server && !desk.reviewer) askForName().then(draw);

@@ -1,6 +1,6 @@
 // The buttons that rate the claim in view, and move on from it.
 import { desk, draw, drawWith, move, onThisClaim } from "./desk.js";
-import { $, spoken } from "./dom.js";
+import { $, onceOnly, spoken } from "./dom.js";
 import { save } from "./steps.js";
 import { inTurn, tell } from "./turns.js";
 
@@ -15,7 +15,9 @@ async function rate(rating) {
   const check = desk.claim.work.check;
   resting = true;
   draw();
-  await onThisClaim((claim) => save(claim, "review", { rating, check }, myReview(claim), { onSettled: () => moveOn(claim) }));
+  await onThisClaim((claim) =>
+    save(claim, "review", { rating, check }, myReview(claim), { onSettled: () => moveOn(claim) }),
+  );
   setTimeout(() => {
     resting = false;
     draw();
@@ -28,14 +30,15 @@ export const clearRating = () => onThisClaim((claim) => save(claim, "review", nu
 const myReview = ({ work: { review } }) => (review && review.reviewer === desk.reviewer ? review : null);
 
 async function moveOn(rated) {
-  if (desk.claim?.id === rated.id && !(await move("to-do"))) tell(`${$("#status").textContent} Nothing else here is waiting for you.`);
+  if (desk.claim?.id === rated.id && !(await move("to-do")))
+    tell(`${$("#status").textContent} Nothing else here is waiting for you.`);
 }
 
 async function step(towards) {
   tell((await move(towards)) ? "" : `There is no ${towards} claim in this list.`);
 }
 
-for (const answer of answers) answer.onclick = ({ detail: clicks }) => clicks < 2 && rate(answer.value);
+for (const answer of answers) answer.onclick = onceOnly(() => rate(answer.value));
 $("#previous").onclick = () => inTurn(() => step("previous"));
 $("#next").onclick = () => inTurn(() => step("next"));
 

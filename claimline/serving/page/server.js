@@ -23,7 +23,8 @@ export async function call(path, { query, json, signal, ...options } = {}) {
       ...options,
     }).catch(unanswered);
     if (response.ok) return response;
-    if (response.status !== 401) throw new Refusal(response.status, await response.json().catch(() => fromAProxy(response)));
+    if (response.status !== 401)
+      throw new Refusal(response.status, await response.json().catch(() => fromAProxy(response)));
     await askForToken();
   }
 }
@@ -33,7 +34,8 @@ export const read = async (path, options) => (await call(path, options)).json().
 export const post = (path, options) => read(path, { method: "POST", ...options });
 
 export function requireRoom(name, bytes, limit) {
-  if (bytes > limit) throw new Error(`${name} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MiB. Split it.`);
+  if (bytes > limit)
+    throw new Error(`${name} is larger than the limit of ${Math.floor(limit / 2 ** 20)} MiB. Split it.`);
 }
 
 function unanswered() {
@@ -41,6 +43,7 @@ function unanswered() {
 }
 
 function fromAProxy({ status }) {
-  if (status === 413) return { error: "That is more than the proxy in front of the server takes. Split it, or have its limit raised." };
+  if (status === 413)
+    return { error: "That is more than the proxy in front of the server takes. Split it, or have its limit raised." };
   return { error: AWAY.includes(status) ? NO_ANSWER : `The server answered ${status}. Try again.` };
 }

@@ -1,6 +1,6 @@
 // The menu of sheets, a sheet's progress, and its deletion.
 import { desk, drawWith, goTo, open } from "./desk.js";
-import { $, element, number, options, redraw } from "./dom.js";
+import { $, element, number, onceOnly, options, redraw } from "./dom.js";
 import { askForName } from "./identity.js";
 import { call } from "./server.js";
 import { inTurn } from "./turns.js";
@@ -40,12 +40,22 @@ function drawMenu({ server: { sheets, deleted }, sheetId }) {
 
 function drawProgress({ claims, checked, reviewed }) {
   const isChecked = checked === claims;
-  Object.assign($("#progress"), { max: claims, value: isChecked ? reviewed : checked, className: isChecked ? "" : "checking" });
-  $("#counts").textContent = `${isChecked ? "" : `${number(checked)} of `}${number(claims)} checked, ${number(reviewed)} reviewed`;
+  Object.assign($("#progress"), {
+    max: claims,
+    value: isChecked ? reviewed : checked,
+    className: isChecked ? "" : "checking",
+  });
+  $("#counts").textContent =
+    `${isChecked ? "" : `${number(checked)} of `}${number(claims)} checked, ${number(reviewed)} reviewed`;
 }
 
-menu.onchange = () => goTo(Number(menu.value));
-$("#delete").onclick = () => alter(desk.sheet, "DELETE", `page/sheets/${desk.sheetId}`);
+menu.onchange = async () => {
+  await goTo(Number(menu.value));
+  // If that failed, the menu must name the sheet that is still in view.
+  drawnSheet = null;
+  drawMenu(desk);
+};
+$("#delete").onclick = onceOnly(() => alter(desk.sheet, "DELETE", `page/sheets/${desk.sheetId}`));
 
 drawWith(({ server, sheet }) => {
   $("nav").hidden = !server.sheets.length && !server.deleted.length;

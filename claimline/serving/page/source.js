@@ -11,10 +11,16 @@ export const openSource = (claim, name, passage, times = 1) =>
     const query = { name, times, ...(passage !== undefined && { passage }) };
     const source = await read(`page/claims/${claim.id}/source`, { query });
     const more = (label) => button("plain more", label, () => openSource(claim, name, passage, times * 4));
-    const views = [source.more_before && more("Show earlier text"), blocksView(source), source.more_after && more("Show later text")];
+    const views = [
+      source.more_before && more("Show earlier text"),
+      blocksView(source),
+      source.more_after && more("Show later text"),
+    ];
     const placeBefore = dialog.open && $(".chosen", dialog)?.getBoundingClientRect().top;
     $("h2", dialog).replaceChildren(link(name, name));
-    $(".quiet", dialog).textContent = source.is_whole ? "" : "Only these excerpts were kept. Text may be missing between any two places.";
+    $(".quiet", dialog).textContent = source.is_whole
+      ? ""
+      : "Only these excerpts were kept. Text may be missing between any two places.";
     $(".text", dialog).replaceChildren(...views.flat(Infinity).filter(Boolean));
     if (!dialog.open) dialog.showModal();
     $(".text", dialog).focus();
@@ -25,7 +31,12 @@ export const openSource = (claim, name, passage, times = 1) =>
 function blocksView({ blocks, is_whole }) {
   return blocks.map(({ excerpt, place, pieces }, at) => [
     at > 0 && excerpt !== blocks[at - 1].excerpt && element("p", "gap", "Another excerpt, which does not follow on"),
-    element("div", `block${is_whole ? "" : " apart"}`, place && element("span", "quiet", place), written("p", "", pieces.map(pieceView))),
+    element(
+      "div",
+      `block${is_whole ? "" : " apart"}`,
+      place && element("span", "quiet", place),
+      written("p", "", pieces.map(pieceView)),
+    ),
   ]);
 }
 

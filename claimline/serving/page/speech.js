@@ -17,7 +17,9 @@ function speechView({ paragraphs, entries, left_out }) {
 function claimView(text, { id, verdict, rating }) {
   if (!verdict) return element("span", "marked unverified", text, element("span", "tag", "Checking…"));
   const tag = element("span", "tag", rating && "✓ ", spoken(rating ?? verdict));
-  return Object.assign(element("a", `marked ${rating ?? verdict}`, text, " ", tag), { href: addressOf(desk.sheetId, id) });
+  return Object.assign(element("a", `marked ${rating ?? verdict}`, text, " ", tag), {
+    href: addressOf(desk.sheetId, id),
+  });
 }
 
 drawWith(({ sheet, speech }) => {

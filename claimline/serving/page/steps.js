@@ -1,6 +1,6 @@
 // Saving a change, and taking it back. One that is not saved stays in view until it is, or is given up.
 import { desk, draw, drawWith, open, show } from "./desk.js";
-import { $, ask, button, element, redraw, same, when, written } from "./dom.js";
+import { $, ask, button, element, onceOnly, redraw, same, when, written } from "./dom.js";
 import { described, valueInWords } from "./history.js";
 import { askForName, randomKey } from "./identity.js";
 import { post, read } from "./server.js";
@@ -21,7 +21,13 @@ export async function save(claim, field, value, was, { onSettled, onDiscarded } 
   const name = `${claim.id} ${field}`;
   // Where only the answer was lost, the server knows the key, and does not make the change twice.
   const key = unsaved.has(name) && same(unsaved.get(name).body.value, value) ? unsaved.get(name).body.key : randomKey();
-  await attempt(name, { claim: claim.id, label: claim.result.id, body: { field, value, was, key }, onSettled, onDiscarded });
+  await attempt(name, {
+    claim: claim.id,
+    label: claim.result.id,
+    body: { field, value, was, key },
+    onSettled,
+    onDiscarded,
+  });
 }
 
 async function attempt(name, change) {
@@ -100,11 +106,21 @@ function failureView([name, change]) {
     change.onDiscarded?.();
     draw();
   };
-  const text = element("p", "", element("b", "", "Not saved. "), `Claim ${change.label}: ${described(change.body)}. ${change.failure}`);
-  return element("div", "banner bad", text, element("div", "actions", button("", "Try again", retry), button("", "Discard", giveUp)));
+  const text = element(
+    "p",
+    "",
+    element("b", "", "Not saved. "),
+    `Claim ${change.label}: ${described(change.body)}. ${change.failure}`,
+  );
+  return element(
+    "div",
+    "banner bad",
+    text,
+    element("div", "actions", button("", "Try again", retry), button("", "Discard", giveUp)),
+  );
 }
 
-$("#undo").onclick = () => inTurn(undo);
+$("#undo").onclick = onceOnly(() => inTurn(undo));
 
 drawWith(() => {
   const failed = [...unsaved].filter(([, change]) => change.failure);

@@ -41,19 +41,39 @@ function drawPreview(preview) {
   $(".columns", form).hidden = $(".rows", form).hidden = !preview.names.length;
   $(".rows", form).replaceChildren(tableView(preview));
   drawProblems(preview.refusals, preview.warnings, preview.reviewed);
-  Object.assign(submit, { disabled: preview.refusals.length > 0, textContent: preview.rows ? `Check ${counted(preview.rows, "row")}` : "Check", value: "take" });
+  Object.assign(submit, {
+    disabled: preview.refusals.length > 0,
+    textContent: preview.rows ? `Check ${counted(preview.rows, "row")}` : "Check",
+    value: "take",
+  });
 }
 
 function tableView({ names, first_rows }) {
-  const row = (tag, cells) => element("tr", "", cells.map((text) => element(tag, "", element("bdi", "", text))));
-  return element("table", "", element("thead", "", row("th", names)), element("tbody", "", first_rows.map((cells) => row("td", cells))));
+  const row = (tag, cells) =>
+    element(
+      "tr",
+      "",
+      cells.map((text) => element(tag, "", element("bdi", "", text))),
+    );
+  return element(
+    "table",
+    "",
+    element("thead", "", row("th", names)),
+    element(
+      "tbody",
+      "",
+      first_rows.map((cells) => row("td", cells)),
+    ),
+  );
 }
 
 function drawProblems(refusals, warnings = [], reviewed = 0) {
   $(".problems", form).replaceChildren(
     ...refusals.map((text) => element("p", "notice error", text)),
     ...warnings.map((text) => element("p", "notice", text)),
-    ...(reviewed ? [element("p", "notice true", `Reviews that the file already has are kept: ${number(reviewed)}.`)] : []),
+    ...(reviewed
+      ? [element("p", "notice true", `Reviews that the file already has are kept: ${number(reviewed)}.`)]
+      : []),
   );
 }
 
@@ -61,7 +81,11 @@ async function take() {
   Object.assign(submit, { disabled: true, textContent: "Uploading…" });
   $(".cancel", form).disabled = true;
   try {
-    const { id } = await post("page/sheets", { query: chosen([worksheet, encoding, ...columns]), body: file, signal: null });
+    const { id } = await post("page/sheets", {
+      query: chosen([worksheet, encoding, ...columns]),
+      body: file,
+      signal: null,
+    });
     dialog.close();
     goTo(id);
   } catch (error) {
@@ -82,7 +106,8 @@ $("#file").onchange = ({ target }) => {
     return showProblem(error.message);
   }
   $("h2", form).textContent = file.name;
-  for (const part of [worksheet.parentElement, encoding.parentElement, $(".columns", form), $(".rows", form)]) part.hidden = true;
+  for (const part of [worksheet.parentElement, encoding.parentElement, $(".columns", form), $(".rows", form)])
+    part.hidden = true;
   drawProblems([]);
   dialog.showModal();
   look([]);

@@ -34,9 +34,8 @@ def add_row(database: sqlite3.Connection, sheet: int, place: int, row: Row, auth
 def _worked_on_before(database: sqlite3.Connection, row: Row) -> tuple[int, str] | tuple[None, None]:
     """The id and label of the claim from which the row was downloaded. Its sheet may be deleted."""
     statement = (
-        "select id, label from claims where fingerprint = :fingerprint and revision > 0 and verdict != :error "
-        "and checked is not null "
-        "order by label = :label desc, rating is :rating desc, revision desc limit 1"
+        "select id, label from claims where fingerprint = :fingerprint and revision > 0 and checked is not null "
+        "and verdict != :error order by label = :label desc, rating is :rating desc, revision desc limit 1"
     )
     rating = row.work.review and row.work.review.rating
     values = {"fingerprint": row.fingerprint, "label": row.request.id, "rating": rating, "error": ERROR}

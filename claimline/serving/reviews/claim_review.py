@@ -19,13 +19,13 @@ _SAFE_IN_HTML = str.maketrans({sign: f"\\u{ord(sign):04x}" for sign in "<>&"})
 
 def json_ld(claims: Iterable[Checked], *, reviewed_only: bool, author: str | None) -> Iterator[str]:
     """One document, in pieces. A row that could not be checked is left out. Of repeats, the last reviewed stands."""
-    chosen: dict[str, tuple[str, str]] = {}
+    chosen: dict[str, tuple[tuple[str, int], str]] = {}
     for checked in claims:
-        reviewed = checked.review.time if checked.review else ""
-        if checked.result["error"] or (reviewed_only and not reviewed):
+        if checked.result["error"] or (reviewed_only and not checked.review):
             continue
-        if reviewed >= chosen.get(checked.fingerprint, ("", ""))[0]:
-            chosen[checked.fingerprint] = reviewed, json.dumps(_claim_review(checked, author))
+        rank = checked.review.time if checked.review else "", checked.revision
+        if checked.fingerprint not in chosen or rank >= chosen[checked.fingerprint][0]:
+            chosen[checked.fingerprint] = rank, json.dumps(_claim_review(checked, author))
     yield '{"@context": "https://schema.org", "@graph": ['
     for number, (_, text) in enumerate(chosen.values()):
         yield ("," if number else "") + "\n" + text.translate(_SAFE_IN_HTML)

@@ -97,10 +97,12 @@ def save_work(database: sqlite3.Connection, claim: int, work: Work) -> None:
 
 def load(database: sqlite3.Connection, claim: int, *, as_rated: bool = False) -> Checked:
     """With its latest check, or with the one that its reviewer saw."""
-    statement = f"select sheet, fingerprint, about, work from claims where id = ? and checked is not null and {LIVE}"
+    statement = (
+        f"select work, about, sheet, fingerprint, revision from claims where id = ? and checked is not null and {LIVE}"
+    )
     if not (row := database.execute(statement, [claim]).fetchone()):
         raise MissingError(f"There is no checked claim {claim}. The link may be wrong, or its sheet deleted.")
-    sheet, fingerprint, about, work = row
+    work, about, sheet, fingerprint, revision = row
     work = WORK.validate_json(work)
     check = work.review.check if as_rated and work.review else work.check
     time, added, result, asked, documents = database.execute(
@@ -108,7 +110,7 @@ def load(database: sqlite3.Connection, claim: int, *, as_rated: bool = False) ->
     ).fetchone()
     asked, documents = stored_request(asked), list(map(restored_document, json.loads(documents)))
     added, result = asked.documents[len(asked.documents) - added :], completed(json.loads(result))
-    return Checked(claim, sheet, fingerprint, *_about(about), work, asked, added, documents, result, time)
+    return Checked(claim, sheet, fingerprint, revision, *_about(about), work, asked, added, documents, result, time)
 
 
 def as_given(request: Request) -> Request:

@@ -81,9 +81,10 @@ def entries(database: sqlite3.Connection, sheet: int) -> list[Entry]:
 def beside(
     database: sqlite3.Connection, sheet: int, wanted: Filter, claim: int, taken: Collection[int], *, back: bool
 ) -> int | None:
-    """The claim after this one in the list, or before it. A list of work to do passes over the `taken` ones."""
+    """The claim after this one, or before it. The `taken` are passed over at the start, and in a list of work to do."""
     where, values = _where(sheet, wanted)
-    free = f"(rating is not null or {_none_of(taken)})" if wanted.state in ("waiting", "unrated") else "1"
+    is_given = not claim or wanted.state in ("waiting", "unrated")
+    free = f"(rating is not null or {_none_of(taken)})" if is_given else "1"
     nearest = "id < :claim order by id desc" if back else "id > :claim order by id"
     statement = f"select id from claims {where} and {_STATES[wanted.state]} and {free} and {nearest} limit 1"
     found = database.execute(statement, values | {"claim": claim or LARGEST_ID * back}).fetchone()

@@ -90,7 +90,7 @@ def _read(upload: Upload, found: Preview, finds_evidence: bool) -> None:
         read = list(readings(upload, table))
     rows = [each.row for each in read]
     found.rows, found.reviewed = len(rows), sum(bool(row.work.review) for row in rows)
-    found.refusals += filter(None, [not finds_evidence and lacks_evidence(upload.name, rows)])
+    found.refusals += filter(None, [None if finds_evidence else lacks_evidence(upload.name, rows)])
     found.warnings += _warnings(upload, read, lacking=not finds_evidence and not found.refusals)
 
 

@@ -133,6 +133,7 @@ class Checked:
     id: int
     sheet: int
     fingerprint: str
+    revision: int
     origin: Origin
     cells: list[Cell]
     work: Work

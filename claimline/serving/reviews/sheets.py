@@ -69,9 +69,9 @@ def opened(upload: Upload, likely: Sequence[str] | None = None) -> Iterator[Clai
         source = Source(
             path, ("claim",), ("evidence", "id", "date"), columns, upload.encoding, upload.worksheet, _FIELDS
         )
-        with open_claims(
-            source if likely is None else replace(source, required=(), optional=likely, columns={})
-        ) as table:
+        if likely is not None:
+            source = replace(source, required=(), optional=likely, columns={})
+        with open_claims(source) as table:
             yield table
 
 

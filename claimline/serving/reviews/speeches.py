@@ -41,7 +41,8 @@ class Speech:
 
     @classmethod
     def restored(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"segments": [Segment(Kind(kind), *rest) for kind, *rest in fields["segments"]]})
+        segments = [Segment(Kind(kind), *rest) for kind, *rest in fields["segments"]]
+        return cls(fields["name"], segments, fields["marks"], fields["left_out"])
 
 
 def read_speech(

@@ -60,10 +60,8 @@ class Store:
             statement = "select id from claims where fingerprint = ? and sheet = ? and ? in ('', label)"
             if repeated := database.execute(statement, [row.fingerprint, sheet, row.request.id]).fetchone():
                 before = load(database, repeated[0])
-                if (
-                    not (before.added or before.work.aside)
-                    and before.result | _INCIDENTAL != completed(result) | _INCIDENTAL
-                ):
+                is_new = before.result | _INCIDENTAL != completed(result) | _INCIDENTAL
+                if is_new and not before.added and not before.work.aside:
                     _add_check(database, before, [], read, result, author)
                 return load(database, before.id)
             (count,) = database.execute("select count(*) from claims where sheet = ?", [sheet]).fetchone()
@@ -131,9 +129,8 @@ class Store:
     def record(self, claim: int, read: Request, result: Result) -> None:
         """`read` holds the documents that were read. The first result stands, since a person may have seen it."""
         with transaction(self.path, write=True) as database:
-            if row := database.execute(
-                "select latest from claims where id = ? and checked is null", [claim]
-            ).fetchone():
+            statement = "select latest from claims where id = ? and checked is null"
+            if row := database.execute(statement, [claim]).fetchone():
                 _record(database, claim, row[0], read, result)
 
     def add_check(self, before: Checked, added: list[Document], read: Request, result: Result, author: str) -> int:
@@ -157,7 +154,7 @@ class Store:
 
     def reviews(self) -> Iterator[Checked]:
         """The rated claims as their reviewers saw them, the last rated last."""
-        return self._loaded("rating is not null order by reviewed, id", as_rated=True)
+        return self._loaded("rating is not null order by reviewed, revision", as_rated=True)
 
     def ever_rated(self, sheet: int) -> set[int]:
         with transaction(self.path) as database:
@@ -227,11 +224,13 @@ def _single_sheet(database: sqlite3.Connection, author: str | None) -> int:
 
 def _sheets(database: sqlite3.Connection, which: str, value: object) -> list[Sheet]:
     counted = "select count(*), count(checked), count(rating), coalesce(max(revision), 0) from claims where sheet = ?"
-    rows = database.execute(f"select id, name, kind from sheets where {which} order by id desc", [value]).fetchall()
-    counts = (
-        (*row, *database.execute(counted, row[:1]).fetchone(), steps.last_of_sheet(database, row[0])) for row in rows
-    )
-    return [Sheet(*each) for each in counts]
+    sheets = []
+    statement = f"select id, name, kind from sheets where {which} order by id desc"
+    for number, name, kind in database.execute(statement, [value]):
+        claims, checked, reviewed, revision = database.execute(counted, [number]).fetchone()
+        last = steps.last_of_sheet(database, number)
+        sheets.append(Sheet(number, name, kind, claims, checked, reviewed, revision, last))
+    return sheets
 
 
 def _is_deleted(database: sqlite3.Connection, sheet: int) -> bool:
