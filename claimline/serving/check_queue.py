@@ -83,10 +83,10 @@ class CheckQueue:
     def finds_evidence(self) -> bool:
         return self._in_use.finder is not None
 
-    def check(self, request: Request) -> Future[Answer]:
-        """Raises BusyError if too many wait. Cancelling the future stops the check."""
+    def check(self, request: Request, sieve: Sieve | None = None) -> Future[Answer]:
+        """Raises BusyError if too many wait. Cancelling the future stops the check. `sieve` sifts what is found."""
         admission = self._short if _characters([request]) <= SHORT_CHARACTERS else self._long
-        return admission.submit(lambda caller: self._check([request], None, caller)[0])
+        return admission.submit(lambda caller: self._check([request], sieve, caller)[0])
 
     def submit_long(self, work: Callable[[Caller], Output]) -> Future[Output]:
         """The same, for work that calls the methods below with the caller that it is given."""
@@ -95,7 +95,7 @@ class CheckQueue:
     def check_rows(
         self, requests: Sequence[Request], sieve: Sieve | None = None, caller: Caller = _SHEETS
     ) -> list[Answer]:
-        """A row that fails gets its error, and the others go on. An outage raises. `sieve` sifts what is found."""
+        """A row that fails gets its error, and the others go on. An outage raises."""
         try:
             return self._check(requests, sieve, caller)
         except CancelledError:

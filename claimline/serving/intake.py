@@ -13,9 +13,10 @@ from claimline.errors import InputError
 from claimline.records import Document
 from claimline.serving.page_bodies import Given, PastedClaim, PastedSpeech
 from claimline.serving.reviews.origins import address_in, day_in
-from claimline.serving.reviews.records import Origin, Row
+from claimline.serving.reviews.records import Checked, Origin, Row
+from claimline.serving.reviews.speeches import Speech
 from claimline.serving.source_view import whatever_spacing
-from claimline.text.requests import single_request
+from claimline.text.requests import Request, single_request
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,18 @@ def pasted_row(body: PastedClaim) -> Row:
         raise InputError(request.error)
     require_within_limits(documents)
     return Row(replace(request, id="", documents=documents), origin)
+
+
+def further_check(
+    before: Checked, sources: Sequence[Given], speech: Speech | None
+) -> tuple[Request, list[Document], LeftOut]:
+    """Its request, the documents that it adds, and what it must not read of any that are found."""
+    if before.asked.error:
+        raise InputError("This row cannot be checked. Correct it and upload it again.")
+    added = documents_in(sources, beside=[*before.asked.documents, *before.documents])
+    require_within_limits(documents := [*before.asked.documents, *added])
+    left_out = LeftOut(before.work.aside, speech.own_text if speech else None)
+    return replace(before.asked, documents=left_out.left_out_of(documents)), added, left_out
 
 
 def origin_in(body: PastedClaim | PastedSpeech) -> Origin:

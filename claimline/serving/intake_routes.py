@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,7 +14,14 @@ from claimline.errors import InputError
 from claimline.serving.api import while_connected
 from claimline.serving.bodies import BoundedRoute
 from claimline.serving.check_queue import Answer, CheckQueue
-from claimline.serving.intake import LeftOut, content_of, documents_in, origin_in, pasted_row, require_within_limits
+from claimline.serving.intake import (
+    content_of,
+    documents_in,
+    further_check,
+    origin_in,
+    pasted_row,
+    require_within_limits,
+)
 from claimline.serving.page_bodies import Id, MoreEvidence, PastedClaim, PastedSpeech, TableForm
 from claimline.serving.refusals import AsciiJson
 from claimline.serving.reviews.preview import lacks_evidence, preview
@@ -64,8 +71,15 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
     async def check_again(
         claim: Id, body: MoreEvidence, client: Request, visitor: Annotated[Visitor, visiting]
     ) -> Response:
-        work = queue.submit_long(partial(_check_again, queue, store, claim, body, visitor.author))
-        return offer(await while_connected(client, work))
+        author, before = visitor.author, await run_in_threadpool(store.claim, claim)
+        speech = await run_in_threadpool(store.speech_of, before.sheet)
+        request, added, left_out = await run_in_threadpool(further_check, before, body.sources, speech)
+        answer = _sound(await while_connected(client, queue.check(request, left_out)))
+
+        def keep() -> dict[str, Any]:
+            return {"sheet": before.sheet, "claim": claim, "step": store.add_check(before, added, *answer, author)}
+
+        return offer(keep)
 
     @routes.post("/speeches")
     async def scan(body: PastedSpeech, client: Request, visitor: Annotated[Visitor, visiting]) -> Response:
@@ -93,19 +107,6 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
 def _upload(form: TableForm, file: bytes) -> Upload:
     columns = {name: column for name in COLUMNS if (column := getattr(form, name)) is not None}
     return Upload(form.name, file, columns, form.encoding or None, form.worksheet or None)
-
-
-def _check_again(queue: CheckQueue, store: Store, claim: int, body: MoreEvidence, author: str, caller: Caller) -> Keep:
-    before = store.claim(claim)
-    if before.asked.error:
-        raise InputError("This row cannot be checked. Correct it and upload it again.")
-    added = documents_in(body.sources, beside=[*before.asked.documents, *before.documents])
-    require_within_limits(documents := [*before.asked.documents, *added])
-    speech = store.speech_of(before.sheet)
-    left_out = LeftOut(before.work.aside, speech.own_text if speech else None)
-    request = replace(before.asked, documents=left_out.left_out_of(documents))
-    answer = _sound(*queue.check_rows([request], left_out, caller))
-    return lambda: {"sheet": before.sheet, "claim": claim, "step": store.add_check(before, added, *answer, author)}
 
 
 def _scan(queue: CheckQueue, store: Store, body: PastedSpeech, author: str, caller: Caller) -> Keep:

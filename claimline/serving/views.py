@@ -35,10 +35,13 @@ def detail(checked: Checked, history: Sequence[Step]) -> dict[str, Any]:
 
 
 def cited_in(result: Result) -> list[Evidence]:
-    """Every passage that the result or one of its parts cites."""
-    cited = list(result["evidence"])
-    for part in result["parts"]:
-        cited += [each for each in part["evidence"] if each not in cited]
+    """Every passage that the result or a part cites. One that decides a part is not also listed as only read."""
+    of_parts = [each for part in result["parts"] for each in part["evidence"]]
+    only_read = [each | {"stance": "neutral"} for each in of_parts]
+    cited = [each for each in result["evidence"] if each in of_parts or each not in only_read]
+    for each in of_parts:
+        if each not in cited:
+            cited.append(each)
     return cited
 
 

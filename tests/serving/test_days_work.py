@@ -1,6 +1,7 @@
 """A fact-checker's work on the page, from bringing it in to taking it away, in Chromium on a real server."""
 
 import io
+import re
 import shutil
 import subprocess
 import zipfile
@@ -13,9 +14,11 @@ from axe_playwright_python.sync_playwright import Axe
 from openpyxl.comments import Comment
 from playwright.sync_api import expect
 
+from claimline.serving.reviews.store import Store
 from claimline.serving.reviews.tokens import Tokens
-from kept import HOSTILE, training_rows
-from programs import free_port, listens, running, serving, wait_for
+from claimline.text.requests import single_request
+from kept import HOSTILE, result_for, training_rows
+from programs import CHECKOUT, free_port, listens, running, serving, wait_for
 from reviewing import add_sheet, as_file, table
 from running import scripted_server
 
@@ -149,6 +152,45 @@ def test_each_passage_stands_apart_and_opens_in_its_source_at_its_place(server, 
     )
 
 
+def keep_result(server, claim, text, **fields):
+    request = single_request(claim, text)
+    kept = Store(server.folder).add_single(request, result_for(request, **fields))
+    return f"#sheet={kept.sheet}&claim={kept.id}"
+
+
+def test_a_passage_that_decides_a_part_is_not_also_shown_as_only_read(server, visit):
+    """As the model gives it: the whole claim's evidence calls all but the deciding line neutral."""
+    texts = [AVERLY, HARBOUR, STADIUM]
+
+    def cited(at, stance):
+        return {"text": texts[at], "source": "document 1", "stance": stance, "place": f"sentence {at + 1}"}
+
+    parts = [
+        {"text": "It stores 500 megalitres", "verdict": "false", "evidence": [cited(0, "refutes")]},
+        {"text": "the ferry carries 200 people", "verdict": "true", "evidence": [cited(1, "supports")]},
+    ]
+    evidence = [cited(0, "refutes"), cited(1, "neutral"), cited(2, "neutral")]
+    claim = "It stores 500 megalitres and the ferry carries 200 people."
+    ana = visit("Ana", keep_result(server, claim, " ".join(texts), parts=parts, evidence=evidence))
+    expect(ana.page.locator(".passage blockquote")).to_have_text(texts)
+    ana.button("document 1, sentence 1").click()
+    expect(ana.page.locator("mark.supports")).to_have_text(HARBOUR)
+
+
+def test_a_result_of_the_first_release_with_no_reason_parts_or_place_is_shown_and_rated(server, visit):
+    argued = [{"text": "It is fewer.", "source": "document 1", "aligned": False}]
+    ana = visit("Ana", keep_result(server, FERRY, HARBOUR, arguments=argued, correction=HARBOUR))
+    ana.sees(".passage", f"{HARBOUR}Refutesdocument 1")
+    assert not re.search("undefined|null|NaN", ana.page.locator("#reading").text_content())
+    ana.button("document 1", ".passage").click()
+    ana.sees("mark.chosen", HARBOUR)
+    ana.page.keyboard.press("Escape")
+    ana.rate("a")
+    ana.sees("#standing", "Reviewed by Ana")
+    (row,) = ana.rows()
+    assert (row["claimline_reason"], row["claimline_source"]) == (None, "document 1")
+
+
 def test_a_speech_is_shown_with_its_claims_marked_and_is_never_its_own_evidence(visit):
     ana = visit("Ana")
     ana.button("Scan a speech").click()
@@ -247,9 +289,9 @@ def test_libreoffice_finds_all_that_a_reviewed_workbook_had(visit, tmp_path):
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{
-    access_log off; client_max_body_size 32m;
+    access_log off;
     client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
-    server {{ listen 127.0.0.1:{port}; location / {{ return 404; }} location /news/desk/ {{ proxy_pass {url}/; }} }}
+    server {{ listen 127.0.0.1:{port}; location / {{ return 404; }} {location} }}
 }}
 """
 
@@ -257,12 +299,22 @@ http {{
 def test_the_page_works_under_a_path_behind_nginx_with_a_token_for_each_reviewer(server, visit, tmp_path):
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         pytest.skip("nginx is not installed")
-    (tmp_path / "nginx.conf").write_text(NGINX.format(port=(port := free_port()), url=server.url))
+    (documented,) = re.findall(r"^location .*", (CHECKOUT / "docs/reference/serving.md").read_text(), re.MULTILINE)
+    location = documented.replace("/desk/", "/news/desk/").replace("http://127.0.0.1:8400", server.url)
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=(port := free_port()), location=location))
     tokens = Tokens(server.folder)
+
+    def from_the_network(**headers):
+        """Over plain HTTP to any name but loopback's, a browser sends Origin and no Sec-Fetch-Site."""
+        headers |= {"Host": "desk.test:8080", "Origin": "http://desk.test:8080"}
+        return server.client.post(f"http://127.0.0.1:{port}/news/desk/page/leaving", headers=headers)
+
     try:
-        token = tokens.add("Zoë Okafor")
         with running(nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr", log=tmp_path / "log"):
             wait_for(lambda: listens(port), 30)
+            assert "set CLAIMLINE_TOKEN" in from_the_network().json()["error"]
+            token = tokens.add("Zoë Okafor")
+            assert from_the_network(Authorization=f"Bearer {token}").status_code == 204
             zoe = visit("Somebody else", "news/desk", f"http://127.0.0.1:{port}")
             zoe.page.get_by_label("Your token").fill(token)
             zoe.page.keyboard.press("Enter")
@@ -276,7 +328,7 @@ def test_the_page_works_under_a_path_behind_nginx_with_a_token_for_each_reviewer
             tokens.revoke("Zoë Okafor")
             zoe.sees("#token-dialog", "That token is not this server's.")
     finally:
-        (server.folder / "reviews/tokens.json").unlink()
+        (server.folder / "reviews/tokens.json").unlink(missing_ok=True)
 
 
 @pytest.mark.parametrize(("width", "colours"), [(1366, "light"), (360, "dark")])

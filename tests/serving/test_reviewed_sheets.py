@@ -157,6 +157,13 @@ def test_a_rating_typed_into_the_file_is_the_uploaders_and_an_unknown_one_stays_
     assert [row["claimline_review_rating"] for row in rows] == ["half-true", "ture", None]
 
 
+def test_a_rating_typed_into_a_row_that_nobody_worked_on_is_the_uploaders_unless_it_is_signed_or_dated(tmp_path):
+    text = "claim,claimline_review_rating,claimline_review_by,claimline_review_date\n"
+    text += "Taxes rose.,false,,\nRents fell.,true,Ben,\nJobs fell.,true,,2026-03-02\n"
+    add_checked(store := Store(tmp_path), Upload("typed.csv", text.encode()))
+    assert [each.review.reviewer for each in store.claims()] == ["Uma", "Ben", None]
+
+
 def test_a_preview_guesses_the_reading_and_names_every_problem():
     text = (
         "Week 9\nRef;Statement;Proof;Said on;claimline_review_rating\n1;The café shut.;It did.;03/04/2024;true\n"

@@ -166,6 +166,17 @@ def test_a_correction_that_nobody_approved_is_marked_as_automatic(ana):
     assert [each["itemReviewed"].get("correction") for each in ana.claim_reviews()] == [None, EVIDENCE[1]]
 
 
+def test_after_an_undo_a_correction_names_the_author_of_the_wording_that_stands(ana, ben):
+    ana.button("Approve").click()
+    ben.sees("#correction", "Approved by Ana")
+    ben.button("Edit").click()
+    ben.page.get_by_label("The corrected claim").fill("The ferry carries about 200 people.")
+    ben.button("Approve this wording").click()
+    ben.sees("#correction", "Edited by Ben")
+    ben.page.keyboard.press("u")
+    ben.sees("#correction", "Approved by Ana")
+
+
 def test_after_the_sheet_menu_keys_act_on_the_claim_in_view(server, visit):
     first = add_sheet(server, ROWS[:3])
     other = add_sheet(server, [ROWS[0], ROWS[3]], "other.csv")

@@ -134,6 +134,15 @@ def test_a_short_check_passes_a_huge_document_which_passed_a_sheet(server):
     assert not server.store.unchecked(1)
 
 
+def test_a_claim_that_is_checked_again_passes_a_huge_document(server):
+    kept = check(server, "Bob", "fell", keep=True).headers["location"].rpartition("=")[2]
+    server.version.reset()
+    hold(server, evidence=HUGE)
+    body, named = {"sources": [{"text": "It fell."}]}, {"Claimline-Reviewer": "Ana"}
+    server.client.post(f"/page/claims/{kept}/checks", json=body, headers=named, timeout=10).raise_for_status()
+    assert server.version.log == ["start Ann", "start Bob", "end Bob"]
+
+
 def test_rows_survive_a_crash_of_the_check_that_passed_them(server):
     rows = server.pool.submit(server.queue.check_rows, [request("Row", "waits"), request("Two")])
     until(lambda: server.version.log)

@@ -1,6 +1,6 @@
 // Approving, editing or rejecting the correction.
 import { desk, draw, drawWith, onThisClaim } from "./desk.js";
-import { $, button, element, redraw, spoken, written } from "./dom.js";
+import { $, button, element, redraw, same, spoken, written } from "./dom.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { save } from "./steps.js";
 import { inTurn } from "./turns.js";
@@ -18,7 +18,10 @@ function wordingView(claim) {
   const approve = Object.assign(button("small", "Approve", decide({ text, approved: true })), {
     ariaKeyShortcuts: "c",
   });
-  const author = claim.history.findLast((step) => step.field === "correction" && step.kind === "change")?.author;
+  // After an undo, the last change is not the one that stands.
+  const author = claim.history.findLast(
+    (step) => step.field === "correction" && step.kind === "change" && same(step.value, work.correction),
+  )?.author;
   return [
     written("p", `difference ${status}`, difference.map(changeView)),
     element(

@@ -23,7 +23,7 @@ def add_row(database: sqlite3.Connection, sheet: int, place: int, row: Row, auth
 
     work = row.work
     if work.review:
-        review = _as_it_was_made(database, earlier, work.review, author) if earlier else work.review
+        review = _as_it_was_made(database, earlier, work.review, author)
         work = replace(work, review=replace(review, check=copies.get(review.check, check), time=review.time or now()))
     for field, value in asdict(work).items() if work != Work() else ():
         if value:
@@ -54,8 +54,10 @@ def _copy_checks(database: sqlite3.Connection, source: int, target: int, label: 
     }
 
 
-def _as_it_was_made(database: sqlite3.Connection, earlier: int, written: Review, author: str | None) -> Review:
+def _as_it_was_made(database: sqlite3.Connection, earlier: int | None, written: Review, author: str | None) -> Review:
     """A cell has only the day. A rating that the claim never had was typed into the file, by whoever uploads it."""
+    if earlier is None:
+        return written if written.reviewer or written.time else replace(written, reviewer=author)
     steps = (step for step in history(database, earlier) if step.field == "review" and step.kind != "dissent")
     alike = [Review(**step.value) for step in steps if step.value and step.value["rating"] == written.rating]
     made = [each for each in alike if (each.reviewer, each.date) == (written.reviewer, written.date)] or alike
