@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from claimline.checking.results import Result, completed
 from claimline.checking.scanning.own_text import OwnText
 from claimline.documents.content import Content
-from claimline.documents.places import BREAK, PlacedDocument, PlacedText
+from claimline.documents.places import BREAK, PlacedDocument, PlacedText, with_places
 from claimline.documents.reader import read_upload
 from claimline.errors import InputError
 from claimline.records import Document
@@ -17,6 +18,7 @@ from claimline.serving.reviews.records import Checked, Origin, Row
 from claimline.serving.reviews.speeches import Speech
 from claimline.serving.source_view import whatever_spacing
 from claimline.text.requests import Request, single_request
+from claimline.text.sentences import split_sentences
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ def further_check(
     require_within_limits(documents := [*before.asked.documents, *added])
     left_out = LeftOut(before.work.aside, speech.own_text if speech else None)
     return replace(before.asked, documents=left_out.left_out_of(documents)), added, left_out
+
+
+def renumbered(result: Result, before: Checked) -> Result:
+    """The model counts sentences from the start of each piece of a parted text, and a reader from that of the whole."""
+    parted = {each.source for each in before.work.aside}
+    texts = [each for each in before.asked.documents if each.source in parted and not isinstance(each, PlacedDocument)]
+    return completed(with_places(result, list(map(_numbered, texts))))
 
 
 def origin_in(body: PastedClaim | PastedSpeech) -> Origin:
@@ -98,6 +107,11 @@ def content_of(given: Given) -> Content:
 def _names(given: str) -> Iterator[str]:
     yield from filter(None, [given])
     yield from (f"{given} ({number + 1})" if given else f"document {number}" for number in count(1))
+
+
+def _numbered(document: Document) -> PlacedDocument:
+    sentences = enumerate(split_sentences(document.text), 1)
+    return PlacedDocument(document.source, (PlacedText(text, f"sentence {number}") for number, text in sentences))
 
 
 def _parted(document: Document, passage: Document) -> list[Document]:

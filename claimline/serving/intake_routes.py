@@ -20,6 +20,7 @@ from claimline.serving.intake import (
     further_check,
     origin_in,
     pasted_row,
+    renumbered,
     require_within_limits,
 )
 from claimline.serving.page_bodies import Id, MoreEvidence, PastedClaim, PastedSpeech, TableForm
@@ -74,10 +75,11 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
         author, before = visitor.author, await run_in_threadpool(store.claim, claim)
         speech = await run_in_threadpool(store.speech_of, before.sheet)
         request, added, left_out = await run_in_threadpool(further_check, before, body.sources, speech)
-        answer = _sound(await while_connected(client, queue.check(request, left_out)))
+        read, result = _sound(await while_connected(client, queue.check(request, left_out)))
 
         def keep() -> dict[str, Any]:
-            return {"sheet": before.sheet, "claim": claim, "step": store.add_check(before, added, *answer, author)}
+            step = store.add_check(before, added, read, renumbered(result, before), author)
+            return {"sheet": before.sheet, "claim": claim, "step": step}
 
         return offer(keep)
 

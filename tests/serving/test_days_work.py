@@ -177,6 +177,24 @@ def test_a_passage_that_decides_a_part_is_not_also_shown_as_only_read(server, vi
     expect(ana.page.locator("mark.supports")).to_have_text(HARBOUR)
 
 
+def test_what_a_claim_leaves_out_is_shown_once_with_its_source(server, visit):
+    evidence = [{"text": HARBOUR, "source": "document 1", "stance": "neutral", "place": "sentence 1"}]
+    parts = [{"text": FERRY, "verdict": "half-true", "evidence": evidence}]
+    ana = visit("Ana", keep_result(server, FERRY, HARBOUR, parts=parts, evidence=evidence, omitted=HARBOUR))
+    ana.sees("#finding", f"What the claim leaves out{HARBOUR}Neutraldocument 1, sentence 1")
+    expect(ana.page.locator("#finding blockquote")).to_have_count(1)
+
+
+def test_a_sentence_keeps_its_number_when_one_before_it_is_left_out(visit):
+    ana = visit("Ana")
+    ana.paste("The tunnel cost 9 million.", "We met at noon. The old tunnel shut in 1990. The tunnel cost 12 million.")
+    ana.button("Beside the point", ".passage:has-text('1990')").click()
+    ana.button("Add evidence and check again").click()
+    ana.button("Check again").click()
+    ana.sees("#finding", "Left out of this check")
+    ana.sees(".passage:has-text('12 million')", "document 1, sentence 3")
+
+
 def test_a_result_of_the_first_release_with_no_reason_parts_or_place_is_shown_and_rated(server, visit):
     argued = [{"text": "It is fewer.", "source": "document 1", "aligned": False}]
     ana = visit("Ana", keep_result(server, FERRY, HARBOUR, arguments=argued, correction=HARBOUR))

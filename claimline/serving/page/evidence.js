@@ -11,15 +11,18 @@ export function evidenceView(claim) {
   const inAPart = (passage) => result.parts.some((part) => part.evidence.some((each) => same(each, passage)));
   const decides = (passage) => !result.parts.length || passage.stance !== "neutral" || inAPart(passage);
   const hasParts = result.parts.length > 1;
-  const deciding = cited.filter((each) => decides(each) && !(hasParts && inAPart(each)));
-  const alsoRead = cited.filter((each) => !decides(each));
+  const omitted = cited.find((each) => each.text === result.omitted);
+  const others = cited.filter((each) => each !== omitted);
+  const deciding = others.filter((each) => decides(each) && !(hasParts && inAPart(each)));
+  const alsoRead = others.filter((each) => !decides(each));
   const leftOut = work.aside.filter((marked) => !cited.some((each) => isOnePassage(each, marked)));
   const partView = ({ text, verdict, evidence }) =>
     element("li", "", element("p", "part", badge(verdict), element("bdi", "", text)), passages(evidence));
   return [
     hasParts && section("Part by part", element("ol", "parts", result.parts.map(partView))),
     deciding.length > 0 && section(hasParts ? "Other evidence" : "Evidence", passages(deciding)),
-    result.omitted && section("What the claim leaves out", written("blockquote", "", result.omitted)),
+    result.omitted &&
+      section("What the claim leaves out", omitted ? passages([omitted]) : written("blockquote", "", result.omitted)),
     alsoRead.length > 0 && folded(`Also read (${alsoRead.length})`, passages(alsoRead)),
     leftOut.length > 0 && section("Left out of this check", passages(leftOut)),
   ];
