@@ -25,7 +25,7 @@ _FILE = "judge.npz"
 _SHOWN_FROM = 0.5
 _PLAIN_WORDS, _FADES_OVER = 60, 10
 # Large weights are penalised, so an input's scale sets how freely the judge may use it.
-_CUE_SCALE, _DETECTOR_SCALE = 0.4, 2
+_CUE_SCALE, _DETECTOR_SCALE, _ARTICLE_SCALE = 0.4, 2, 4
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,10 @@ class Grounds:
 
     @cached_property
     def inputs(self) -> dict[str, float]:
-        """The detector has learned from short evidence, so it counts only there. Longer gets weights of its own."""
+        """The detector has learned from short evidence, so it counts only there. Longer gets weights of its own.
+
+        The marker has learned mostly from whole articles, and counts for more where the evidence is one.
+        """
         logs, long = np.log(self.detected + 0.01), self.length
         detector = {
             **{f"detector: {name}": chance for name, chance in zip(VERDICTS, self.detected, strict=True)},
@@ -50,12 +53,19 @@ class Grounds:
         }
         measures = dict(sorted(self.measures.items()))
         readings = {name: value for name, value in measures.items() if name.startswith(measured.READ)}
+        article = _ARTICLE_SCALE * long * measures["one document"]
         return {
             **readings,
             **{name: _CUE_SCALE * value for name, value in measures.items() if name not in readings},
             **{name: (1 - long) * _DETECTOR_SCALE * value for name, value in detector.items()},
             "long evidence": long,
             **{f"{name}, in long evidence": long * value for name, value in readings.items()},
+            "one long document": article,
+            **{
+                f"{name}, in one long document": article * value
+                for name, value in readings.items()
+                if name.startswith(measured.DOUBT)
+            },
         }
 
     @cached_property

@@ -16,7 +16,7 @@ from claimline.methods.reading.words import NEGATION, share_in, stems, wordy
 
 READ = "reading: "
 """Opens the name of each measure that is the reader's own."""
-SUPPORT = f"{READ}support"
+SUPPORT, DOUBT = f"{READ}support", f"{READ}doubt"
 
 _NOTE_WORDS, _LONG_WORDS = 300, 150
 _LEAST_SUPPORT = 0.1
@@ -58,6 +58,7 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
         "refutation of a part": max((each.refutes for each in parts), default=refutation),
     }
     claimed, computed = max(1, sums.claimed), bool(sums.note or sums.restated)
+    is_alone = len({each.place[0] for each in dossier.evidence.lines}) == 1
     return {
         **{f"{READ}{name}": chance for name, chance in chances.items()},
         **{f"{READ}{name}, log-odds": _log_odds(chance) / 4 for name, chance in chances.items()},
@@ -81,11 +82,8 @@ def measures_of(dossier: Dossier) -> dict[str, float]:
         "a figure was worked out": float(computed),
         "similarity": max(each.sentence.similarity for each in dossier.evidence.lines),
         "a contrast": float(any(CONTRAST.search(each.read) for each in dossier.evidence.deciding)),
-        "one short document": float(
-            len({each.place[0] for each in dossier.evidence.lines}) == 1
-            and dossier.words <= _NOTE_WORDS
-            and not dossier.evidence.lines[0].title
-        ),
+        "one document": float(is_alone),
+        "one short document": float(is_alone and dossier.words <= _NOTE_WORDS and not dossier.evidence.lines[0].title),
         "length of the evidence": math.log(1 + len(text.split())) / 3,
         "a long document": 2 * float(expit((dossier.words - _LONG_WORDS) / _LONG_WORDS * 5)),
         **_denials(dossier.claim, dossier.evidence.shown.text),
@@ -131,9 +129,9 @@ def state_of(dossier: Dossier) -> NDArray[np.float16]:
 def _doubts(dossier: Dossier) -> dict[str, float]:
     doubts = sorted((doubt for _, doubt in dossier.doubts), reverse=True) or [0.0]
     return {
-        f"{READ}doubt of one word, log-odds": _log_odds(doubts[0]) / 2,
-        f"{READ}doubt of three words": float(np.mean(doubts[:3])),
-        f"{READ}doubt of all words": float(np.mean(doubts)),
+        f"{DOUBT} of one word, log-odds": _log_odds(doubts[0]) / 2,
+        f"{DOUBT} of three words": float(np.mean(doubts[:3])),
+        f"{DOUBT} of all words": float(np.mean(doubts)),
     }
 
 
