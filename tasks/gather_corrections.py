@@ -33,12 +33,13 @@ _COLUMNS = ["id", "corpus", "key", "teaches", "correction"]
 def run(stage: Stage) -> None:
     """The two models share no claim, so the ranker sees how the editor does on new ones.
 
-    A desk's own corrections are few and in its own style, so the editor gets them all.
+    A desk's own corrections are few and in its own style, so an editor that learns from corrections gets them all.
     """
     settings = stage.settings(CorrectionSettings)
     claims = stage.read("data/splits/claims.parquet").query("correction != '' and split == 'train' and fit_shared")
     incoming = claims[claims["corpus"] == INCOMING_CORPUS].assign(teaches="editor")
     claims = claims[~claims["key"].isin(incoming["key"])]
+    incoming = incoming[:0] if settings.for_editor == 0 else incoming
     claims["teaches"] = ["ranker" if fraction(f"rank {key}") < _RANKERS_SHARE else "editor" for key in claims["key"]]
     sizes = {"editor": settings.for_editor, "ranker": settings.for_ranker}
     groups = claims.groupby(["corpus", "teaches"])

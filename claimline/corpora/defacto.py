@@ -61,8 +61,7 @@ def read_defacto(folder: Path, _: Mapping[str, str], documents: int) -> list[Cla
 CORPUS = Corpus(
     title="DeFacto",
     credit="Liu et al., 2023",
-    terms="MIT",
-    commercial=True,
+    terms="MIT; for its articles, which are the BBC's, not stated",
     trains=["judge", "editor"],
     files=["train.jsonl*", "val.jsonl*"],
     obtain="Take data/train.jsonl and data/val.jsonl from https://github.com/microsoft/DeFacto",

@@ -75,19 +75,22 @@ class Contest:
 
     def _judge(self, version: ModelVersion, champion: ModelVersion | None) -> Decision:
         if champion is None:
-            return self._as_first(version, "there was none")
+            return self._as_first(version)
         if _invented(version) and not _invented(champion):
             return Decision(promoted=False, reason="it learned from invented data", trial=self._trial)
         if not self._may_rival(champion, version):
             data = "invented data" if _invented(champion) else "corpora that terms.commercial rules out"
-            return self._as_first(version, f"the champion learned from {data}")
+            return self._as_first(version, data)
         return self._against(champion, version)
 
-    def _as_first(self, version: ModelVersion, why: str) -> Decision:
+    def _as_first(self, version: ModelVersion, barred: str = "") -> Decision:
+        """`barred` is what the champion learned from, if there is one that may not be its rival."""
+        why = f"the champion learned from {barred}" if barred else "there was none"
         if _invented(version):
             return Decision(promoted=True, reason=why, trial=self._trial)
         if beaten := [str(lead) for lead in self.leads if not lead.holds]:
             reason = f"it does not beat its own controls on the test claims ({'; '.join(beaten)})"
+            reason += f", and the champion stays although it learned from {barred}" * bool(barred)
             return Decision(promoted=False, reason=reason, trial=self._trial, leads=list(self.leads))
         # Now, so that the first retraining finds the answers stored and the readings cached.
         self.examine(version, [pd.read_parquet(self.held_out)])
@@ -97,7 +100,9 @@ class Contest:
     def _against(self, champion: ModelVersion, version: ModelVersion) -> Decision:
         ours, theirs = (lineage_of(self.registry, each) for each in (version, champion))
         new, changes = ours.beyond(theirs), ours.changes_from(theirs)
-        screenings = self.screen(champion, new) if new else []
+        # A champion of 0.1.0, which recorded no terms, has no reader and is too weak to judge a file by.
+        screenings = self.screen(champion, new) if new and theirs.terms is not None else []
+        suspects = [each for each in screenings if not self._is_released(new[each.file])]
 
         def decided(reason: str, comparisons: Sequence[Comparison], blamed: Sequence[Screening]) -> Decision:
             return Decision(
@@ -112,7 +117,7 @@ class Contest:
                 ],
             )
 
-        if bad := [each for each in screenings if each.is_bad and not self._is_released(new[each.file])]:
+        if bad := [each for each in suspects if each.is_bad]:
             return decided("; ".join(map(str, bad)), [], bad)
         comparisons = self._compare(version, champion)
         if not (failed := [each for each in comparisons if not each.holds]):
@@ -126,7 +131,9 @@ class Contest:
         if changes:
             listed = [*changes[:_NAMED], *[f"{len(changes) - _NAMED} more"] * (len(changes) > _NAMED)]
             return decided(f"{reason}, after a change in {', '.join(listed)}", comparisons, [])
-        if low := [each for each in screenings if each.is_low]:
+        # Reviews and small files are not screened, and may as well be the cause.
+        all_are_screened = set(new) == {each.file for each in screenings if each.agreement}
+        if low := [each for each in suspects if each.is_low and all_are_screened]:
             reason += f", and {'; '.join(map(str, low))}"
         elif new:
             reason += f", though no new file is shown to be the cause ({', '.join(new)})"

@@ -53,6 +53,7 @@ class Team:
             base_models={},
             gates={},
             prefect_run=None,
+            terms=[],
         )
         store(self.registry, run, {LINEAGE: lineage.model_dump_json().encode(), HELD_OUT: self.held_out.read_bytes()})
         tags = {"digest": str(number), "profile": profile} | {f"component.{name}": str(number) for name in COMPONENTS}
@@ -121,12 +122,12 @@ def test_a_partly_wrong_or_hard_file_is_quarantined_only_for_a_loss_that_nothing
     assert team.offer(0, **files).promoted
 
 
-def test_a_released_file_goes_back_only_if_nothing_else_explains_a_loss(team, cli):
+def test_a_released_file_is_not_quarantined_again(team, cli):
     team.offer(0)
     Ledger().holding(team.offer(0, bad={"a": "train"}).quarantined).write(team.workspace)
     cli("release", "bad.csv")
     assert held_by(team.offer(60, beams=1, bad={"a": "train"})) == {}
-    assert held_by(team.offer(60, bad={"a": "train"})) == {"bad.csv": ["a"]}
+    assert held_by(team.offer(60, bad={"a": "train"})) == {}
     assert team.decide(2).promoted
 
 

@@ -16,7 +16,7 @@ from layouts import write_evidence_corpora
 from programs import CHECKOUT, set_params
 from tiny_models import QUICK
 
-BARRED = ("LIAR-PLUS (", "AVeriTeC", "MultiFC", "WatClaimCheck", "CheckThat")
+BARRED = ("LIAR-PLUS (", "AVeriTeC", "DeFacto", "MultiFC", "WatClaimCheck", "CheckThat")
 
 
 def test_every_stage_that_reads_a_restricted_corpus_depends_on_the_terms():
@@ -58,7 +58,7 @@ def test_the_graph_runs_without_the_restricted_corpora(sample, tiny_models, tmp_
     set_params(workspace, models=tiny_models, terms={"commercial": True}, train_checker={"wording_layers": 1}, **sizes)
     run_stages(*make_plan(workspace, []).may_run)
 
-    titles = {"DeFacto", "FM2", "VitaminC", "WiCE"}
+    titles = {"FM2", "VitaminC", "WiCE"}
     assert set(pd.read_parquet("data/splits/claims.parquet")["corpus_title"]) == {*titles, STAND_IN}
     judged = pd.read_parquet("data/held_out/claims.parquet").query("kind == 'evidence'")
     assert set() < set(judged["domains"].explode()) <= titles

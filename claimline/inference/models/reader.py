@@ -101,6 +101,11 @@ class Reader(PairClassifier):
         return seen
 
     def _read(self, pairs: list[Pair]) -> list[Impression]:
+        if not self.tokenizer.is_fast:
+            raise InputError(
+                f"The tokenizer in {self.folder} cannot say where its tokens stand in a text. "
+                "Name a model with a tokenizer.json as models.reader in params.yaml."
+            )
         encoded, order, seen = self.encoded(pairs), self._order, self._head_input
         run = (
             partial(_packed_pass, self._packed)

@@ -22,6 +22,7 @@ from claimline.records import Case, Document
 from claimline.text.spelling import tidied
 
 _PART_WORDS = 70
+_CLAIMS_AT_ONCE = 3000
 
 
 class Question(NamedTuple):
@@ -105,11 +106,22 @@ class Plan(NamedTuple):
 
 
 def read(plans: Sequence[Plan], reader: Reader, label: str | None = None) -> list[Dossier]:
-    asked = [(pair.passage.text, pair.statement) for _, pairs in plans for pair in pairs]
-    impressions = iter(reader.read(asked, label))
-    return [
-        replace(dossier, readings=[Reading(*pair, next(impressions)) for pair in pairs]) for dossier, pairs in plans
-    ]
+    dossiers = []
+    for start in range(0, len(plans), _CLAIMS_AT_ONCE):
+        some = plans[start : start + _CLAIMS_AT_ONCE]
+        asked = [(pair.passage.text, pair.statement) for _, pairs in some for pair in pairs]
+        impressions = iter(reader.read(asked, label))
+        dossiers += [
+            replace(dossier, readings=[_reading(pair, next(impressions)) for pair in pairs]) for dossier, pairs in some
+        ]
+    return dossiers
+
+
+def _reading(pair: Pair, impression: Impression) -> Reading:
+    """The words' vectors take most of the memory, and the marker needs only those of the whole claim."""
+    if pair.scope is not Scope.WHOLE:
+        impression = impression._replace(words=(), word_states=impression.word_states[:0].copy())
+    return Reading(*pair, impression)
 
 
 def plan(question: Question, reader: Reader, encoder: Encoder, settings: PassageSettings) -> Plan:
