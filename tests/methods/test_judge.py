@@ -80,6 +80,24 @@ def test_long_documents_without_the_subject_or_the_year_are_about_something_else
     assert (long, short) == (is_other, False)
 
 
+@pytest.mark.parametrize(
+    ("chances", "doubt", "part", "expected"),
+    [
+        (REFUTES, 0.1, SILENT, "false"),
+        (SILENT, 0.6, SILENT, "unverified"),
+        (SILENT, 0.1, SILENT, "half-true"),
+        (REFUTES, 0.6, SUPPORTS, "half-true"),
+    ],
+)
+def test_against_an_article_half_true_needs_a_true_half(judge, chances, doubt, part, expected):
+    article = line(text="The mill is open. " * 40)
+    dossier = dossier_of(reading(Scope.WHOLE, chances, article), reading(Scope.PART, part, article))
+    dossier = replace(dossier, doubts=[("claim", doubt)], words=400)
+    leaning = Judge({**judge.weights, "weights": 0 * judge.weights["weights"], "offsets": np.array([0, 3, 0, 0])})
+    (found,) = leaning.weigh([Grounds(measures_of(dossier), state_of(dossier), detection(), dossier.evidence.text)])
+    assert (ALL_VERDICTS[found.argmax()], found.sum()) == (expected, pytest.approx(1))
+
+
 def test_a_true_that_the_reader_did_not_find_supported_is_never_sure(judge):
     chances = np.array([0.99, 0.01, 0, 0])
     assert (judge.is_sure(chances, grounds(SUPPORTS)), judge.is_sure(chances, grounds(SILENT))) == (True, False)

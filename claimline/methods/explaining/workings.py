@@ -51,6 +51,7 @@ def _rules(finding: Finding) -> list[str]:
             measures
         ),
         "The reader finds the claim refuted, and no passage for it.": measured.lacks_support(measures),
+        "The document supports no part of the claim, so it is not half-true.": finding.grounds.instead_of_half_true,
         "The evidence is a fact-checker's summing-up, so the detector decides.": finding.is_summed_up,
     }
     return [rule for rule, holds in rules.items() if holds]

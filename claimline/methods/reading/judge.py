@@ -23,6 +23,7 @@ RULED = 0.97
 
 _FILE = "judge.npz"
 _SHOWN_FROM = 0.5
+_HALF_TRUE = ALL_VERDICTS.index("half-true")
 _PLAIN_WORDS, _FADES_OVER = 60, 10
 # Large weights are penalised, so an input's scale sets how freely the judge may use it.
 _CUE_SCALE, _DETECTOR_SCALE, _ARTICLE_SCALE = 0.4, 2, 4
@@ -53,7 +54,7 @@ class Grounds:
         }
         measures = dict(sorted(self.measures.items()))
         readings = {name: value for name, value in measures.items() if name.startswith(measured.READ)}
-        article = _ARTICLE_SCALE * long * measures["one document"]
+        article = _ARTICLE_SCALE * self.is_article
         return {
             **readings,
             **{name: _CUE_SCALE * value for name, value in measures.items() if name not in readings},
@@ -76,6 +77,16 @@ class Grounds:
     def length(self) -> float:
         """From 0 for plain, short evidence to 1 for long."""
         return float(expit((len(self.evidence.split()) - _PLAIN_WORDS) / _FADES_OVER))
+
+    @property
+    def is_article(self) -> float:
+        """From 0 to 1: whether the evidence is long, and from one document."""
+        return self.length * self.measures["one document"]
+
+    @property
+    def instead_of_half_true(self) -> str | None:
+        """The corpora of whole articles let `half-true` stand for any fault, so there the judge learns it too well."""
+        return measured.instead_of_half_true(self.measures) if self.is_article > 0.5 else None
 
     @property
     def detected(self) -> Array:
@@ -107,6 +118,9 @@ class Judge:
         for row, each in zip(read, grounds, strict=True):
             if measured.lacks_support(each.measures):
                 _rule_out_true(row)
+            if verdict := each.instead_of_half_true:
+                moved = RULED * row[_HALF_TRUE]
+                row[[_HALF_TRUE, ALL_VERDICTS.index(verdict)]] += -moved, moved
         shares = np.array([RULED if each.detection.bears else 1 - RULED for each in grounds])[:, None]
         detected = np.hstack([shares * [each.detected for each in grounds], 1 - shares])
         tone = summing_up(grounds, self.weights["tone"])[:, None]
@@ -151,7 +165,7 @@ def within_rules(chances: Array, grounds: Sequence[Grounds]) -> Array:
         if measured.cannot_be_true(each.measures):
             _rule_out_true(row)
         # Half of a claim cannot be shown by documents that are not about it.
-        is_half_true = ALL_VERDICTS[row.argmax()] == "half-true"
+        is_half_true = row.argmax() == _HALF_TRUE
         if measured.has_only_hearsay(each.measures) or (
             is_half_true and measured.is_about_something_else(each.measures)
         ):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from claimline.inference.models.reader import Impression
+from claimline.labels import UNVERIFIED
 from claimline.methods.reading.parts import subject_of
 from claimline.methods.reading.periods import Period
 from claimline.methods.reading.readings import Dossier, Scope
@@ -19,7 +20,9 @@ READ = "reading: "
 SUPPORT, DOUBT = f"{READ}support", f"{READ}doubt"
 
 _NOTE_WORDS, _LONG_WORDS = 300, 150
-_LEAST_SUPPORT = 0.1
+_LEAST_SUPPORT, _PLAINLY_REFUTED = 0.1, 0.9
+_MOSTLY_UNSHOWN = 1 / 3
+"""A mean doubt. Words such as "the" are seldom doubted, and are half of a claim."""
 _FLOOR = 1e-3
 _DEBUNKS = re.compile(
     r"\b(?:false\w*|fake|hoax|no (?:evidence|record|proof|mention|such|report)|not true|den(?:y|ied|ies)|satir\w+"
@@ -98,6 +101,15 @@ def lacks_support(measures: Mapping[str, float]) -> bool:
     """Whether the reader finds the claim refuted, and no passage for it."""
     support = max(measures[f"{SUPPORT}{way}"] for way in ("", " by one passage", " for the weakest part"))
     return support < _LEAST_SUPPORT and measures[f"{READ}refutation"] > 0.5
+
+
+def instead_of_half_true(measures: Mapping[str, float]) -> str | None:
+    """The verdict of a claim with no true half: nothing supports it, and it is refuted or mostly unshown."""
+    if max(measures[f"{SUPPORT}{way}"] for way in ("", " by one passage", " for the strongest part")) >= _LEAST_SUPPORT:
+        return None
+    if measures[f"{READ}refutation"] >= _PLAINLY_REFUTED:
+        return "false"
+    return UNVERIFIED if measures[f"{DOUBT} of all words"] >= _MOSTLY_UNSHOWN else None
 
 
 def is_about_something_else(measures: Mapping[str, float]) -> bool:
