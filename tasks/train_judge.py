@@ -38,7 +38,8 @@ def run(stage: Stage) -> None:
 
     if llm := second_reader_of(stage):
         doubtful = [not judge.is_sure(chances, each) for chances, each in zip(left_out, grounds, strict=True)]
-        unsure = subsample_of(rows[doubtful], settings.second_readings)
+        # These rows were drawn by their ids, so a second draw by ids would take nearly all from the largest corpus.
+        unsure = subsample_of(rows[doubtful].assign(id=lambda each: "again " + each["id"]), settings.second_readings)
         stage.gate("the unsure claims", unsure, gates.rows_at_least(1, "the second reader has a claim to be tried on"))
         again = second_readings(llm, list(zip(unsure["evidence"], unsure["claim"], strict=True)), "reading again")
         judge = replace(judge, trust=fit_trust(left_out[unsure.index], again, labelled.allowed[unsure.index]))
