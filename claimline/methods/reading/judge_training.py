@@ -30,6 +30,9 @@ from claimline.methods.reading.tone import fit_tone
 
 _SUMS_UP = "liar_plus"
 """The corpus whose evidence is the fact-checker's own summing-up."""
+_ONE_SIDED = "wice"
+"""Its training claims were picked for having unsupported words. They teach the marker, and would teach the judge that
+every claim of their kind is wrong."""
 _AXES = 64
 _FLOOR = 1e-3
 _PENALTY, _STATE_PENALTY = 1e-3, 1e-2
@@ -115,6 +118,7 @@ def _fit(data: Labelled, rows: NDArray[np.bool]) -> dict[str, Array]:
         "axes": _main_axes(states - states.mean(axis=0)),
     }
     weights = data.weights[rows] * (1 - summing_up(grounds, fitted["tone"]))
+    weights[np.array(corpora) == _ONE_SIDED] = 0
     if len(fitted["tone"]):
         weights[np.array(corpora) == _SUMS_UP] = 0
     inputs, allowed = np.column_stack([design(grounds, fitted), np.ones(len(grounds))]), data.credit[rows]
