@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from torch.nn.functional import gelu
 
 from claimline.inference.fast.fusing import with_gelu, with_norm
-from claimline.inference.fast.int8 import Calibration
 from claimline.inference.fast.int16 import in_16_bits, in_int16
 from claimline.inference.fast.integers import Product, suits_integers
 from claimline.inference.fast.learning import product as rounded_product
 from claimline.inference.fast.learning import trainable_in_int16
+from claimline.inference.fast.packing import Packing
+from claimline.inference.fast.relative_int16 import IntegerAttention
 
 # A processor with AVX-512 runs the narrow VNNI too.
 PROCESSORS = {
@@ -39,43 +40,27 @@ def layer_and_rows(rows, inputs, outputs, **options):
     return torch.nn.Linear(inputs, outputs, **options), torch.randn(rows, inputs)
 
 
-def in_int8(layer, seen):
-    calibration = Calibration()
-    calibration.observing("own", [layer])(seen)
-    return calibration.in_int8("own", [layer])
-
-
 @shapes
 def test_int16_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
     layer, rows = layer_and_rows(rows, inputs, outputs, bias=outputs % 2)
     torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=1e-3, rtol=0)
 
 
-@shapes
-def test_int8_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
-    inputs *= 4 if outputs % 3 else 1
-    layer, rows = layer_and_rows(rows, inputs, outputs)
-    torch.testing.assert_close(in_int8(layer, torch.randn(50, inputs))(rows), layer(rows), atol=0.05, rtol=0)
-
-
 @settings(max_examples=10)
 @shapes
 def test_a_rows_sums_owe_not_a_bit_to_the_other_rows(rows, inputs, outputs):
-    inputs *= 4
     layer, rows = layer_and_rows(rows, inputs, outputs)
     rows *= 10.0 ** torch.arange(len(rows))[:, None]
-    for product in (in_int16("", [layer]), in_int8(layer, torch.randn(50, inputs))):
-        assert torch.equal(product(rows), torch.cat([product(row[None]) for row in rows]))
+    product = in_int16("", [layer])
+    assert torch.equal(product(rows), torch.cat([product(row[None]) for row in rows]))
 
 
 @pytest.mark.parametrize("weights", [torch.ones(4096), -torch.ones(4096), torch.eye(4096)[7]])
 def test_the_largest_sums_do_not_overflow(weights):
-    layer, seen = layer_and_rows(2, 4096, 1, bias=False)
+    layer, _ = layer_and_rows(2, 4096, 1, bias=False)
     layer.weight[:] = weights
     rows = torch.stack([weights, -weights, 0 * weights]) * 300
     torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=0, rtol=1e-3)
-    seen = torch.tensor([[1.0], [-1.0]]).expand(2, 4096)
-    torch.testing.assert_close(in_int8(layer, seen)(rows), layer(rows), atol=1e-3, rtol=1e-2)
 
 
 @shapes
@@ -123,6 +108,27 @@ def test_the_fused_norm_is_layer_norm_of_the_sums_and_the_residual(rows, inputs,
     norm.weight.normal_(), norm.bias.normal_()
     expected = norm(layer(rows) + residual)
     torch.testing.assert_close(with_norm(in_int16("", [layer]), norm)(rows, residual), expected, atol=2e-3, rtol=0)
+
+
+@settings(max_examples=15, deadline=None)
+@given(
+    lengths=st.lists(st.integers(1, 140) | st.just(512), min_size=1, max_size=3),
+    size=st.sampled_from([3, 8, 64, 70]),
+    sharpness=st.sampled_from([0.1, 1, 4]),
+)
+def test_attention_by_distance_is_that_of_float32_and_owes_nothing_to_other_texts(lengths, size, sharpness):
+    torch.manual_seed(0)
+    tables, entries = torch.randn(2, 2, 1025, size), sharpness * torch.randn(sum(lengths), 3 * 2 * size)
+    attend = IntegerAttention(*tables)
+    together = attend(entries, Packing(lengths)).split(lengths)
+    for text, ours in zip(entries.split(lengths), together, strict=True):
+        keys, values, queries = text.unflatten(1, (3, 2, size)).permute(1, 2, 0, 3)
+        places = (512 - torch.arange(len(text))[:, None] + torch.arange(len(text))).expand(2, -1, -1)
+        scores = queries @ keys.mT + (queries @ tables[0].mT).gather(2, places)
+        scores += (keys @ tables[1].mT).gather(2, places).mT
+        exact = ((scores * (3 * size) ** -0.5).softmax(-1) @ values).transpose(0, 1).flatten(1)
+        assert (ours - exact).norm() < 2e-3 * exact.norm()
+        assert torch.equal(ours, attend(text, Packing([len(text)])))
 
 
 @pytest.mark.parametrize("amx", [True, False])

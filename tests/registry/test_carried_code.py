@@ -14,8 +14,8 @@ print(nli.Nli(Path(sys.argv[1]), runtime.Runtime()).infer([("Fares rose.", "Fare
 """
 
 
-def test_the_code_that_a_model_carries_has_the_files_that_it_reads_and_no_lessons(pretrained, tmp_path):
+def test_the_code_that_a_model_carries_runs_and_has_no_lessons(pretrained, tmp_path):
     copy_code(tmp_path)
     module, stance = run(sys.executable, "-c", INFER, pretrained("nli"), cwd=tmp_path).stdout.splitlines()
     assert (module, stance) == (str(tmp_path / "claimline/inference/models/nli.py"), "refutes")
-    assert [file.name for file in tmp_path.rglob("*.jsonl")] == ["int8.jsonl"]
+    assert not list(tmp_path.rglob("*.jsonl"))

@@ -1,6 +1,6 @@
 """BERT, RoBERTa and DeBERTa on a CPU: no padding, and for a classifier only one token through the last layer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from claimline.inference.fast.fusing import with_gelu, with_norm
+from claimline.inference.fast.integers import Product
 from claimline.inference.fast.linear import TILE, Kernel, has_amx, is_switched_on
 from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
 from claimline.inference.fast.relative import Distances, RelativeAttention
@@ -86,15 +87,22 @@ class _Layer:
         self._relative = RelativeAttention(query, key, heads) if relative else None
 
     def __call__(self, rows: Tensor, packing: Packing, distances: Distances | None) -> Tensor:
-        parts = self._entry(rows).split(rows.shape[1], dim=1)
+        entries = self._entry(rows)
+        if self._relative and distances and isinstance(self._entry, Product) and not self._query:
+            attended = self._relative.in_integers(distances)(entries, packing)
+        else:
+            parts = entries.split(rows.shape[1], dim=1)
+            rows = rows[packing.starts] if self._query else rows
+            attended = self._attended(rows, parts, packing, distances)
+        rows = self._exit(attended, rows)
+        return self._down(self._up(rows), rows)
+
+    def _attended(self, rows: Tensor, parts: Sequence[Tensor], packing: Packing, distances: Distances | None) -> Tensor:
         keys, values = (packing.by_head(part, self._heads) for part in parts[:2])
         if self._query:
-            rows = rows[packing.starts]
             queries = packing.firsts_by_head(self._query(rows), self._heads)
         else:
             queries = packing.by_head(parts[2], self._heads)
         relative = self._relative and distances and self._relative.within(distances, max(packing.lengths))
         attend = relative or scaled_dot_product_attention
-        attended = joined_heads([attend(*run) for run in zip(queries, keys, values, strict=True)])
-        rows = self._exit(attended, rows)
-        return self._down(self._up(rows), rows)
+        return joined_heads([attend(*run) for run in zip(queries, keys, values, strict=True)])

@@ -12,22 +12,21 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from claimline.inference.fast.compiling import Array, compiled
-from claimline.inference.fast.int16 import LENGTH, rounded_weights, write_integers
-from claimline.inference.fast.integers import multiplier, tile_for
+from claimline.inference.fast.compiling import Array
+from claimline.inference.fast.integers import Product, best_tile, multiplier
 from claimline.inference.fast.linear import Linear, side_by_side
+from claimline.inference.fast.rounding import turn, write_integers, write_panels
 from claimline.inference.fast.tiles import ROWS
 
 # With fewer, rounding the weights takes longer than int16 saves. That point is near 256 on a Xeon, and 64 on an EPYC.
 _FEWEST_ROWS = 96
-_BLOCK = 16
 
 
 def trainable_in_int16(_: str, layers: Sequence[Any]) -> Linear:
     """Frozen weights are rounded only once."""
     if not layers[0].weight.requires_grad:
         weight, bias = side_by_side(layers)
-        return partial(_Frozen.apply, rounded_weights(weight, bias), cache(lambda: rounded_weights(weight.T)))
+        return partial(_Frozen.apply, Product(weight, bias), cache(lambda: Product(weight.T)))
 
     def layer(rows: Tensor) -> Tensor:
         return (_Linear.apply if len(rows) >= _FEWEST_ROWS else linear)(rows, *side_by_side(layers))
@@ -65,14 +64,14 @@ class _Linear(torch.autograd.Function):
 
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     """`left @ right + bias`. Each factor is contiguous, or the transpose of a contiguous one."""
-    tile, count, width = tile_for(2), len(left), right.shape[1]
+    tile, count, width = best_tile(), len(left), right.shape[1]
     inputs, steps = _rounded(left.detach(), tile.columns, as_panels=False)
     panels, scales = _rounded(right.detach().T, tile.columns, as_panels=True)
-    starts, biases = np.zeros(len(scales), np.int32), np.zeros(len(scales), np.float32)
+    biases = np.zeros_like(scales)
     if bias is not None:
         biases[:width] = bias.detach().numpy()
     out = torch.empty(count + -count % ROWS, len(scales), dtype=torch.float32)
-    multiplier(tile)(out.numpy(), inputs[: len(out)], steps, panels, starts, scales, biases)
+    multiplier(tile)(out.numpy(), inputs[: len(out)], steps, panels, scales, biases)
     return out[:count, :width]
 
 
@@ -87,43 +86,9 @@ def _rounded(rows: Tensor, columns: int, *, as_panels: bool) -> tuple[Array, Arr
         write_integers(rows.numpy(), whole.reshape(-1, words).view(np.int16), steps)
     else:
         whole = np.empty((panels, words, columns), np.int32)
-        _write_panels(rows.T.numpy(), whole, steps)
+        write_panels(rows.T.numpy(), whole, steps)
     if lies_in_rows == as_panels:
         turned = np.empty((panels, whole.shape[2], whole.shape[1]), np.int32)
-        _turn(whole, turned)
+        turn(whole, turned)
         whole = turned
     return whole if as_panels else whole.reshape(-1, words), steps
-
-
-@compiled
-def _write_panels(matrix: Array, panels: Array, steps: Array) -> None:
-    """As `write_integers`, for each column."""
-    (depth, width), columns = matrix.shape, panels.shape[2]
-    squares, zeros = np.full(width, 1e-24, np.float32), np.zeros(width, np.float32)
-    for row in range(depth):
-        for at in range(width):
-            squares[at] += matrix[row, at] * matrix[row, at]
-    factors = np.empty(width, np.float32)
-    for at in range(width):
-        steps[at] = np.sqrt(squares[at]) / LENGTH
-        factors[at] = np.float32(1) / steps[at]
-    for word in range(panels.shape[1]):
-        upper, lower = matrix[2 * word], matrix[2 * word + 1] if 2 * word + 1 < depth else zeros
-        for first in range(0, width, columns):
-            low, high, by, panel_row = upper[first:], lower[first:], factors[first:], panels[first // columns, word]
-            for at in range(min(columns, width - first)):
-                panel_row[at] = (
-                    np.int32(np.rint(low[at] * by[at])) & 0xFFFF | np.int32(np.rint(high[at] * by[at])) << 16
-                )
-
-
-@compiled
-def _turn(panels: Array, turned: Array) -> None:
-    """A few rows at a time, which stay in the first-level cache."""
-    for panel in range(len(panels)):
-        for first in range(0, panels.shape[1], _BLOCK):
-            block = panels[panel, first : first + _BLOCK]
-            for column in range(panels.shape[2]):
-                turned_row = turned[panel, column, first:]
-                for row in range(len(block)):
-                    turned_row[row] = block[row, column]

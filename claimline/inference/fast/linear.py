@@ -37,7 +37,7 @@ def has_kernels(weight: Tensor) -> bool:
 
 
 def has_amx(weight: Tensor) -> bool:
-    """Without this matrix unit, bfloat16 is no faster than int16, and half as fast as int8."""
+    """Without this matrix unit, bfloat16 is no faster than int16."""
     return has_kernels(weight) and {"avx512_bf16", "amx_bf16"} <= set(instructions())
 
 

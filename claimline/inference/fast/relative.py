@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
+from claimline.inference.fast.relative_int16 import IntegerAttention
+
 LONGEST = 512
 
 
@@ -30,6 +32,7 @@ class RelativeAttention:
     def __init__(self, query: Any, key: Any, heads: int) -> None:
         self._query, self._key, self._heads = query, key, heads
         self._fixed: tuple[Tensor, Tensor] | None = None
+        self._integers: IntegerAttention | None = None
 
     def within(self, distances: Distances, longest: int) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
         """Tuning changes the distances' projections at each step, so only those that a batch can reach are made."""
@@ -37,6 +40,10 @@ class RelativeAttention:
             return partial(_attend, *self._projected(distances.vectors[LONGEST - longest : LONGEST + longest + 1]))
         self._fixed = self._fixed or self._projected(distances.vectors)
         return partial(_attend, *self._fixed)
+
+    def in_integers(self, distances: Distances) -> IntegerAttention:
+        self._integers = self._integers or IntegerAttention(*self._projected(distances.vectors))
+        return self._integers
 
     def _projected(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
         as_keys, as_queries = self._key(vectors.flip(0)), self._query(vectors)

@@ -1,7 +1,7 @@
 """The innermost loop of a product of integers: a tile of sums that stays in the processor's registers.
 
-PyTorch has no product of 16-bit integers, and its 8-bit one cannot scale each row. Numba compiles this one from LLVM's
-instructions, so no compiler need be installed.
+PyTorch has no product of 16-bit integers. Numba compiles this one from LLVM's instructions, so no compiler need be
+installed.
 """
 
 from dataclasses import dataclass
@@ -19,10 +19,9 @@ from numpy.polynomial import Chebyshev, chebyshev
 ROWS = 6
 
 _BYTE, _SHORT, _WORD, _FLOAT = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
-_ADD_PAIRS_OF_BYTES = {8: "avx2.pmadd.ub.sw", 16: "avx512.pmaddubs.w.512"}
 _ADD_PAIRS_OF_SHORTS = {8: "avx2.pmadd.wd", 16: "avx512.pmaddw.d.512"}
 # No sum of int16 saturates. LLVM would split the plain instruction in two, which halves its speed.
-_VNNI = {1: "avx512.vpdpbusd", 2: "avx512.vpdpwssds"}
+_VNNI = "avx512.vpdpwssds"
 
 _FLAT_FROM = 5.0
 """Beyond so many deviations the normal distribution has less than a millionth."""
@@ -34,8 +33,6 @@ _POLYNOMIAL = chebyshev.cheb2poly(Chebyshev.interpolate(_ABOVE_HALF, 11, [0, _FL
 
 @dataclass(frozen=True)
 class Tile:
-    bytes_each: int
-    """1 multiplies uint8 by int8, and 2 int16 by int16."""
     lanes: int
     """The sums in a vector register."""
     vectors: int
@@ -47,27 +44,22 @@ class Tile:
     def columns(self) -> int:
         return self.lanes * self.vectors
 
-    @property
-    def depth(self) -> int:
-        """How many products one lane adds at a time. The factors are passed so many to a 32-bit word."""
-        return 4 // self.bytes_each
-
     def writer(self) -> Any:
-        """For compiled code: `write(out, row, column, inputs, steps, panel, starts, scales, biases)`.
+        """For compiled code: `write(out, row, column, inputs, steps, panel, scales, biases)`.
 
-        It sets the tile at `out[row, column]` to `(starts + inputs @ panel) * steps * scales + biases`.
+        It sets the tile at `out[row, column]` to `inputs @ panel * steps * scales + biases`. The factors are
+        passed two to a 32-bit word.
         """
 
         def typed(
-            _: Any, out: Any, row: Any, column: Any, inputs: Any, steps: Any, panel: Any, starts: Any, scales: Any,
-            biases: Any,
-        ) -> Any:  # fmt: skip
-            return types.void(out, row, column, inputs, steps, panel, starts, scales, biases), self._write
+            _: Any, out: Any, row: Any, column: Any, inputs: Any, steps: Any, panel: Any, scales: Any, biases: Any
+        ) -> Any:
+            return types.void(out, row, column, inputs, steps, panel, scales, biases), self._write
 
         return intrinsic(typed)
 
     def _write(self, context: Any, code: Any, signature: Any, arguments: Any) -> None:
-        out, row, column, inputs, steps, panel, starts, scales, biases = (
+        out, row, column, inputs, steps, panel, scales, biases = (
             context.make_array(kind)(context, code, argument) if isinstance(kind, types.Array) else argument
             for kind, argument in zip(signature.args, arguments, strict=True)
         )
@@ -92,7 +84,7 @@ class Tile:
         for at_row, at_column in product(rows, columns):
             _prefetch(code, place(out, at_row, at_column))
         next_rows = place(inputs, code.add(row, row.type(ROWS)), row.type(0))
-        sums = [[cgutils.alloca_once_value(code, load(words, starts, offset)) for offset in columns] for _ in rows]
+        sums = [[cgutils.alloca_once_value(code, words(None)) for _ in columns] for _ in rows]
         with cgutils.for_range(code, code.extract_value(panel.shape, 0)) as loop:
             _prefetch(code, code.gep(next_rows, [code.mul(loop.index, row.type(ROWS))]))
             weights = [load(words, panel, loop.index, row.type(at)) for at in offsets]
@@ -114,11 +106,8 @@ class Tile:
             return code.call(function, [code.bitcast(operand, kind) for operand in operands])
 
         if self.vnni:
-            return call(f"{_VNNI[self.bytes_each]}.{32 * self.lanes}", total.type, total.type, total, factor, weight)
+            return call(f"{_VNNI}.{32 * self.lanes}", total.type, total.type, total, factor, weight)
         shorts = ir.VectorType(_SHORT, 2 * self.lanes)
-        if self.bytes_each == 1:
-            factor = call(_ADD_PAIRS_OF_BYTES[self.lanes], shorts, ir.VectorType(_BYTE, 4 * self.lanes), factor, weight)
-            weight = shorts([1] * shorts.count)
         return code.add(total, call(_ADD_PAIRS_OF_SHORTS[self.lanes], total.type, shorts, factor, weight))
 
 

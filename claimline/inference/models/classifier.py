@@ -6,7 +6,6 @@ import torch
 
 from claimline.inference.batching import in_groups
 from claimline.inference.fast.bert import Bert, is_supported
-from claimline.inference.fast.cascade import Cascade
 from claimline.inference.fast.int16 import in_16_bits
 from claimline.inference.fast.packing import picked
 from claimline.inference.models.model import Model
@@ -38,7 +37,7 @@ class PairClassifier(Model):
         return self.tokenizer(evidence, statements, truncation="longest_first", max_length=length, **options)
 
     @cached_property
-    def _packed(self) -> Bert | Cascade:
+    def _packed(self) -> Bert:
         return Bert(self.network, in_16_bits)
 
     def _classify(self, pairs: list[Pair]) -> list[dict[str, float]]:
