@@ -243,6 +243,8 @@ train_detector:
   pull_back: 0.15
   # Claims that the network is tuned on; null for all.
   claims: null
+  # The network takes incoming claims this many at a time, and is then tuned anew. The rest learns each at once.
+  retune_after: 1
   # Bundled, model-written lessons in plain evidence that it is tuned on too; null for all.
   lessons: 40
   # Sets a threshold: the share of validation claims whose own evidence may seem not to bear on them.

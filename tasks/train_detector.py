@@ -13,7 +13,7 @@ from claimline.methods.detection.settings import DetectorSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
 from claimline.tasks.support.new_evidence import swapped, with_others_justification
-from claimline.tasks.support.rows import keys_of, read_cases, subsample_of, to_learn_from
+from claimline.tasks.support.rows import in_whole_lots, keys_of, read_cases, subsample_of, to_learn_from
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.training import record_training
 
@@ -28,7 +28,7 @@ def run(stage: Stage) -> None:
     claims = claims[(claims["corpus"] != INCOMING_CORPUS) | claims["case"].map(lambda case: case.bears)]
     available, validation = (to_learn_from(claims, split) for split in ("train", "validation"))
     available = available[(available["corpus"] != "liar_plus") | ~available["key"].map(is_reserved)]
-    training = subsample_of(available, settings.claims)
+    training = subsample_of(in_whole_lots(available, settings.retune_after), settings.claims)
     for name, rows in {"training": training, "validation": validation}.items():
         whole = gates.covers("verdict", VERDICTS, f"every verdict has {name} claims with a justification")
         stage.gate(f"the detector's {name} claims", rows, whole)

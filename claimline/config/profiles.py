@@ -19,7 +19,7 @@ PROFILES: dict[str, dict[str, dict[str, Any]]] = {
         "models": {"edit_judge": _BART},
         "argue": {"arguer": "extractive", "stances": 1},
         "train_checker": {"wording_layers": 13},
-        "train_detector": {"claims": 5000, "lessons": None},
+        "train_detector": {"claims": 5000, "retune_after": 1000, "lessons": None},
         "read_evidence": {"claims": 100, "lessons": 160},
         "train_judge": {"sure_accuracy": 0.91},
         "give_verdicts": {"claims": 100},

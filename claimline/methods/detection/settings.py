@@ -38,6 +38,8 @@ class DetectorSettings(ClassifierSettings):
     """After tuning, the weights move this share of the way back, which restores some of what the NLI model knew."""
     claims: int | None = Field(None, ge=3)
     """Claims that the network is tuned on; null for all."""
+    retune_after: int = Field(1, ge=1)
+    """The network takes incoming claims this many at a time, and is then tuned anew. The rest learns each at once."""
     lessons: int | None = Field(40, ge=0)
     """Bundled, model-written lessons in plain evidence that it is tuned on too; null for all."""
     unverified_share: float = Field(0.07, ge=0, lt=1)
