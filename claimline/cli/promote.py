@@ -1,13 +1,19 @@
+import warnings
 from argparse import Namespace
+from pathlib import Path
 
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.cli.output import print_json
+from claimline.config.params_file import load_params
 from claimline.corpora.incoming.ledger import LEDGER, Ledger
+from claimline.corpora.support.settings import TermsSettings
+from claimline.errors import ClaimlineError
 from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
 from claimline.registry.records import lineage_of
+from claimline.registry.terms import corpus_terms
 from claimline.registry.versions import find_version
 
 
@@ -22,6 +28,7 @@ def main(options: Namespace) -> None:
     if (options.workspace / LEDGER).is_file():
         ledger.releasing(learned).write(options.workspace)
     print_champion(version, options, released=[batch.file for batch in released])
+    warn_of_terms(registry, version, options.workspace)
 
 
 def print_champion(version: ModelVersion, options: Namespace, *, released: list[str]) -> None:
@@ -33,3 +40,26 @@ def print_champion(version: ModelVersion, options: Namespace, *, released: list[
     print(f"The champion is {CHAIN}/{version.version}, with {parts}.")
     if released:
         print(f"Released from quarantine, since it learned from them: {', '.join(released)}.")
+
+
+def warn_of_terms(registry: Registry, version: ModelVersion, workspace: Path) -> None:
+    """Never a refusal, since this may be the only way back from a champion that fails."""
+    if not (path := workspace / "params.yaml").is_file():
+        return
+    name = f"{CHAIN}/{version.version}"
+    try:
+        if not (params := load_params(path)).terms.commercial:
+            return
+        with registry.explained():
+            lineage = lineage_of(registry, version)
+    except ClaimlineError as error:
+        warnings.warn(f"{name} could not be held against terms.commercial. {error}", stacklevel=2)
+        return
+    remedy = f"`claimline lineage {version.version}` gives its terms, and `claimline run` trains one that keeps yours."
+    trained_under = TermsSettings(**lineage.parameters.get("terms", {}))
+    if barred := [each for each in params.barred if corpus_terms(each) in (lineage.terms or ())]:
+        warnings.warn(
+            f"{name} learned from {', '.join(barred)}, which terms.commercial rules out. {remedy}", stacklevel=2
+        )
+    elif version.tags["profile"] != "sample" and not params.terms.admit(trained_under):
+        warnings.warn(f"{name} may have learned from corpora that terms.commercial rules out. {remedy}", stacklevel=2)

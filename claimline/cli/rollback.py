@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from claimline.cli.promote import print_champion
+from claimline.cli.promote import print_champion, warn_of_terms
 from claimline.registry.champions import roll_back
 from claimline.registry.connection import Registry
 
@@ -10,3 +10,4 @@ def main(options: Namespace) -> None:
     with registry.explained():
         version = roll_back(registry)
     print_champion(version, options, released=[])
+    warn_of_terms(registry, version, options.workspace)

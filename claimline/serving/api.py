@@ -84,7 +84,8 @@ def public_routes(queue: CheckQueue, store: Store) -> APIRouter:
             return AsciiJson(result)
         given_id = body.id if "id" in body.model_fields_set else ""
         kept = await run_in_threadpool(store.add_single, replace(request, id=given_id), result)
-        return AsciiJson(result, headers={"Location": f"/#sheet={kept.sheet}&claim={kept.id}"})
+        # Relative to this route, since a proxy may serve the page under a path that the server is not told.
+        return AsciiJson(result, headers={"Location": f"../#sheet={kept.sheet}&claim={kept.id}"})
 
     scanned = described(list[ScanResult]) | described(list[Listed])
 

@@ -29,6 +29,8 @@ def create_app(queue: CheckQueue, store: Store, token: str | None, library: Libr
         title="Claimline",
         version="1",
         description=f"Rate a claim from its evidence. The largest request is {MAX_REQUEST_BYTES >> 20} MiB.",
+        # The default is the host's root, which lacks the path that a proxy adds.
+        servers=[{"url": "."}],
         # FastAPI's own pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,

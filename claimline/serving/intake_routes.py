@@ -1,5 +1,6 @@
 """What the review page calls to bring work in. These routes are no part of the public API."""
 
+import hashlib
 import secrets
 from collections.abc import Callable
 from dataclasses import asdict
@@ -23,7 +24,7 @@ from claimline.serving.intake import (
     renumbered,
     require_within_limits,
 )
-from claimline.serving.page_bodies import Id, MoreEvidence, PastedClaim, PastedSpeech, TableForm
+from claimline.serving.page_bodies import Id, Key, MoreEvidence, PastedClaim, PastedSpeech, TableForm
 from claimline.serving.refusals import AsciiJson
 from claimline.serving.reviews.preview import lacks_evidence, preview
 from claimline.serving.reviews.records import Upload
@@ -32,6 +33,7 @@ from claimline.serving.reviews.speeches import read_speech
 from claimline.serving.reviews.store import MissingError, Store
 from claimline.serving.scheduler import Caller
 from claimline.serving.visitors import Visitor, Visitors
+from claimline.system.digests import digest
 
 Keep = Callable[[], dict[str, Any]]
 """Stores some finished work, and gives its place on the page."""
@@ -70,7 +72,7 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
 
     @routes.post("/claims/{claim}/checks")
     async def check_again(
-        claim: Id, body: MoreEvidence, client: Request, visitor: Annotated[Visitor, visiting]
+        claim: Id, body: MoreEvidence, client: Request, visitor: Annotated[Visitor, visiting], key: Key | None = None
     ) -> Response:
         author, before = visitor.author, await run_in_threadpool(store.claim, claim)
         speech = await run_in_threadpool(store.speech_of, before.sheet)
@@ -78,14 +80,17 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
         read, result = _sound(await while_connected(client, queue.check(request, left_out)))
 
         def keep() -> dict[str, Any]:
-            step = store.add_check(before, added, read, renumbered(result, before), author)
+            once = _key_of(key, claim, body.model_dump(), list(map(vars, before.work.aside)))
+            step = store.add_check(before, added, read, renumbered(result, before), author, once)
             return {"sheet": before.sheet, "claim": claim, "step": step}
 
         return offer(keep)
 
     @routes.post("/speeches")
-    async def scan(body: PastedSpeech, client: Request, visitor: Annotated[Visitor, visiting]) -> Response:
-        work = queue.submit_long(partial(_scan, queue, store, body, visitor.author))
+    async def scan(
+        body: PastedSpeech, client: Request, visitor: Annotated[Visitor, visiting], key: Key | None = None
+    ) -> Response:
+        work = queue.submit_long(partial(_scan, queue, store, body, visitor.author, key))
         return offer(await while_connected(client, work))
 
     @routes.post("/previews")
@@ -101,7 +106,8 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
         rows = await run_in_threadpool(read_sheet, given)
         if not queue.finds_evidence and (problem := lacks_evidence(form.name, rows)):
             raise InputError(problem)
-        return AsciiJson({"id": await run_in_threadpool(store.add_sheet, given, rows, author)}, 202)
+        once = _key_of(form.key, form.model_dump(), hashlib.sha256(given.file).hexdigest())
+        return AsciiJson({"id": await run_in_threadpool(store.add_sheet, given, rows, author, once)}, 202)
 
     return routes
 
@@ -111,12 +117,17 @@ def _upload(form: TableForm, file: bytes) -> Upload:
     return Upload(form.name, file, columns, form.encoding or None, form.worksheet or None)
 
 
-def _scan(queue: CheckQueue, store: Store, body: PastedSpeech, author: str, caller: Caller) -> Keep:
+def _key_of(sent: str | None, *work: object) -> str | None:
+    """What a reviewer has altered between two tries is other work."""
+    return sent and digest(sent, *work)
+
+
+def _scan(queue: CheckQueue, store: Store, body: PastedSpeech, author: str, key: str | None, caller: Caller) -> Keep:
     origin, content = origin_in(body), content_of(body.speech)
     require_within_limits(evidence := documents_in(body.sources))
     name = body.speech.name.strip() or content.title or content.segments[0].as_evidence[:60]
     speech, rows = read_speech(name, content, origin, evidence, lambda sentences: queue.spot(sentences, caller))
-    return lambda: {"sheet": store.add_speech(speech, rows, author)}
+    return lambda: {"sheet": store.add_speech(speech, rows, author, _key_of(key, body.model_dump()))}
 
 
 def _sound(answer: Answer) -> Answer:

@@ -14,6 +14,8 @@ MAX_NOTE_CHARACTERS = 10_000
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Number = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 Line = Annotated[str, Field(max_length=255)]
+Key = Annotated[str, Field(pattern=r"^\w{1,64}$")]
+"""The page sends the same one when it tries again, so that work whose answer was lost is stored once."""
 
 
 class _Body(BaseModel):
@@ -39,7 +41,7 @@ class Place(_Body):
 
 class _Change(_Body):
     was: Any
-    key: Annotated[str, Field(pattern=r"^\w{1,64}$")]
+    key: Key
     dissent: bool = False
 
 
@@ -93,6 +95,7 @@ class TableForm(_Body):
     url: Line | None = None
     encoding: Line = ""
     worksheet: Line = ""
+    key: Key | None = None
 
 
 class Given(_Body):

@@ -45,7 +45,7 @@ def test_a_check_returns_the_described_result_and_is_kept_only_if_asked(server):
     assert [path.name for path in server.folder.iterdir()] == ["server.log"]
 
     kept = server.client.post("/v1/check", json=FERRY | {"keep": True})
-    assert kept.headers["location"] == "/#sheet=1&claim=1"
+    assert kept.headers["location"] == "../#sheet=1&claim=1"
     assert [(each["claimReviewed"], each["creativeWorkStatus"]) for each in stored(server)] == [
         (FERRY["claim"], "Automatic")
     ]

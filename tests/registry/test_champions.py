@@ -22,7 +22,9 @@ from claimline.registry.frozen_set import FrozenSet
 from claimline.registry.promotion import Contest
 from claimline.registry.provenance import Batch, Code, Lineage
 from claimline.registry.records import HELD_OUT, LINEAGE, store
+from claimline.registry.terms import corpus_terms
 from claimline.registry.versions import aliases_of, find_version
+from programs import set_params
 from trials import answers_with
 
 
@@ -41,7 +43,7 @@ class Team:
         self.held_out = workspace / "held_out.parquet"
         answers_with().to_parquet(self.held_out)
 
-    def register(self, wrong=0, profile="cpu", beams=6, terms=None, **batches):
+    def register(self, wrong=0, profile="cpu", beams=6, terms=None, corpora=(), **batches):
         number = len(self.wrong) + 1
         self.wrong[number], run = wrong, self.registry.start_run("publish")
         lineage = Lineage(
@@ -53,7 +55,7 @@ class Team:
             base_models={},
             gates={},
             prefect_run=None,
-            terms=[],
+            terms=list(map(corpus_terms, corpora)),
         )
         store(self.registry, run, {LINEAGE: lineage.model_dump_json().encode(), HELD_OUT: self.held_out.read_bytes()})
         tags = {"digest": str(number), "profile": profile} | {f"component.{name}": str(number) for name in COMPONENTS}
@@ -149,6 +151,23 @@ def test_a_champion_that_the_terms_rule_out_is_no_rival_and_sets_no_mark(team):
     assert team.offer(90, terms=commercial).reason.endswith("corpora that terms.commercial rules out")
     assert {each.rival for each in team.offer(90, terms=commercial).comparisons} == {2}
     assert (team.offer(200, terms=commercial).promoted, team.offer(200).promoted, team.champions) == (False, False, {3})
+
+
+def test_promote_and_rollback_warn_of_a_version_that_the_terms_rule_out(team, cli):
+    team.register(corpora=["liar_plus", "vitaminc"])
+    team.register(corpora=["vitaminc"], terms={"commercial": True})
+    team.register()
+    team.register(profile="sample")
+    assert cli("promote", "1").err == ""
+    set_params(team.workspace, terms={"commercial": True})
+    assert cli("promote", "2").err == ""
+    back = cli("rollback", "--json")
+    assert "Warning: claimline/1 learned from liar_plus, which terms.commercial rules out." in back.err
+    assert (back.code, json.loads(back.out)["champion"]) == (0, 1)
+    assert "claimline/3 may have learned from corpora that terms.commercial rules out" in cli("promote", "3").err
+    assert cli("promote", "4").err == ""
+    set_params(team.workspace, terms={"commercial": "perhaps"})
+    assert ("could not be held against terms.commercial" in cli("rollback").err, team.champions) == (True, {3})
 
 
 def test_a_worse_version_stays_a_challenger_with_its_reason_and_its_sound_files_stay_in(team, cli):

@@ -7,6 +7,7 @@ import subprocess
 import zipfile
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import urljoin
 
 import openpyxl
 import pytest
@@ -343,6 +344,12 @@ def test_the_page_works_under_a_path_behind_nginx_with_a_token_for_each_reviewer
             zoe.is_at(DAM)
             assert [each["contributor"]["name"] for each in zoe.claim_reviews()] == ["Zoë Okafor"]
             assert "/news/desk/#sheet=" in zoe.page.url
+            page, signed = f"http://127.0.0.1:{port}/news/desk/", {"Authorization": f"Bearer {token}"}
+            kept = server.client.post(f"{page}v1/check", json={"claim": STADIUM, "keep": True}, headers=signed)
+            zoe.page.goto(urljoin(str(kept.url), kept.headers["location"]))
+            zoe.is_at(STADIUM)
+            description = server.client.get(f"{page}openapi.json")
+            assert urljoin(str(description.url), description.json()["servers"][0]["url"]) == page
             tokens.revoke("Zoë Okafor")
             zoe.sees("#token-dialog", "That token is not this server's.")
     finally:

@@ -18,6 +18,7 @@ from claimline.serving.reviews.preview import preview
 from claimline.serving.reviews.records import Upload
 from claimline.serving.reviews.sheets import read_sheet
 from claimline.serving.reviews.store import Store
+from claimline.tables.files import read_table, text_cells, write_rows
 from kept import HOSTILE, add_checked, add_rows, change, rate, result_for
 
 
@@ -141,6 +142,49 @@ def test_all_the_work_on_a_sheet_is_recognised_in_this_store_or_another(tmp_path
     assert [{name: row[name] for name in row if name != "evidence"} for row in second] == [
         {name: row[name] for name in row if name != "evidence"} for row in first
     ]
+
+
+@pytest.mark.parametrize("fails_in", ["reading", "checking"])
+@pytest.mark.parametrize("spelt", [str, str.title])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json"])
+def test_a_row_with_an_error_comes_back_with_all_the_work_that_it_had(tmp_path, fails_in, spelt, suffix):
+    store, path = Store(tmp_path), tmp_path / f"again{suffix}"
+    rows = json.loads(reviewed_sheet(store, finished_sheet(store), ".json"))
+    spoilt = {"claim": " "} if fails_in == "reading" else {}
+    write_rows(path, [{spelt(name): cell for name, cell in (row | spoilt).items()} for row in rows])
+
+    def peoples_cells():
+        cells = [text_cells(record) for _, record in read_table(path)]
+        theirs = [name for name in cells[0] if name.startswith(("claimline_review", "claimline_correction"))]
+        return [{name: row[name] for name in ("claim", "evidence", *theirs)} for row in cells]
+
+    before, elsewhere = peoples_cells(), Store(tmp_path / "elsewhere")
+    again, _ = add_checked(elsewhere, Upload(path.name, path.read_bytes()), error="It failed.", verdict=None)
+    path.write_bytes(reviewed_sheet(elsewhere, again, suffix))
+    assert peoples_cells() == before
+    assert [text_cells(record)["claimline_error"] for _, record in read_table(path)] == ["It failed."] * 2
+
+
+def test_a_cell_that_could_not_be_read_stays_and_one_that_was_cleared_on_the_page_goes(tmp_path):
+    text = "claim,claimline_review_note,claimline_review_added_evidence\nTaxes rose.,Ring them,See the budget\n"
+    sheet, (claim,) = add_checked(store := Store(tmp_path), Upload("typed.csv", text.encode()))
+    change(store, claim, "note", "")
+    (row,) = csv_rows(reviewed_sheet(store, sheet, ".csv"))
+    assert (row["claimline_review_note"], row["claimline_review_added_evidence"]) == ("", "See the budget")
+
+
+def test_added_evidence_is_kept_where_this_store_has_worked_on_the_claim_without_it(tmp_path):
+    store, elsewhere = Store(tmp_path), Store(tmp_path / "elsewhere")
+    rate(store, add_rows(store, ("The ferry sank.", "It did."))[1][0], "false")
+    _, (claim, _) = add_checked(store, Upload("a.json", reviewed_sheet(elsewhere, finished_sheet(elsewhere), ".json")))
+    checked = store.claim(claim)
+    assert (checked.added, checked.review.reviewer) == ([Document("log", "It was raised.")], "José")
+
+
+def test_a_column_with_no_name_is_not_taken_for_one_that_the_sheet_lacks():
+    file = json.dumps([{"": "7", "claim": "Taxes rose."}]).encode()
+    (row,) = read_sheet(Upload("a.json", file, {"claim": "claim", "evidence": "", "speaker": ""}))
+    assert (row.request.documents, row.origin.speaker) == ([], None)
 
 
 def test_a_rating_typed_into_the_file_is_the_uploaders_and_an_unknown_one_stays_in_its_cell(tmp_path):

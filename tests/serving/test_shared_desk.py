@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from claimline.serving.reviews.store import Store
 from programs import free_port
-from reviewing import add_sheet, as_file
+from reviewing import add_sheet, as_file, table
 from running import scripted_server
 
 FERRY, MILL, LIBRARY = CLAIMS = [
@@ -150,6 +150,57 @@ def test_a_rating_whose_answer_was_lost_is_kept_once(server, ana):
     ana.button("Try again").click()
     ana.is_at(MILL)
     assert history(server) == [("Ana", "change", "false")]
+
+
+def lose_answer(reviewer, pattern):
+    """The server does the work, and the page hears nothing of it."""
+
+    def lose(route):
+        # Playwright cannot read a body that is a file.
+        route.fetch(post_data=route.request.post_data_buffer or table(ROWS))
+        route.abort()
+
+    reviewer.page.route(pattern, lose, times=1)
+
+
+def test_an_upload_whose_answer_was_lost_is_kept_once_and_a_later_one_is_a_new_sheet(server, visit):
+    lose_answer(ana := visit("Ana"), "**/page/sheets?*")
+    ana.page.set_input_files("#file", as_file("a.csv", table(ROWS)))
+    ana.button("Check 3 rows").click()
+    ana.button("Try again", "#upload-dialog").click()
+    expect(ana.page.locator("#upload-dialog")).to_be_hidden()
+    assert [each.claims for each in Store(server.folder).sheets()] == [3]
+    ana.upload("a.csv", table(ROWS))
+    assert [each.claims for each in Store(server.folder).sheets()] == [3, 3]
+
+
+def test_a_speech_or_added_evidence_whose_answer_was_lost_is_kept_once(server, visit):
+    def send_twice(label, dialog):
+        lose_answer(ana, "**/page/tickets/*")
+        ana.button(label, dialog).click()
+        ana.sees(f"{dialog} .failure", "The server does not answer.")
+        ana.button(label, dialog).click()
+        expect(ana.page.locator(dialog)).to_be_hidden()
+
+    (ana := visit("Ana")).button("Scan a speech").click()
+    ana.page.get_by_label("Text of the speech").fill(FERRY)
+    send_twice("Find the claims", "#scan-dialog")
+    ana.button("Add evidence and check again").click()
+    ana.page.locator("#again-dialog").get_by_label("Text of source 1").fill(EVIDENCE[0])
+    send_twice("Check again", "#again-dialog")
+    assert len(Store(server.folder).sheets()) == 1
+    assert [[each.text for each in claim.added] for claim in Store(server.folder).claims()] == [EVIDENCE[:1]]
+
+
+def test_a_second_try_is_a_new_sheet_if_it_differs_or_the_first_was_deleted(server, visit):
+    def upload(rows=ROWS, **columns):
+        form = {"name": "a.csv", "key": "same", **columns}
+        return server.client.post("/page/sheets", params=form, content=table(rows)).json()["id"]
+
+    first, store = upload(), Store(server.folder)
+    assert [upload(), upload(ROWS[:2]), upload(claim="evidence")] == [first, first + 1, first + 2]
+    store.delete(store.sheet(first), "Ana")
+    assert upload() == first + 3
 
 
 def test_a_correction_that_nobody_approved_is_marked_as_automatic(ana):

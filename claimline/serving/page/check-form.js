@@ -3,7 +3,7 @@ import { desk } from "./desk.js";
 import { $, button, element } from "./dom.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { askForName } from "./identity.js";
-import { post, requireRoom } from "./server.js";
+import { once, post, requireRoom } from "./server.js";
 
 export const typedText = () => ({ name: "", text: "" });
 
@@ -76,8 +76,10 @@ export class CheckForm {
     this.#showState("");
     try {
       requireRoom("The text with its files", sent.length, desk.server.largest_request);
-      const { ticket } = await post(path, { json: this.draft, signal });
-      const place = await post(`page/tickets/${ticket}`);
+      const place = await once(path, async (key) => {
+        const { ticket } = await post(path, { query: { key }, json: this.draft, signal });
+        return post(`page/tickets/${ticket}`);
+      });
       if (JSON.stringify(draftOf(path)) === sent && !(signal.aborted && this.dialog.open)) keepDraft(path);
       if (!signal.aborted) this.#cancel();
       this.onKept(place);

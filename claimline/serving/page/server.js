@@ -1,4 +1,4 @@
-import { askForToken, identity } from "./identity.js";
+import { askForToken, identity, randomKey } from "./identity.js";
 
 const NO_ANSWER = "The server does not answer.";
 const PATIENCE = 20_000;
@@ -32,6 +32,16 @@ export async function call(path, { query, json, signal, ...options } = {}) {
 export const read = async (path, options) => (await call(path, options)).json().catch(unanswered);
 
 export const post = (path, options) => read(path, { method: "POST", ...options });
+
+const unsettled = new Map();
+
+/** `send` gets the same key at every try, so that the server stores nothing twice where only its answer was lost. */
+export async function once(path, send) {
+  if (!unsettled.has(path)) unsettled.set(path, randomKey());
+  const answer = await send(unsettled.get(path));
+  unsettled.delete(path);
+  return answer;
+}
 
 export function requireRoom(name, bytes, limit) {
   if (bytes > limit)

@@ -1,7 +1,7 @@
 // A sheet is shown before it is taken: its columns are picked from lists, and all its problems are named.
 import { desk, goTo } from "./desk.js";
 import { $, counted, element, number, options } from "./dom.js";
-import { post, requireRoom } from "./server.js";
+import { once, post, requireRoom } from "./server.js";
 import { showProblem } from "./turns.js";
 
 const dialog = $("#upload-dialog");
@@ -81,11 +81,9 @@ async function take() {
   Object.assign(submit, { disabled: true, textContent: "Uploading…" });
   $(".cancel", form).disabled = true;
   try {
-    const { id } = await post("page/sheets", {
-      query: chosen([worksheet, encoding, ...columns]),
-      body: file,
-      signal: null,
-    });
+    const { id } = await once("page/sheets", (key) =>
+      post("page/sheets", { query: { ...chosen([worksheet, encoding, ...columns]), key }, body: file, signal: null }),
+    );
     dialog.close();
     goTo(id);
   } catch (error) {

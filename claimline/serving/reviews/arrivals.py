@@ -3,7 +3,8 @@
 import sqlite3
 from dataclasses import asdict, replace
 
-from claimline.serving.reviews.claims import ERROR, add_check, add_claim, save_work, work_of
+from claimline.records import Document
+from claimline.serving.reviews.claims import ERROR, add_check, add_claim, save_work, stored_request, work_of
 from claimline.serving.reviews.records import Review, Row, Work, now
 from claimline.serving.reviews.steps import history, take_step
 
@@ -32,14 +33,26 @@ def add_row(database: sqlite3.Connection, sheet: int, place: int, row: Row, auth
 
 
 def _worked_on_before(database: sqlite3.Connection, row: Row) -> tuple[int, str] | tuple[None, None]:
-    """The id and label of the claim from which the row was downloaded. Its sheet may be deleted."""
+    """The id and label of the claim from which the row was downloaded. Its sheet may be deleted.
+
+    It is not one that lacks the row's added evidence, which would then be lost.
+    """
     statement = (
-        "select id, label from claims where fingerprint = :fingerprint and revision > 0 and checked is not null "
-        "and verdict != :error order by label = :label desc, rating is :rating desc, revision desc limit 1"
+        "select claims.id, label, asked from claims join checks on checks.id = latest "
+        "where fingerprint = :fingerprint and revision > 0 and checked is not null and verdict != :error "
+        "order by label = :label desc, rating is :rating desc, revision desc"
     )
     rating = row.work.review and row.work.review.rating
     values = {"fingerprint": row.fingerprint, "label": row.request.id, "rating": rating, "error": ERROR}
-    return database.execute(statement, values).fetchone() or (None, None)
+    for claim, label, asked in database.execute(statement, values):
+        if all(_holds(stored_request(asked).documents, each) for each in row.added):
+            return claim, label
+    return None, None
+
+
+def _holds(documents: list[Document], added: Document) -> bool:
+    """A cell may have only the start of a long text."""
+    return any(each.source == added.source and each.text.startswith(added.text.rstrip("…")) for each in documents)
 
 
 def _copy_checks(database: sqlite3.Connection, source: int, target: int, label: str) -> dict[int, int]:

@@ -18,7 +18,7 @@ def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
         raise InputError(f'Cannot write a "{suffix}" file. Choose one of {", ".join(SUFFIXES)}.')
     if sheet.checked < sheet.claims:
         raise InputError(f"Only {sheet.checked:,} of {sheet.claims:,} claims are checked. Wait for the rest.")
-    claims, rated = list(store.claims(sheet.id)), store.ever_rated(sheet.id)
+    claims, ever_set = list(store.claims(sheet.id)), store.ever_set(sheet.id)
     with ExitStack() as stack:
         records: ClaimsFile | list[Record]
         if sheet.kind == "table":
@@ -30,7 +30,7 @@ def reviewed_sheet(store: Store, sheet: Sheet, suffix: str) -> bytes:
                 f"{sheet.name} reads differently since its upload. `claimline export` gives its reviews."
             )
         path = stack.enter_context(scratch_file(f"reviewed{suffix}"))
-        added = (columns_of(each, {} if each.id in rated else row) for row, each in zip(records, claims, strict=True))
+        added = (columns_of(each, row, ever_set.get(each.id, ())) for row, each in zip(records, claims, strict=True))
         write_beside(path, records, added)
         return path.read_bytes()
 

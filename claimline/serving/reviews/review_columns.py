@@ -1,6 +1,6 @@
 """People's work as the columns of a download, and back from those when the file is uploaded again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from pydantic import TypeAdapter, ValidationError
@@ -11,31 +11,43 @@ from claimline.serving.reviews.origins import day_in
 from claimline.serving.reviews.records import ANSWERS, Checked, Correction, Review, Work
 from claimline.tables.delimited import unguarded
 from claimline.tables.rows import Record, as_text, is_blank
+from claimline.text.files import column_name
 
 PREFIX = "claimline_"
 
 _REVIEW = "claimline_review_"
-_OF_THE_RATING = [f"{_REVIEW}{name}" for name in ("verdict", "rating", "date", "by")]
 _CORRECTION, _STATUS = "claimline_correction", "claimline_correction_status"
 _DOCUMENTS = TypeAdapter(list[Document])
 # Half of what a cell of Excel holds, since JSON's escapes take room.
 _CHARACTERS_OF_EVIDENCE = 16_000
 
 
-def columns_of(checked: Checked, kept: Mapping[str, object]) -> Record:
-    """People's work, then the model's result. `kept` is a row whose own rating stays, because it was never read."""
+def columns_of(checked: Checked, uploaded: Record, ever_set: Collection[str]) -> Record:
+    """People's work, then the model's result.
+
+    `ever_set` names the fields of the work that the store has held. The cells of any other were never taken in, as
+    in a row with an error, so they stay as they were `uploaded`.
+    """
     review, work = checked.review, checked.work
+    cells = {column_name(name): cell for name, cell in uploaded.items() if not is_blank(cell)}
     rating = [review.verdict, review.rating, review.date, review.reviewer] if review else [None] * 4
-    finished = {
-        "correction": checked.approved_correction,
-        "note": work.note,
-        "beside_the_point": _as_cell(work.aside),
-        "added_evidence": _as_cell(checked.added),
+    by_field: dict[str, Record] = {
+        "review": dict(zip(("verdict", "rating", "date", "by"), rating, strict=True)),
+        "correction": {"correction": checked.approved_correction},
+        "note": {"note": work.note},
+        "aside": {"beside_the_point": _as_cell(work.aside)},
+        "added": {"added_evidence": _as_cell(checked.added)},
     }
-    columns = {name: value or kept.get(name) or None for name, value in zip(_OF_THE_RATING, rating, strict=True)}
-    columns |= {f"{_REVIEW}{name}": value or None for name, value in finished.items()}
+    columns = {
+        _REVIEW + name: value or (None if field in ever_set else cells.get(_REVIEW + name))
+        for field, values in by_field.items()
+        for name, value in values.items()
+    }
     for name, value in as_columns(checked.result).items():
         columns |= {name: value, _STATUS: checked.correction_status} if name == _CORRECTION else {name: value}
+    # The model's earlier wording is the only record of what a person approved or rejected.
+    if checked.result["error"] and cells.get(_STATUS) in ("approved", "edited", "rejected"):
+        columns |= {name: cells.get(name) for name in (_CORRECTION, _STATUS)}
     return columns
 
 

@@ -94,7 +94,7 @@ def shown(cell: object) -> str:
 def _row(
     given: TableRow, cells: Mapping[str, object], picked: Mapping[str, str], links: Mapping[str, str], where: str
 ) -> Row:
-    ours = {name: cells.get(column) for name, column in picked.items()}
+    ours = {name: cells.get(column) if column else None for name, column in picked.items()}
     request = row_request(ours, 0, where)
     if is_blank(ours["id"]):
         request = replace(request, id="")

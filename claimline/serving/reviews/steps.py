@@ -33,7 +33,7 @@ class Change:
 
 def change(database: sqlite3.Connection, wanted: Change) -> int:
     """Returns the step."""
-    if done := _step_with(database, wanted.key):
+    if done := step_with(database, wanted.key):
         return done
     checked = load(database, wanted.claim)
     if checked.result["error"] and wanted.field == "review" and wanted.value:
@@ -51,7 +51,7 @@ def undo(database: sqlite3.Connection, step: int, author: str) -> int:
     if not (row := database.execute(statement, [step, author]).fetchone()):
         raise MissingError(f"{author} has made no such change. You can undo only your own.")
     (claim, field, before, after), key = row, f"undo {step}"
-    if not _step_with(database, key):
+    if not step_with(database, key):
         if asdict(load(database, claim).work)[field] != json.loads(after):
             raise ConflictError(
                 f"Nothing is undone, because {_last_author(database, claim, field)} has changed it since."
@@ -72,9 +72,21 @@ def take_step(
     return step
 
 
-def mark_sheet(database: sqlite3.Connection, sheet: int, kind: str, author: str | None) -> None:
-    insert(database, "steps", sheet=sheet, kind=kind, author=author, time=now())
+def mark_sheet(database: sqlite3.Connection, sheet: int, kind: str, author: str | None, key: str | None = None) -> None:
+    # Only the latest step keeps its key, so that a deleted sheet can be uploaded anew.
+    database.execute("update steps set key = null where sheet = ?", [sheet])
+    insert(database, "steps", sheet=sheet, kind=kind, author=author, time=now(), key=key)
     database.execute("update sheets set deleted = ? where id = ?", [kind == "delete", sheet])
+
+
+def step_with(database: sqlite3.Connection, key: str | None) -> int | None:
+    row = database.execute("select id from steps where key = ?", [key]).fetchone()
+    return row and row[0]
+
+
+def sheet_with(database: sqlite3.Connection, key: str | None) -> int | None:
+    row = database.execute("select sheet from steps where key = ?", [key]).fetchone()
+    return row and row[0]
 
 
 def history(database: sqlite3.Connection, claim: int) -> list[Step]:
@@ -93,11 +105,6 @@ def _as_review(database: sqlite3.Connection, wanted: Change) -> dict[str, Any]:
     if not database.execute("select 1 from checks where id = ? and claim = ?", [check, wanted.claim]).fetchone():
         raise InputError("The rating is of another claim's check. Reload the page.")
     return {"rating": rating, "check": check, "reviewer": wanted.author, "time": now()}
-
-
-def _step_with(database: sqlite3.Connection, key: str | None) -> int | None:
-    row = database.execute("select id from steps where key = ?", [key]).fetchone()
-    return row and row[0]
 
 
 def _last_author(database: sqlite3.Connection, claim: int, field: str) -> str:

@@ -45,12 +45,13 @@ class Store:
     def __init__(self, workspace: Path) -> None:
         self.workspace, self.path = workspace, workspace / DATABASE
 
-    def add_sheet(self, upload: Upload, rows: Sequence[Row], author: str | None = None) -> int:
+    def add_sheet(self, upload: Upload, rows: Sequence[Row], author: str | None = None, key: str | None = None) -> int:
+        """Sent again after a lost answer, work with the same `key` is stored once."""
         reading = {"columns": upload.columns, "encoding": upload.encoding, "worksheet": upload.worksheet}
-        return self._add(upload.name, "table", reading, upload.file, rows, author)
+        return self._add(upload.name, "table", reading, upload.file, rows, author, key)
 
-    def add_speech(self, speech: Speech, rows: Sequence[Row], author: str) -> int:
-        return self._add(speech.name, "document", speech.stored(), None, rows, author)
+    def add_speech(self, speech: Speech, rows: Sequence[Row], author: str, key: str | None = None) -> int:
+        return self._add(speech.name, "document", speech.stored(), None, rows, author, key)
 
     def add_single(self, read: Request, result: Result, row: Row | None = None, author: str | None = None) -> Checked:
         """`row` is the claim as it was given. A repeat is no new claim, and a new result for it is a further check."""
@@ -133,12 +134,16 @@ class Store:
             if row := database.execute(statement, [claim]).fetchone():
                 _record(database, claim, row[0], read, result)
 
-    def add_check(self, before: Checked, added: list[Document], read: Request, result: Result, author: str) -> int:
+    def add_check(
+        self, before: Checked, added: list[Document], read: Request, result: Result, author: str, key: str | None = None
+    ) -> int:
         """Keep a further check of the claim, made with more evidence or none. Returns the step."""
         with transaction(self.path, write=True) as database:
+            if done := steps.step_with(database, key):
+                return done
             if load(database, before.id).work.check != before.work.check:
                 raise steps.ConflictError("A colleague has checked this claim again meanwhile. Look, then try again.")
-            return _add_check(database, before, added, read, result, author)
+            return _add_check(database, before, added, read, result, author, key)
 
     def claim(self, number: int) -> Checked:
         with transaction(self.path) as database:
@@ -156,10 +161,14 @@ class Store:
         """The rated claims as their reviewers saw them, the last rated last."""
         return self._loaded("rating is not null order by reviewed, revision", as_rated=True)
 
-    def ever_rated(self, sheet: int) -> set[int]:
+    def ever_set(self, sheet: int) -> dict[int, set[str]]:
+        """The fields of each claim's work that were uploaded with it, or have been changed since."""
+        fields: dict[int, set[str]] = {}
         with transaction(self.path) as database:
-            statement = "select claim from steps join claims on claims.id = claim where claims.sheet = ? and field = ?"
-            return {claim for (claim,) in database.execute(statement, [sheet, "review"])}
+            statement = "select claim, field from steps join claims on claims.id = claim where claims.sheet = ?"
+            for claim, field in database.execute(statement, [sheet]):
+                fields.setdefault(claim, set()).add(field)
+        return fields
 
     def change(self, wanted: steps.Change) -> int:
         """Returns the step. Raises ConflictError if the value is no longer the one that its author saw."""
@@ -188,10 +197,19 @@ class Store:
             return finding.next_to_do(database, sheet, wanted, after, taken)
 
     def _add(
-        self, name: str, kind: SheetKind, reading: object, file: bytes | None, rows: Sequence[Row], author: str | None
+        self,
+        name: str,
+        kind: SheetKind,
+        reading: object,
+        file: bytes | None,
+        rows: Sequence[Row],
+        author: str | None,
+        key: str | None,
     ) -> int:
         with transaction(self.path, write=True) as database:
-            sheet = _new_sheet(database, name, kind, author)
+            if sheet := steps.sheet_with(database, key):
+                return sheet
+            sheet = _new_sheet(database, name, kind, author, key)
             insert(database, "files", sheet=sheet, reading=json.dumps(reading), file=file)
             for place, row in enumerate(rows, 1):
                 add_row(database, sheet, place, row, author)
@@ -211,9 +229,11 @@ class Store:
             yield from some
 
 
-def _new_sheet(database: sqlite3.Connection, name: str, kind: SheetKind, author: str | None) -> int:
+def _new_sheet(
+    database: sqlite3.Connection, name: str, kind: SheetKind, author: str | None, key: str | None = None
+) -> int:
     sheet = insert(database, "sheets", name=name, kind=kind)
-    steps.mark_sheet(database, sheet, "add", author)
+    steps.mark_sheet(database, sheet, "add", author, key)
     return sheet
 
 
@@ -254,8 +274,9 @@ def _add_check(
     read: Request,
     result: Result,
     author: str | None,
+    key: str | None = None,
 ) -> int:
     asked = replace(before.asked, documents=[*before.asked.documents, *added])
     check = add_check(database, before.id, asked, len(before.added) + len(added))
     _record(database, before.id, check, read, result)
-    return steps.take_step(database, before.id, "check", check, kind="change", author=author)
+    return steps.take_step(database, before.id, "check", check, kind="change", author=author, key=key)
