@@ -21,7 +21,8 @@ test: $(INSTALLED)
 test-slow: $(INSTALLED)
 	$(PYTEST) -m slow
 
-# Needs CLAIMLINE_DATA, and llama-server on PATH. For a part of it: make bench BENCH="--cases nli --scale 0.1"
+# Needs CLAIMLINE_DATA, and llama-server on PATH. BENCH="--workspace DIR" times that champion, with its whole check.
+# For a part of it: make bench BENCH="--cases reader --scale 0.1"
 bench: $(INSTALLED) $(PEERS)/installed
 	$(BIN)/python -m benchmarks --peers-python $(PEERS)/bin/python $(BENCH)
 

@@ -1,56 +1,48 @@
 """The peers that need other versions of Claimline's libraries, in a process of their own."""
 
-import json
-import os
-import subprocess
-from contextlib import ExitStack
-from functools import cached_property, partial
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from benchmarks.contest import Peer, Timed, Unavailable
+from benchmarks.contest import Engine, Run, Timed, Unavailable
+from benchmarks.json_process import JsonProcess
 from benchmarks.machine import has_bfloat16
+from claimline.inference.models.files import model_digest
+from claimline.system.digests import digest
+
+# OpenVINO, NNCF and ONNX Runtime report their use to their makers unless they are told not to.
+_OFFLINE = {"HF_HUB_OFFLINE": "1", "OPENVINO_TELEMETRY_OPTOUT": "1", "NNCF_CI": "1", "ORT_DISABLE_TELEMETRY": "1"}
+_SHAPING_EXPORTS = [Path(__file__).with_name("peers") / name for name in ("requirements.txt", "exports.py")]
 
 
-class PeerProcess:
-    def __init__(self, python: Path, scratch: Path, stack: ExitStack) -> None:
-        self.python, self.scratch, self.stack = python, scratch, stack
-
-    def sentence_transformers(self, task: str, folder: Path, max_tokens: int) -> dict[str, Peer]:
-        def run(backend: str, items: list[Any], batch_size: int) -> Timed:
-            return Timed(*self.call("run", task, str(folder), max_tokens, backend, items, batch_size))
-
-        backends = ["torch", *(["torch-bfloat16"] if has_bfloat16() else []), "onnx", "onnx-int8"]
-        return {f"sentence-transformers {each}": partial(run, each) for each in backends}
+class PeerProcess(JsonProcess):
+    def __init__(self, python: Path, log: Path, exports: Path) -> None:
+        super().__init__([python.absolute(), "-m", "benchmarks.peers.worker"], log, _OFFLINE)
+        self._python, self._exports = python, exports
 
     def call(self, *request: object) -> Any:
-        process = self._process
-        assert process.stdin and process.stdout
-        if process.poll() is None:
-            print(json.dumps(request), file=process.stdin, flush=True)
-        if not (line := process.stdout.readline()):
-            said = (self.scratch / "peers.log").read_text().strip().rpartition("\n")[2]
-            raise Unavailable(f"the peers' process ended with status {process.wait()}: {said}")
-        answer = json.loads(line)
-        if "error" in answer:
-            raise Unavailable(answer["error"])
-        return answer["value"]
+        if not self._python.is_file():
+            raise Unavailable(f"{self._python} does not exist; `make bench` builds the peers' environment")
+        return super().call(*request)
 
-    @cached_property
-    def _process(self) -> subprocess.Popen[str]:
-        if not self.python.is_file():
-            raise Unavailable(f"{self.python} does not exist; `make bench` builds the peers' environment")
-        process = subprocess.Popen(
-            [self.python.absolute(), "-m", "benchmarks.peers.worker", self.scratch],
-            cwd=Path(__file__).parents[1],
-            env=os.environ | {"OMP_NUM_THREADS": str(torch.get_num_threads()), "HF_HUB_OFFLINE": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self.stack.enter_context((self.scratch / "peers.log").open("w")),
-            text=True,
-        )
-        self.stack.enter_context(process)
-        self.stack.callback(process.kill)
-        return process
+    def cross_encoders(self, folder: Path, max_tokens: int) -> dict[str, Engine]:
+        """sentence-transformers, on each of its back ends."""
+        exports = self._exports / digest(model_digest(folder), [path.read_text() for path in _SHAPING_EXPORTS])[:16]
+
+        @contextmanager
+        def loaded(backend: str, numbers: str) -> Iterator[Run]:
+            self.call("load", str(folder), str(exports), max_tokens, backend, numbers)
+            try:
+                yield lambda pairs, batch_size: Timed(*self.call("label", pairs, batch_size))
+            finally:
+                self.call("unload")
+
+        narrow = ["bfloat16"] * has_bfloat16()
+        kinds = {"torch": ["float32", *narrow], "onnx": ["float32", "int8"], "openvino": ["float32", *narrow, "int8"]}
+        return {
+            f"sentence-transformers {backend} {numbers}": partial(loaded, backend, numbers)
+            for backend in kinds
+            for numbers in kinds[backend]
+        }

@@ -1,1 +1,1 @@
-"""One module a case. Each makes it from the texts, a scale, and the peers' process."""
+"""One module a case. Each makes it from a `Setup`."""

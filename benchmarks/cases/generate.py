@@ -1,6 +1,7 @@
 """Arguments, written greedily. Agreement is the share of written tokens that float32 would pick after the same text."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 
@@ -8,18 +9,17 @@ import torch
 import transformers
 
 from benchmarks import llama_cpp, texts
-from benchmarks.contest import Case, Timed, timed
+from benchmarks.cases.setup import Setup
+from benchmarks.contest import Case, Engine, Run, Timed, timed
 from benchmarks.flops import decoder_flops
-from benchmarks.peer_process import PeerProcess
 from claimline.config.params import PretrainedModels
 from claimline.inference.fast.decoding import Pick
 from claimline.inference.llm.interface import Prompt
 from claimline.inference.llm.local import LocalLlm
 from claimline.inference.models.hub import fetch
-from claimline.inference.runtime import Runtime
 from claimline.methods.rating.settings import ArgumentSettings
 
-_PROMPTS = 32
+PROMPTS = 32
 _MAX_TOKENS = ArgumentSettings().max_tokens
 
 
@@ -37,12 +37,12 @@ class _Recording(LocalLlm):
         return written
 
 
-def case(claims: texts.Justified, scale: float, runtime: Runtime, others: PeerProcess) -> Case:
+def case(setup: Setup) -> Case:
     name = PretrainedModels().llm
     folder = fetch(name, "models.llm", Path())
-    ours = _Recording(folder, runtime)
+    ours = _Recording(folder, setup.runtime)
     network = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).eval()
-    asked = texts.prompts(claims, max(2, round(_PROMPTS * scale)))
+    asked = texts.prompts(setup.count(PROMPTS))
     tokens = dict(zip(asked, ours.tokens(asked, reply_tokens=_MAX_TOKENS), strict=True))
     items = sorted(tokens, key=lambda prompt: -len(tokens[prompt]))
 
@@ -63,8 +63,8 @@ def case(claims: texts.Justified, scale: float, runtime: Runtime, others: PeerPr
 
     def served(number_type: str, prompts: list[Prompt], slots: int) -> Timed:
         llama_cpp.program()
-        if not (path := others.scratch / f"{number_type}.gguf").is_file():
-            others.call("gguf", str(folder), str(path), number_type)
+        if not (path := setup.scratch / f"{number_type}.gguf").is_file():
+            setup.others.call("gguf", str(folder), str(path), number_type)
         return llama_cpp.complete(path, [tokens[prompt] for prompt in prompts], _MAX_TOKENS, slots)
 
     @cache
@@ -86,13 +86,20 @@ def case(claims: texts.Justified, scale: float, runtime: Runtime, others: PeerPr
         model=name,
         unit="replies",
         items=items,
-        ours=ours.written,
+        warm_up=items[-2:],
+        ours=_held(lambda prompts, _: timed(ours.written, prompts)),
         peers={
-            "transformers generate": partial(timed, generated),
-            **{f"llama.cpp {number_type}": partial(served, number_type) for number_type in ("f16", "q8_0")},
+            "transformers generate": _held(partial(timed, generated)),
+            **{f"llama.cpp {number_type}": _held(partial(served, number_type)) for number_type in ("f16", "q8_0")},
         },
         batch_sizes=(4, 8, 16, 32),
         trial_items=8,
+        rounds=2,
         agreement=agreement,
         flops=flops,
     )
+
+
+def _held(run: Run) -> Engine:
+    """These models are small, and agreement needs the float32 one to the end."""
+    return lambda: nullcontext(run)

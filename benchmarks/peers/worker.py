@@ -1,32 +1,25 @@
-"""Answers each line of JSON with one."""
+"""What the peers' process can be asked."""
 
-import json
-import os
-import sys
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any
 
+from benchmarks.answering import answer_lines
+from benchmarks.peers.cross_encoders import CrossEncoders
 from benchmarks.peers.gguf_file import write_gguf
-from benchmarks.peers.sentence_models import SentenceModels
 
-
-def versions() -> dict[str, str]:
-    return {name: version(name) for name in ("sentence-transformers", "transformers", "torch", "onnxruntime")}
+_LIBRARIES = ("sentence-transformers", "transformers", "torch", "onnxruntime", "openvino")
 
 
 def main() -> None:
-    calls: dict[str, Any] = {"run": SentenceModels(Path(sys.argv[1])).run, "gguf": write_gguf, "versions": versions}
-    # The libraries print as they export.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    for line in sys.stdin:
-        name, *arguments = json.loads(line)
-        try:
-            answer = {"value": calls[name](*arguments)}
-        except Exception as error:  # noqa: BLE001 - one peer's failure goes in the report, and the others still run
-            answer = {"error": f"{type(error).__name__}: {error}"[:300]}
-        print(json.dumps(answer), file=answers, flush=True)
+    models = CrossEncoders()
+    answer_lines(
+        {
+            "load": models.load,
+            "label": models.label,
+            "unload": models.unload,
+            "gguf": write_gguf,
+            "versions": lambda: {name: version(name) for name in _LIBRARIES},
+        }
+    )
 
 
 if __name__ == "__main__":
