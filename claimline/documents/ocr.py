@@ -12,6 +12,7 @@ from statistics import fmean, median
 import pypdfium2
 
 from claimline.documents.layout.pages import Word
+from claimline.documents.pdf_redactions import marked_for_redaction
 
 _PIXELS_A_POINT = 300 / 72
 _LONGEST_SIDE = 5_000
@@ -28,7 +29,10 @@ def recognised_words(page: pypdfium2.PdfPage) -> list[Word]:
     """None, if Tesseract fails or is unsure of the page."""
     scale = min(_PIXELS_A_POINT, _LONGEST_SIDE / max(*page.get_size(), 1))
     image = io.BytesIO()
-    page.render(scale=scale, grayscale=True).to_pil().save(image, "PPM")
+    bitmap = page.render(scale=scale, grayscale=True)
+    for box in marked_for_redaction(page):
+        bitmap.to_numpy()[box.pixels(bitmap.get_posconv(page))] = 0
+    bitmap.to_pil().save(image, "PPM")
     command = ["tesseract", "stdin", "stdout", "--dpi", str(round(72 * scale)), "--psm", "6", "tsv"]
     try:
         # Its threads cost more than they gain.

@@ -112,8 +112,8 @@ def _lines(words: Iterable[Word], place: Place, columns: Iterator[int]) -> list[
         number = next(columns)
         lines += [replace(line, column=number) for line in column]
     size = sorted(line.size for line in lines)[len(lines) // 2]
-    notes = note_numbers(line.text for line in lines)
-    notes |= {found[1] for line in lines if line.size < 0.95 * size and (found := _NOTE.match(line.text))}
+    small = {found[1] for line in lines if line.size < 0.95 * size and (found := _NOTE.match(line.text))}
+    notes = note_numbers((line.text for line in lines), small)
     return [line for each in lines if (line := _settled(each, notes)).fragments]
 
 

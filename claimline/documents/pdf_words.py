@@ -12,6 +12,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from claimline.documents.layout.pages import Word
+from claimline.documents.pdf_boxes import Box, annotated
+from claimline.documents.pdf_redactions import DARK, Span, blacked_out
 
 # PDFium gives a hyphen at a line's end as \x02, and no line break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
@@ -20,17 +22,11 @@ _TEX = {0x10: "“", 0x11: "”", 0x15: "\u2013", 0x16: "—", 0x1B: "ff", 0x1C:
 _LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 _CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], "") | _TEX | _LIGATURES | {2: "-", 0xFFFE: "-"}
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+_GAP, _STOPS = "[redacted]", ".,;:!?"
 _MOST_SHAPES = 2_000
 _SMALLEST_SIZE = 1.5
 _FEWEST_TURNED_WORDS = 15
 """Fewer that run another way than the rest are a stamp along the margin, or the label of an axis."""
-
-
-class _Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
 
 
 class _Style(NamedTuple):
@@ -40,27 +36,45 @@ class _Style(NamedTuple):
     bold: bool
     is_drawn: bool
     is_white: bool
+    is_dark: bool
 
 
 def visible_words(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage) -> list[list[Word]]:
     """By the way they run, each turned upright. Text that is not drawn counts only as the transcription of a scan."""
-    crop, drawing = _Box(*page.get_bbox()), _Drawing(page)
-    found: dict[int, list[Word]] = {}
-    for text, box, origin, style, after_space in _pieces(layer):
+    crop, drawing = Box(*page.get_bbox()), _Drawing(page)
+    placed: list[tuple[Span, int, Word]] = []
+    for text, span, origin, style, after_space in _pieces(layer):
+        box = span.box
         x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
-        if style.turns is None or style.size < _SMALLEST_SIZE or not _holds(crop, x, y):
+        if style.turns is None or style.size < _SMALLEST_SIZE or not crop.holds(x, y):
             continue
         if (style.is_white and not drawing.has_colour_at(x, y)) or drawing.strikes(box, origin[1], style):
             continue
         if style.is_drawn or drawing.has_image_at(x, y):
             left, right, baseline = _upright(box, origin, style.turns, crop)
-            word = Word(text, left, right, baseline, style.size, style.bold, after_space)
-            found.setdefault(style.turns, []).append(word)
+            placed.append((span, style.turns, Word(text, left, right, baseline, style.size, style.bold, after_space)))
+    hidden = blacked_out(page, layer, [span for span, _, _ in placed])
+    found: dict[int, list[Word]] = {}
+    for span, turns, word in placed:
+        if hidden and span in hidden:
+            _add_gap(found.setdefault(turns, []), word)
+        else:
+            found.setdefault(turns, []).append(word)
     most = max(map(len, found.values()), default=0)
     return [words for words in found.values() if len(words) >= min(most, _FEWEST_TURNED_WORDS)]
 
 
-def _pieces(layer: pypdfium2.PdfTextPage) -> Iterator[tuple[str, _Box, tuple[float, float], _Style, bool]]:
+def _add_gap(words: list[Word], hidden: Word) -> None:
+    """One for a run of hidden words. A word goes whole, since what shows of a figure is another figure."""
+    gap = hidden._replace(text=_GAP + hidden.text[-1] * (hidden.text[-1] in _STOPS))
+    if words and (last := words[-1]).text.startswith(_GAP):
+        is_next = abs(gap.baseline - last.baseline) < gap.size / 2 and abs(gap.left - last.right) < 0.9 * gap.size
+        if is_next:
+            gap = words.pop()._replace(text=gap.text, right=gap.right)
+    words.append(gap)
+
+
+def _pieces(layer: pypdfium2.PdfTextPage) -> Iterator[tuple[str, Span, tuple[float, float], _Style, bool]]:
     """Words, cut again where the text object changes, as it does at a footnote mark."""
     handle, styles = layer.raw, dict[int | None, _Style]()
     codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(layer.count_chars()))
@@ -87,8 +101,9 @@ def _pieces(layer: pypdfium2.PdfTextPage) -> Iterator[tuple[str, _Box, tuple[flo
             raw.FPDFText_GetLooseCharBox(handle, final, last)
             raw.FPDFText_GetCharOrigin(handle, start, x, y)
             left, right = min(first.left, last.left), max(first.right, last.right)
-            box = _Box(left, min(first.bottom, last.bottom), right, max(first.top, last.top))
-            yield text.strip(), box, (x.value, y.value), styles[each], characters[start - 1 : start] in (" ", "\xa0")
+            box = Box(left, min(first.bottom, last.bottom), right, max(first.top, last.top))
+            span = Span(range(start, final + 1), box, styles[each].is_drawn, styles[each].is_dark)
+            yield text.strip(), span, (x.value, y.value), styles[each], characters[start - 1 : start] in (" ", "\xa0")
 
 
 def _style(layer: Any, at: int) -> _Style:
@@ -106,10 +121,11 @@ def _style(layer: Any, at: int) -> _Style:
         bold=_BOLD.search(name.value) is not None,
         is_drawn=mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE and (colour[3].value > 0 or not is_filled),
         is_white=is_filled and _is_white(colour),
+        is_dark=not is_filled or all(part.value <= DARK + 50 for part in colour[:3]),
     )
 
 
-def _upright(box: _Box, origin: tuple[float, float], turns: int, page: _Box) -> tuple[float, float, float]:
+def _upright(box: Box, origin: tuple[float, float], turns: int, page: Box) -> tuple[float, float, float]:
     """The left and right ends, and the baseline's distance from the top."""
     x, y = origin
     return (
@@ -124,13 +140,13 @@ class _Drawing:
     """What a page has besides text: lines that may strike it out, and colour that may lie behind it."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._images: list[_Box] = []
-        self._colour: list[_Box] = []
-        self._lines = list(_struck_out(page))
+        self._images: list[Box] = []
+        self._colour: list[Box] = []
+        self._lines = list(annotated(page, [raw.FPDF_ANNOT_STRIKEOUT]))
         kinds = [raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING, raw.FPDF_PAGEOBJ_FORM]
         shapes = list(islice(page.get_objects(kinds, max_depth=1), _MOST_SHAPES))
         for shape in shapes:
-            box = _Box(*shape.get_bounds())
+            box = Box(*shape.get_bounds())
             if shape.type != raw.FPDF_PAGEOBJ_PATH:
                 self._images.append(box)
             elif box.top - box.bottom < 4.5:
@@ -138,16 +154,16 @@ class _Drawing:
             elif _is_coloured(shape):
                 self._colour.append(box)
         if len(shapes) == _MOST_SHAPES:
-            self._colour = [_Box(*page.get_bbox())]
+            self._colour = [Box(*page.get_bbox())]
         self._lines.sort(key=_height)
 
     def has_image_at(self, x: float, y: float) -> bool:
-        return any(_holds(box, x, y) for box in self._images)
+        return any(box.holds(x, y) for box in self._images)
 
     def has_colour_at(self, x: float, y: float) -> bool:
-        return any(_holds(box, x, y) for box in self._colour) or self.has_image_at(x, y)
+        return any(box.holds(x, y) for box in self._colour) or self.has_image_at(x, y)
 
-    def strikes(self, word: _Box, baseline: float, style: _Style) -> bool:
+    def strikes(self, word: Box, baseline: float, style: _Style) -> bool:
         """A line through the small letters, along most of the word."""
         if style.turns or not self._lines:
             return False
@@ -155,18 +171,6 @@ class _Drawing:
         high = bisect_right(self._lines, baseline + 0.5 * style.size, key=_height)
         crossed = (min(line.right, word.right) - max(line.left, word.left) for line in self._lines[low:high])
         return any(length > 0.6 * (word.right - word.left) for length in crossed)
-
-
-def _struck_out(page: pypdfium2.PdfPage) -> Iterator[_Box]:
-    """The lines of a reviewer's strike-out annotations."""
-    for number in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation, corners = raw.FPDFPage_GetAnnot(page, number), raw.FS_QUADPOINTSF()
-        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_STRIKEOUT:
-            for quadrangle in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
-                raw.FPDFAnnot_GetAttachmentPoints(annotation, quadrangle, corners)
-                xs, ys = (corners.x1, corners.x2, corners.x3), (corners.y1, corners.y2, corners.y3)
-                yield _Box(min(xs), min(ys), max(xs), max(ys))
-        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _is_coloured(path: pypdfium2.PdfObject) -> bool:
@@ -178,9 +182,5 @@ def _is_white(colour: list[c_uint]) -> bool:
     return all(part.value > 250 for part in colour[:3])
 
 
-def _height(line: _Box) -> float:
+def _height(line: Box) -> float:
     return (line.bottom + line.top) / 2
-
-
-def _holds(box: _Box, x: float, y: float) -> bool:
-    return box.left <= x <= box.right and box.bottom <= y <= box.top

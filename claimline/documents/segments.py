@@ -12,7 +12,7 @@ from claimline.documents.content import Content, Kind, Segment, Unreadable, has_
 from claimline.documents.grids import NamedRow, named_rows
 from claimline.documents.hyphens import Hyphenation
 from claimline.documents.speakers import Label, labels_in
-from claimline.documents.superscripts import settled
+from claimline.documents.superscripts import note_numbers, settled
 from claimline.text.sentences import MAX_WORDS, sentence_spans, split_sentences
 
 LONGEST_SENTENCE = 2_000
@@ -47,6 +47,7 @@ class _Cutter:
         texts = {at: block.text for at, block in enumerate(blocks) if isinstance(block, Paragraph)}
         self._labels = dict(zip(texts, labels_in(list(texts.values())), strict=True)) if labelled_speakers else {}
         self._hyphenation = Hyphenation(texts.values())
+        self._notes = note_numbers(texts.values())
         self._heading, self._speaker = "", ""
         self._paragraphs = self._tables = self._number = 0
 
@@ -107,7 +108,7 @@ class _Cutter:
     def _one_line(self, text: str) -> str:
         lines = [line.strip() for line in text.splitlines() if line.strip()] or [""]
         joined = "".join(map(self._hyphenation.joined, lines, lines[1:])) + lines[-1]
-        return " ".join(settled(joined).translate(_INVISIBLE).split())
+        return " ".join(settled(joined, self._notes).translate(_INVISIBLE).split())
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,7 @@
 """Raised and lowered text. A footnote mark is dropped and an exponent follows ^, so that neither joins a number."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 # Noncharacters, which Unicode sets aside for a program's own use.
@@ -14,12 +15,19 @@ _SIGN = r"(?:\d{1,3}|[a-z]|[ivx]{2,4}|[*†‡§¶]{1,3})"
 _MARK = re.compile(rf"(?:[\[(]?(?:note )?{_SIGN}(?:[,-] ?{_SIGN}){{0,12}}[\])]?,? ?){{1,12}}|\[[^\[\]]{{1,30}}\]")
 _SIGNED = re.compile(r"[-+]\d+(?:\.\d+)?|\d+[./]\d+")
 _USUAL_BASE = re.compile(r"(?:(?<![\w.,$£€])(?:10|2)|(?<=\d[x*])10)\Z")
+_POWER = re.compile(r"\d+|\d*[nktx](?:[-+]\d+)?")
+_NUMBER = re.compile(r"(?<![\w.,])\d[\d.,]*(?<=\d)\)?\Z|(?<!\w)\.\d+\)?\Z")
+_NO_BASE = re.compile(
+    r"(?:[$£€¥₹](?!10\Z)[\d.,]+"
+    r"|(?:\b(?:in|since|until|during|[A-Z][a-z]+(?: \d\d?)?,?) |\b\d{4}[-\u2013/])(?:1[5-9]|20)\d\d)\)?\Z"
+)
+"""A sum of money, or a year."""
 _TIMES_TEN = re.compile(r"\d ?[\u00d7x*·⋅] ?10\Z")
 _LENGTH = re.compile(r"(?:(?<![^\W\d])(?:[kcmdµ]?m|ft|yd|mi)|(?:\d ?|/)(?:in|s|met(?:re|er)s?))\Z")
 _VARIABLE = re.compile(r"(?<![\w.'\u2019])[b-zRπ\u03c3χ]\Z")
 _OPERATOR = re.compile(r" ?[=\u00d7+≈]")
 _ORDINAL = ("st", "nd", "rd", "th")
-_REACH = 12
+_REACH = 24
 
 
 def raised(text: str) -> str:
@@ -35,10 +43,19 @@ def is_mark(text: str) -> bool:
     return len(text) < 40 and _MARK.fullmatch(text.strip().translate(_PLAIN)) is not None
 
 
-def note_numbers(paragraphs: Iterable[str]) -> set[str]:
-    """Of those that open with a raised number, as a footnote does."""
-    openings = (_SHIFTED.match(paragraph.lstrip()) for paragraph in paragraphs)
-    return {(found[2] or found[0]).strip().translate(_PLAIN) for found in openings if found}
+def note_numbers(paragraphs: Iterable[str], known: Iterable[str] = ()) -> set[str]:
+    """Those `known`, and those that open a paragraph, raised. Not one that is raised twice more: one may be a power."""
+    notes, uses = set(known), Counter[str]()
+    for paragraph in paragraphs:
+        for found in _SHIFTED.finditer(paragraph.lstrip()):
+            if found[1] == _LOWERED:
+                continue
+            number = (found[2] or found[0]).strip().translate(_PLAIN)
+            if found.start():
+                uses.update(re.split(", ?", number))
+            else:
+                notes.add(number)
+    return {number for number in notes if uses[number] <= 1}
 
 
 def settled(text: str, notes: Collection[str] = ()) -> str:
@@ -80,5 +97,8 @@ def _is_exponent(before: str, plain: str, after: str, notes: Collection[str]) ->
         return False
     if _SIGNED.fullmatch(plain) or _TIMES_TEN.search(before) or (plain.isalnum() and _OPERATOR.match(after)):
         return True
-    is_power = (plain.isdigit() and plain != "1") or plain in ("n", "k", "x")
-    return is_power and plain not in notes and bool(_USUAL_BASE.search(before) or _VARIABLE.search(before))
+    if plain == "1" or plain in notes or not _POWER.fullmatch(plain):
+        return False
+    # In doubt it stays: a stray mark shows for what it is, and a lost exponent does not.
+    follows_number = _NUMBER.search(before) and not _NO_BASE.search(before)
+    return bool(follows_number or _USUAL_BASE.search(before) or _VARIABLE.search(before))

@@ -188,12 +188,12 @@ def test_a_page_gives_its_article_without_menus_or_scripts():
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
-        ("75<sup>3</sup>", "75"),
+        ("$75<sup>3</sup>", "$75"),
         ("75<sup>1, 2</sup>", "75"),
-        ("75³", "75"),
+        ("5³", "5^3"),
         ('10<sup><a href="#n">2</a></sup>', "10"),
         ('75<a href="#fn2">2</a>', "75"),
-        ('75<span class="up">2</span>', "75"),
+        ('$75<span class="up">2</span>', "$75"),
         ("10<sup>9</sup>", "10^9"),
         ("10⁹", "10^9"),
         ("3<sup>&minus;4</sup>", "3^-4"),

@@ -8,15 +8,10 @@ from hypothesis import strategies as st
 from claimline.documents import ocr
 from claimline.documents.content import Kind, Unreadable
 from claimline.documents.pdf import read_pdf
-from pdf_files import SCAN, pdf
+from pdf_files import SCAN, at, drawn, pdf
 
 FILLER = "The harbour office keeps a log of every boat that comes in or goes out."
 needs_tesseract = pytest.mark.skipif(not ocr.is_installed(), reason="Tesseract is not installed")
-
-
-def at(x, y, text, size=10, style=""):
-    """In Courier, each character is 0.6 of the size wide."""
-    return f"q {style} BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET Q "
 
 
 def lines(x, y, *texts):
@@ -25,23 +20,6 @@ def lines(x, y, *texts):
 
 def row(y, *cells):
     return "".join(at(72 + 130 * column, y, cell) for column, cell in enumerate(cells) if cell)
-
-
-def drawn(*pages):
-    """Without a table of offsets, which PDFium rebuilds."""
-    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 792] >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
-    ]
-    for page in pages:
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
-            f"<< /Length {len(page)} >>\nstream\n{page}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
 
 
 def texts(*pages):
@@ -60,6 +38,7 @@ def scan_of(content):
         ("A berth costs $75", "3", " a week.", "", "A berth costs $75 a week."),
         ("It rose in 2019.", "12", " Then it fell.", "", "It rose in 2019."),
         ("The dam holds 10", "9", " litres.", "", "The dam holds 10^9 litres."),
+        ("The cube holds 5", "3", " dice.", "", "The cube holds 5^3 dice."),
         ("The crew numbers 10", "2", " in all.", "2 With the cook.", "The crew numbers 10 in all."),
         ("The park covers 4 km", "2", " of land.", "", "The park covers 4 km² of land."),
         ("It opened on the 4", "th", " of May.", "", "It opened on the 4th of May."),

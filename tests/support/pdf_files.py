@@ -40,3 +40,27 @@ def _text(page):
     lines = [line for given in page.split("\n") for line in textwrap.wrap(given, 100, break_on_hyphens=False)]
     shown = b" ".join(b"<%s> '" % line.encode("cp1252", "replace").hex().encode() for line in lines)
     return b"BT /F 9 Tf 11 TL 40 760 Td %s ET" % shown
+
+
+def at(x, y, text, size=10, style=""):
+    """In Courier, each character is 0.6 of the size wide."""
+    return f"q {style} BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET Q "
+
+
+def drawn(*pages, entries="", form=""):
+    """Without a table of offsets, which PDFium rebuilds. Each page gets the `entries`, and draws `form` by `/X Do`."""
+    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 792] >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
+    ]
+    resources = f"/Font << /F 3 0 R >> /XObject << /X {4 + 2 * len(pages)} 0 R >> /ExtGState << /Half << /ca 0.4 >> >>"
+    for page in pages:
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /Resources << {resources} >> /Contents {len(objects) + 2} 0 R {entries} >>",
+            f"<< /Length {len(page)} >>\nstream\n{page}\nendstream",
+        ]
+    objects.append(f"<< /Subtype /Form /BBox [0 0 612 792] /Length {len(form)} >>\nstream\n{form}\nendstream")
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
