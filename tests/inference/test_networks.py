@@ -12,6 +12,7 @@ from claimline.errors import InputError
 from claimline.inference.batching import groups
 from claimline.inference.fast.beams import beam_search
 from claimline.inference.fast.bert import Bert, is_supported
+from claimline.inference.fast.int16 import in_16_bits
 from claimline.inference.fast.linear import in_half, trainable
 from claimline.inference.fast.t5 import T5
 from claimline.inference.models.classifier import PairClassifier
@@ -64,6 +65,18 @@ def test_packed_texts_get_the_logits_and_gradients_of_each_alone(kind, lengths):
     assert (ours - theirs).norm() < 1e-3 * theirs.norm()
     with torch.inference_mode():
         torch.testing.assert_close(Bert(network, in_half).logits(texts, sides), packed, atol=0.05, rtol=0)
+
+
+@pytest.mark.parametrize("kind", CONFIGS)
+@pytest.mark.parametrize("saved_as", [torch.float16, torch.float32])
+@torch.inference_mode()
+def test_dropping_the_wide_weights_changes_not_a_bit(kind, saved_as):
+    network, texts = classifier(kind).to(saved_as).float(), texts_of([40, 9, 9, 1])
+    expected, packed = Bert(network, in_16_bits).logits(texts), Bert(network, in_16_bits)
+    packed.drop_wide_weights()
+    assert torch.equal(packed.logits(texts), expected)
+    assert network.base_model.embeddings.word_embeddings.weight.dtype is saved_as
+    assert not [weight for weight in network.base_model.encoder.layer.parameters() if weight.dim() > 1]
 
 
 def test_a_variant_that_is_not_written_out_is_left_to_transformers():

@@ -11,11 +11,14 @@ from claimline.inference.fast.fusing import with_gelu, with_norm
 from claimline.inference.fast.integers import Product
 from claimline.inference.fast.linear import TILE, Kernel, has_amx, is_switched_on
 from claimline.inference.fast.packing import Packing, Tokens, flat, joined_heads
-from claimline.inference.fast.relative import Distances, RelativeAttention
+from claimline.inference.fast.relative import LONGEST, Distances, RelativeAttention
+from claimline.system.memory import release_freed_memory
 from claimline.system.pauses import give_way
 
 Watch = Callable[[int, Tensor], None]
 """Is shown each layer's number and input, a row a token. The layer may then overwrite those rows."""
+
+_ROWS_AT_ONCE = 1024
 
 
 def is_supported(network: Any) -> bool:
@@ -53,6 +56,21 @@ class Bert:
         pooler = self._network.pooler if self._relative else self._base.pooler
         return self._network.classifier(pooler(first) if pooler else first)
 
+    @torch.no_grad()
+    def drop_wide_weights(self) -> None:
+        """Those of which it has narrow copies: 1.5 GB of a large network, which can then no longer run by itself."""
+        distances = Distances(self._base.encoder) if self._relative else None
+        for ours, theirs in zip(self._layers, self._base.encoder.layer, strict=True):
+            if distances:
+                ours.fix_distances(distances)
+            for part in theirs.modules():
+                if isinstance(part, torch.nn.Linear):
+                    part.weight = None  # type: ignore[assignment]
+        release_freed_memory()
+        words = self._base.embeddings.word_embeddings
+        if all(torch.equal(rows, rows.half().float()) for rows in words.weight.split(_ROWS_AT_ONCE)):
+            words.half().register_forward_hook(lambda _, __, rows: rows.float())
+
     def _states(self, tokens: Tokens, kinds: Tokens | None, watch: Watch | None) -> Tensor:
         packing = Packing(list(map(len, tokens)))
         offset = self._base.embeddings.padding_idx + 1 if self._network.config.model_type == "roberta" else 0
@@ -85,10 +103,19 @@ class _Layer:
         self._up = with_gelu(kernel(f"{name}.up", [layer.intermediate.dense]))
         self._down = with_norm(kernel(f"{name}.down", [layer.output.dense]), layer.output.LayerNorm)
         self._relative = RelativeAttention(query, key, heads) if relative else None
+        self._attends_in_integers = isinstance(self._entry, Product) and not first_only
+
+    def fix_distances(self, distances: Distances) -> None:
+        """Projects them now, for good."""
+        assert self._relative
+        if self._attends_in_integers:
+            self._relative.in_integers(distances)
+        else:
+            self._relative.within(distances, LONGEST)
 
     def __call__(self, rows: Tensor, packing: Packing, distances: Distances | None) -> Tensor:
         entries = self._entry(rows)
-        if self._relative and distances and isinstance(self._entry, Product) and not self._query:
+        if self._relative and distances and self._attends_in_integers:
             attended = self._relative.in_integers(distances)(entries, packing)
         else:
             parts = entries.split(rows.shape[1], dim=1)

@@ -75,10 +75,7 @@ class Reader(PairClassifier):
     @cached_property
     def _packed(self) -> Bert:
         packed = Bert(self.network, in_16_bits)
-        # It has its own narrow copies of these, and the wide ones take a gigabyte.
-        for layer in self.network.base_model.encoder.layer:
-            for part in (layer.attention.output, layer.intermediate, layer.output):
-                part.dense.weight = None
+        packed.drop_wide_weights()
         return packed
 
     @cached_property
