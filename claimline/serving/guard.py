@@ -16,6 +16,7 @@ from claimline.serving.refusals import MAX_REQUEST_BYTES, TOO_LARGE, refusal
 from claimline.serving.reviews.tokens import Tokens
 
 _OPEN_PATHS = ("/", "/health", "/openapi.json")
+_OF_A_PROXY = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'",
@@ -52,6 +53,8 @@ class Guard:
         # A site that points its own name at this machine is same-origin to the browser. Only its name gives it away.
         if not needs_token and not is_loopback(_host_name(headers.get("host", ""))):
             return refusal(403, f"Call this server as localhost or 127.0.0.1. For another name, set {TOKEN_VARIABLE}.")
+        if not needs_token and _is_hidden_by_a_proxy(scope, headers):
+            return refusal(403, f"A proxy must pass on the caller's Host header, or set {TOKEN_VARIABLE}.")
         followed_link = scope["method"] == "GET" and path == "/"
         if _is_from_another_site(headers) and not followed_link:
             return refusal(403, "Another site's page cannot call this server. Use the review page, or a program.")
@@ -80,6 +83,13 @@ def _host_name(host: str) -> str:
         return urlsplit(f"//{host}").hostname or ""
     except ValueError:
         return ""
+
+
+def _is_hidden_by_a_proxy(scope: Scope, headers: Headers) -> bool:
+    """One that puts this server's address in Host makes every caller seem local. Plain nginx shows by HTTP/1.0."""
+    relayed = scope["http_version"] == "1.0" or any(name in headers for name in _OF_A_PROXY)
+    _, port = scope.get("server") or (None, None)
+    return relayed and headers.get("host", "").endswith(f":{port}")
 
 
 def _is_from_another_site(headers: Headers) -> bool:

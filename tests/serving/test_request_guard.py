@@ -34,10 +34,22 @@ def status(headers, token=None, method="POST", path="/v1/check", tokens=None):
         ({"Host": "rebound.test:8400", "Origin": "http://rebound.test:8400", "Sec-Fetch-Site": "same-origin"}, 403),
         ({"Host": "127.0.0.1.rebound.test"}, 403),
         ({"Host": "[::1"}, 403),
+        ({"X-Forwarded-For": "192.0.2.7"}, 403),
+        ({"Via": "1.1 proxy"}, 403),
+        ({"Host": "localhost:8080", "X-Forwarded-For": "127.0.0.1"}, 200),
     ],
 )
 def test_only_programs_and_the_servers_own_page_may_call(headers, expected):
     assert status(headers) == expected
+
+
+@pytest.mark.parametrize(("host", "expected"), [("127.0.0.1:8400", 403), ("localhost:8080", 200)])
+def test_plain_nginx_cannot_make_its_callers_seem_local(host, expected):
+    async def relayed(scope, receive, send):
+        await Guard(PlainTextResponse("passed"), None)(scope | {"http_version": "1.0"}, receive, send)
+
+    client = TestClient(relayed, base_url="http://127.0.0.1:8400")
+    assert client.get("/page/state", headers={"Host": host}).status_code == expected
 
 
 def test_another_site_may_link_to_the_page_and_to_nothing_else():
