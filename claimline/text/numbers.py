@@ -36,12 +36,12 @@ _COUNT = (
 )
 _CURRENCY = r"(?:(?:US|A|C)?[$£€¥₹]|USD|EUR|GBP|Rs\.?)"
 _QUANTITY = re.compile(
-    rf"(?<![\w.,\u2212])(?<![a-z (]-)(?:(?P<bound>{'|'.join(_BOUNDS)}) )?(?:"
+    rf"(?<![\w.,\u2212^])(?<![a-z (^]-)(?:(?P<bound>{'|'.join(_BOUNDS)}) )?(?:"
     rf"(?P<some>{_COUNT}) (?:in|out of)(?: every)? (?!(?:1[5-9]|20)\d\d\b)(?P<all>{_COUNT})\b"
     rf"|(?:(?:a|(?P<parts>{_WORD}))[ -]|(?=half))(?P<part>{_PART})s?(?= of\b| the\b| its\b| their\b| all\b)"
     rf"|(?P<minus>[-\u2212](?=[\d$£€]))?(?P<currency>{_CURRENCY} ?)?(?P<count>{_COUNT})"
     r"(?P<short>k|bn|(?(currency)m|(?!)))?(?:(?P<points>[ -]percent(?:age)?[ -]points?\b| ?pp\b)"
-    r"|(?P<percent> ?%| per ?cent\b)|(?P<money> (?:dollars|pounds|euros)\b)|(?![\w]|[.,]\d)))",
+    r"|(?P<percent> ?%| per ?cent\b)|(?P<money> (?:dollars|pounds|euros)\b)|(?![\w^]|[.,]\d)))",
     re.IGNORECASE | re.ASCII,
 )
 _COUNTED = re.compile(r"(?:[ -][^\W\d]+){1,3}")

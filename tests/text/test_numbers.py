@@ -47,6 +47,9 @@ def test_a_quantity_is_read_however_it_is_spelt(text, value, unit):
         "often",
         "version 1.2.3",
         "covid-19",
+        "5^3",
+        "10^-9",
+        "12.5^10",
         "s\u0131x",
     ],
 )
