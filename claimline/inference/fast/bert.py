@@ -65,7 +65,7 @@ class Bert:
                 ours.fix_distances(distances)
             for part in theirs.modules():
                 if isinstance(part, torch.nn.Linear):
-                    part.weight = None  # type: ignore[assignment]
+                    part.weight = None
         release_freed_memory()
         words = self._base.embeddings.word_embeddings
         if all(torch.equal(rows, rows.half().float()) for rows in words.weight.split(_ROWS_AT_ONCE)):

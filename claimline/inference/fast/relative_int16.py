@@ -4,6 +4,7 @@ Of each token's products with the distances, only those that its text can reach 
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -140,7 +141,8 @@ def _softmax(out: Array, first: Array, second: Array, third: Array, scale: float
         series = series * rest + np.float32(1 / 6)
         series = series * rest + np.float32(1 / 2)
         series = (series * rest + np.float32(1)) * rest + np.float32(1)
-        out[at] = series * np.int32((max(np.int32(whole), -60) + 127) << 23).view(np.float32)
+        exponent: Any = max(np.int32(whole), -60)
+        out[at] = series * np.int32((exponent + 127) << 23).view(np.float32)
         total += out[at]
     share = np.float32(1) / total
     for at in range(len(out)):
