@@ -11,7 +11,7 @@ import pandas as pd
 from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.loaded_model import LoadedModel
-from claimline.corpora.incoming.ledger import Ledger, without_rows
+from claimline.corpora.incoming.ledger import REVIEWS, Ledger, without_rows
 from claimline.evaluation.comparison.drift import claim_shifts, score_shift
 from claimline.evaluation.comparison.floor import leads_in
 from claimline.evaluation.comparison.screening import Screening, screened
@@ -27,7 +27,6 @@ from claimline.registry.provenance import Decision, Drift
 from claimline.registry.records import lineage_of
 from claimline.registry.stored_answers import StoredAnswers
 from claimline.registry.versions import manifest_of
-from claimline.serving.reviews.training import TRAINING_FILE
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.digests import digest, subsample
 from claimline.tasks.support.code import DASK_VARIABLE, STORE
@@ -90,7 +89,7 @@ class Promoter:
         rows = incoming_rows(workspace).dropna(subset="split")
         claims = pd.read_parquet(workspace / "data/new/claims.parquet")
         ids = {name: rows.loc[rows["content"].isin(contents), "id"] for name, contents in files.items()}
-        names = [name for name in files if name != TRAINING_FILE.name and len(ids[name])]
+        names = [name for name in files if name != REVIEWS.name and len(ids[name])]
         if not (names and share):
             return []
         sets = [

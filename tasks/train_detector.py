@@ -3,6 +3,7 @@ from dataclasses import replace
 import pandas as pd
 from sklearn.metrics import f1_score
 
+from claimline.corpora.incoming.lots import in_whole_lots
 from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.labels import VERDICTS
 from claimline.methods.detection.detector import Rated, TrainingSet
@@ -13,7 +14,7 @@ from claimline.methods.detection.settings import DetectorSettings
 from claimline.tasks.support import gates
 from claimline.tasks.support.models import pretrained, runtime_for
 from claimline.tasks.support.new_evidence import swapped, with_others_justification
-from claimline.tasks.support.rows import in_whole_lots, keys_of, read_cases, subsample_of, to_learn_from
+from claimline.tasks.support.rows import keys_of, read_cases, subsample_of, to_learn_from
 from claimline.tasks.support.stage import Stage
 from claimline.tasks.support.training import record_training
 

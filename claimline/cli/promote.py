@@ -57,7 +57,8 @@ def warn_of_terms(registry: Registry, version: ModelVersion, workspace: Path) ->
         return
     remedy = f"`claimline lineage {version.version}` gives its terms, and `claimline run` trains one that keeps yours."
     trained_under = TermsSettings(**lineage.parameters.get("terms", {}))
-    if barred := [each for each in params.barred if corpus_terms(each) in (lineage.terms or ())]:
+    used = {each.name for each in lineage.terms or ()}
+    if barred := [each for each in params.barred if corpus_terms(each).name in used]:
         warnings.warn(
             f"{name} learned from {', '.join(barred)}, which terms.commercial rules out. {remedy}", stacklevel=2
         )

@@ -130,7 +130,7 @@ class _Pictures:
         if not self._dark(word.box.middle.pixels(self._positions)).any():
             return False
         # A scan's transcription never shows, so only a solid box tells it from light letters on a dark ground.
-        least_dark = 0.5 if word.is_drawn else 0.95
+        least_dark = 0.8 if word.is_drawn else 0.95
         for letter in _letters(layer, word):
             pixels = letter.middle.pixels(self._positions)
             dark = self._dark(pixels)
@@ -188,8 +188,9 @@ def _letters(layer: pypdfium2.PdfTextPage, word: Span) -> Iterator[Box]:
         if chr(min(raw.FPDFText_GetUnicode(layer, at), 0x10FFFF)).isalnum():
             raw.FPDFText_GetCharBox(layer, at, left, right, bottom, top)
             box = Box(left.value, bottom.value, right.value, top.value)
-            # The font of a scan's transcription may have no outlines.
-            yield box if _area(box) > 0.1 else Box(*layer.get_charbox(at, loose=True))
+            loose = Box(*layer.get_charbox(at, loose=True))
+            # An "l" fills its own outline like a black box, and a scan's transcription may have no outlines.
+            yield Box(loose.left, box.bottom, loose.right, box.top) if _area(box) > 0.1 else loose
 
 
 def _centres(layer: pypdfium2.PdfTextPage, word: Span) -> Iterator[Box]:

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from claimline.corpora.incoming.lots import in_whole_lots
 from claimline.corpora.incoming.rows import TAKEN
 from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.methods.detection.reserve import is_reserved
@@ -58,8 +60,11 @@ class _Tables:
     def ids(self, name: str) -> pd.Series:
         return self.read(name, "id")["id"]
 
+    def training(self, model: str) -> dict[str, Any]:
+        return json.loads((self._workspace / "models" / model / "training.json").read_bytes())
+
     def trained_on(self, model: str) -> int:
-        return int(json.loads((self._workspace / "models" / model / "training.json").read_bytes())["rows"])
+        return int(self.training(model)["rows"])
 
     def recorded(self, folder: str, claims: pd.DataFrame) -> dict[str, pd.Series]:
         """For each reason that the stage wrote down, which of the claims it holds for."""
@@ -121,7 +126,10 @@ def _detector(tables: _Tables) -> Iterator[Count]:
         "it is kept for the judge": (claims["corpus"] == "liar_plus") & claims["key"].map(is_reserved),
     }
     rows = tables.trained_on("detector")
-    chosen = subsample(claims.loc[~pd.DataFrame(reasons).any(axis=1), "id"], rows)
+    lot = tables.training("detector")["parameters"].get("retune_after", 1)
+    tunable = in_whole_lots(claims[~pd.DataFrame(reasons).any(axis=1)], lot)["id"]
+    reasons["the network waits for train_detector.retune_after new claims"] = ~claims["id"].isin(tunable)
+    chosen = subsample(tunable, rows)
     yield _sifted("train_detector", "training claims", claims, chosen, reasons, "beyond train_detector.claims", rows)
 
 

@@ -5,7 +5,6 @@ from dataclasses import fields
 
 import pandas as pd
 
-from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.corpora.support.domains import ALL_DOMAINS
 from claimline.records import Case, Sentence
 from claimline.system.digests import subsample
@@ -18,12 +17,6 @@ SENTENCES_AT_ONCE = 40_000
 
 def subsample_of(table: pd.DataFrame, size: int | None) -> pd.DataFrame:
     return table[table["id"].isin(subsample(table["id"], size))]
-
-
-def in_whole_lots(claims: pd.DataFrame, size: int) -> pd.DataFrame:
-    """Without the latest incoming claims, which do not yet fill a lot. They stand in their order of arrival."""
-    incoming = claims["corpus"] == INCOMING_CORPUS
-    return claims[~incoming | (incoming.cumsum() <= incoming.sum() // size * size)]
 
 
 def read_cases(stage: Stage, path: str, serving: str) -> pd.DataFrame:

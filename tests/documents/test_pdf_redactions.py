@@ -86,6 +86,13 @@ def test_text_that_shows_is_read(page, annotation):
     assert read(page, annotation) == SAID
 
 
+@pytest.mark.parametrize("font", ["Helvetica", "Helvetica-Bold", "Times-Roman"])
+def test_thin_letters_that_are_cut_out_of_a_dark_fill_are_no_black_boxes(font):
+    said = "The mill will employ 41 people in Illinois."
+    page = f"q {at(72, 700, said, 24, style='7 Tr').replace('q ', '').replace(' Q', '')} 0 0 .3 rg 60 690 500 40 re f Q"
+    assert [each.text for each in read_pdf(drawn(page, font=font)).segments] == [said]
+
+
 def test_an_ordinary_page_is_not_drawn(monkeypatch):
     monkeypatch.delattr(pypdfium2.PdfPage, "render")
     page = f"{BANNER}{WHITE} q 0.9 g 60 590 300 30 re f Q {at(72, 600, SAID)} 72 598 170 1 re f"

@@ -47,13 +47,13 @@ def at(x, y, text, size=10, style=""):
     return f"q {style} BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET Q "
 
 
-def drawn(*pages, entries="", form=""):
+def drawn(*pages, entries="", form="", font="Courier"):
     """Without a table of offsets, which PDFium rebuilds. Each page gets the `entries`, and draws `form` by `/X Do`."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 792] >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>",
     ]
     resources = f"/Font << /F 3 0 R >> /XObject << /X {4 + 2 * len(pages)} 0 R >> /ExtGState << /Half << /ca 0.4 >> >>"
     for page in pages:

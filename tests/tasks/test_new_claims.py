@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from batches import drop, rated_rows
+from claimline.corpora.incoming.lots import in_whole_lots
 from claimline.errors import ClaimlineError
 
 CLAIM_STAGES = ("ingest_new", "assign_splits", "group_topics")
@@ -33,6 +34,17 @@ def test_new_claims_serve_both_models_and_move_no_old_one(ingested, run_stages):
     held = pd.read_parquet("data/held_out/claims.parquet").query("kind in ('verdict', 'rating', 'correction')")
     assert set(claims.loc[held["id"], "split"]) == {"validation"}
     assert set(new.query("split == 'validation'").index) < set(held["id"])
+
+
+@pytest.mark.parametrize(
+    ("reviews", "others", "taken"), [(0, 0, (0, 0)), (2, 2, (0, 0)), (1, 4, (0, 3)), (2, 5, (0, 3)), (3, 6, (3, 6))]
+)
+def test_the_network_takes_reviews_and_other_new_claims_in_whole_lots(reviews, others, taken):
+    rows = [("liar_plus", "train2.tsv", at) for at in range(4)]
+    rows += [("incoming", "reviews.jsonl", at) for at in range(reviews)]
+    rows += [("incoming", f"week-{at // 2}.csv", at) for at in range(others)]
+    lots = in_whole_lots(pd.DataFrame(rows, columns=["corpus", "file", "place"]), 3)
+    assert list(lots["place"]) == [*range(4), *range(taken[0]), *range(taken[1])]
 
 
 def test_past_its_share_of_bad_rows_a_file_stops_the_run(workspace, run_stages):

@@ -15,6 +15,7 @@ from claimline.text.files import read_json
 from claimline.text.yaml import validated
 
 INCOMING = Path("data/incoming")
+REVIEWS = INCOMING / "reviews.jsonl"
 LEDGER = Path("data/batches.json")
 MIGRATIONS = Migrations[Values]()
 PASSED_OVER = (".*", "~$*", "__macosx", "*.part", "*.partial", "*.tmp", "*.crdownload", "*.db", "*.ini")

@@ -8,14 +8,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
 
+from claimline.corpora.incoming.ledger import REVIEWS
 from claimline.labels import UNVERIFIED
 from claimline.serving.reviews.fact_checks import Reviews
 from claimline.serving.reviews.records import Checked
 from claimline.serving.reviews.store import Store
 from claimline.system.atomic_files import write_if_changed
 from claimline.system.digests import digest, file_digest
-
-TRAINING_FILE = Path("data/incoming/reviews.jsonl")
 
 _REST_FOR_EACH_SECOND = 20
 
@@ -24,7 +23,7 @@ class TrainingFile:
     """It is written apart from the reviews, so that saving one takes no longer however many there are."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._path, self._lock = store, store.workspace / TRAINING_FILE, Lock()
+        self._store, self._path, self._lock = store, store.workspace / REVIEWS, Lock()
         self._stamp: str | None = None
         self._rests_until = 0.0
 
