@@ -129,3 +129,11 @@ def test_the_pooling_goes_with_the_model_into_a_bundle_a_digest_and_a_dask_worke
 def test_a_pooling_that_cannot_be_followed_is_refused(pooling, config, further, message):
     with pytest.raises(InputError, match=message):
         pooling(config, *further).embed(["Taxes rose."])
+
+
+def test_a_new_calibration_leaves_a_networks_digest_and_a_new_configuration_does_not(tmp_path):
+    digests = []
+    for name in ("model.safetensors", "training.json", "calibration.json", "config.json"):
+        (tmp_path / name).write_text("{}")
+        digests.append(model_digest(tmp_path))
+    assert digests[0] == digests[1] == digests[2] != digests[3]

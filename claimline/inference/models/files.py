@@ -15,6 +15,8 @@ STEPS = "modules.json"
 
 # Each family has its own name for SentencePiece's file: tokenizer.model, spiece.model, spm.model and more.
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_BESIDE_THE_NETWORK = ("training.json", "calibration.json")
+"""They change with every new claim. While the weights do not, the network's cached outputs hold."""
 _SHARD = re.compile(r"-\d+-of-\d+$")
 
 
@@ -69,7 +71,8 @@ def _lacking_weights(folder: Path) -> list[str]:
 
 
 def model_digest(folder: Path) -> str:
-    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in model_files(folder)})
+    files = (path for path in model_files(folder) if path.name not in _BESIDE_THE_NETWORK)
+    return digest({path.relative_to(folder).as_posix(): file_digest(path) for path in files})
 
 
 def copy_model(folder: Path, target: Path) -> None:
