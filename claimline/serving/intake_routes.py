@@ -80,7 +80,7 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
         read, result = _sound(await while_connected(client, queue.check(request, left_out)))
 
         def keep() -> dict[str, Any]:
-            once = _key_of(key, claim, body.model_dump(), list(map(vars, before.work.aside)))
+            once = _key_of(key, claim, body.model_dump(), [(each.source, each.text) for each in before.work.aside])
             step = store.add_check(before, added, read, renumbered(result, before), author, once)
             return {"sheet": before.sheet, "claim": claim, "step": step}
 
