@@ -53,6 +53,12 @@ def _only_denies(correction: str, claim: str) -> bool:
     return stems(correction) == stems(claim) and len(NEGATION.findall(correction)) != len(NEGATION.findall(claim))
 
 
+def changes_the_subject(correction: str, claim: str) -> bool:
+    """Whether it opens otherwise and is mostly new, as any true sentence of the evidence would be."""
+    ours, theirs = stems(claim), stems(correction)
+    return correction.split()[:1] != claim.split()[:1] and 2 * len(ours & theirs) < min(len(ours), len(theirs))
+
+
 class Corrector:
     def __init__(
         self, editor: Path, ranker: Path, verifier: Verifier, parser: Parser | None, settings: EditSettings
@@ -110,6 +116,7 @@ class Corrector:
             for each, score in zip(found[1:], scores, strict=True)
             if score > unchanged
             and not (account.conflict and Source.TRIMMED in each.sources)
+            and not changes_the_subject(each.text, wrong.claim)
             and (wanted is None or wanted & stems(each.text))
             and (may_be_denied or not _only_denies(each.text, wrong.claim))
         ]
