@@ -31,7 +31,9 @@ def run(stage: Stage) -> None:
     for corpus, rows in test.groupby("corpus"):
         findings = verifier.verify(list(rows["question"]), f"reading {corpus}")
         cites = (
-            cites_support(rows, accounts_of(findings, verifier.detector)) if any(map(len, rows["deciding"])) else nan
+            cites_support(rows, accounts_of(findings, verifier.detector, verifier.reader))
+            if any(map(len, rows["deciding"]))
+            else nan
         )
         tables += [verdict_rows(rows, OURS, findings).assign(cites_support=cites), *part_rows(rows, findings)]
         if rows["rating"].notna().all():

@@ -156,7 +156,7 @@ class Batch:
 
     @cached_property
     def accounts(self) -> list[Account]:
-        return accounts_of(self.findings, self.models.detector)
+        return accounts_of(self.findings, self.models.detector, self.models.verifier.reader)
 
     @property
     def answered(self) -> list[tuple[Question, Account]]:

@@ -49,4 +49,4 @@ def corrections_of(
     """As `check` gives them."""
     parser = parser_of(stage) if settings.masker == "paper" else None
     corrector = Corrector(stage.input("models/editor"), stage.input("models/ranker"), verifier, parser, settings)
-    return list(map(offered, corrector.correct(questions, accounts_of(findings, verifier.detector))))
+    return list(map(offered, corrector.correct(questions, accounts_of(findings, verifier.detector, verifier.reader))))

@@ -147,9 +147,24 @@ def test_the_fact_left_out_is_the_line_without_which_the_claim_looks_true():
         return [Detection({"true": true, "half-true": 1 - true, "false": 0}, True) for true in chances]
 
     finding = account_of(texts[0], "half-true", reading(WHOLE, SUPPORTS, *lines)).finding
-    (account,) = accounts_of([finding], SimpleNamespace(detect=detect))
+    (account,) = accounts_of([finding], SimpleNamespace(detect=detect), SimpleNamespace(read=lambda *_: []))
     assert account.omitted == account.cited[0].line == lines[2]
     assert reason_for(account) == f"The claim leaves this out: “{texts[2]}”"
+
+
+@pytest.mark.parametrize(("verdict", "chances"), [("true", SUPPORTS), ("false", REFUTES)])
+def test_the_line_that_decides_by_itself_is_cited_before_one_with_more_of_the_claims_words(verdict, chances):
+    texts = ["The mill is the oldest stop on the county trail.", "It was built in stone.", "No other is older."]
+    lines = [line(0, text, position=at) for at, text in enumerate(texts)]
+
+    def read(pairs, _):
+        return [reading(PASSAGE, chances if text == texts[2] else SILENT, lines[0]).impression for text, _ in pairs]
+
+    claim = "The mill is the oldest in the county."
+    unread = account_of(claim, verdict, reading(WHOLE, chances, *lines, of=claim))
+    (account,) = accounts_of([unread.finding], SimpleNamespace(detect=lambda _: []), SimpleNamespace(read=read))
+    assert (unread.cited[0].line, account.cited[0].line) == (lines[0], lines[2])
+    assert f": “{texts[2]}”" in reason_for(account)
 
 
 def test_a_stance_is_shown_only_if_it_counted_and_decisive_documents_disagree():

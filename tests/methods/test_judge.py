@@ -11,7 +11,7 @@ from claimline.labels import ALL_VERDICTS, ALLOWED_BY, VERDICT_OF
 from claimline.methods.reading.arithmetic import Sums
 from claimline.methods.reading.judge import Grounds, Judge
 from claimline.methods.reading.judge_training import Labelled, sure_threshold, train_judge
-from claimline.methods.reading.measures import instead_of_half_true, is_about_something_else, measures_of, state_of
+from claimline.methods.reading.measures import is_about_something_else, measures_of, state_of
 from claimline.methods.reading.readings import Scope
 from claimline.methods.reading.second_reader import fit_trust, reconsidered, second_readings
 from claimline.methods.reading.settings import VerdictSettings
@@ -98,10 +98,16 @@ def test_against_an_article_half_true_needs_a_true_half(judge, chances, doubt, p
     assert (ALL_VERDICTS[found.argmax()], found.sum()) == (expected, pytest.approx(1))
 
 
-def test_an_article_about_something_else_refutes_nothing():
-    dossier = replace(dossier_of(reading(Scope.WHOLE, REFUTES, line())), claim="Crime fell by a third.", words=400)
-    found = [instead_of_half_true(measures_of(replace(dossier, unfound=frozenset(each)))) for each in ([], ["crim"])]
-    assert found == ["false", "unverified"]
+@pytest.mark.parametrize("offsets", [[0, 3, 0, 0], [0, 0, 3, 0]])
+def test_documents_about_something_else_refute_nothing(judge, offsets):
+    dossier = dossier_of(reading(Scope.WHOLE, REFUTES, line(text="The mill is open. " * 40)))
+    dossier = replace(dossier, claim="Crime fell by a third.", words=400)
+    leaning = Judge({**judge.weights, "weights": 0 * judge.weights["weights"], "offsets": np.array(offsets)})
+    rows = [
+        Grounds(measures_of(replace(dossier, unfound=unfound)), state_of(dossier), detection(), dossier.evidence.text)
+        for unfound in (frozenset(), frozenset(["crim"]))
+    ]
+    assert [ALL_VERDICTS[row.argmax()] for row in leaning.weigh(rows)] == ["false", "unverified"]
 
 
 def test_a_true_that_the_reader_did_not_find_supported_is_never_sure(judge):

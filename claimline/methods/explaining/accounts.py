@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from claimline.inference.models.reader import Reader
 from claimline.labels import UNVERIFIED
 from claimline.methods.detection.detector import Detector
 from claimline.methods.explaining.exchanges import answer_to
 from claimline.methods.explaining.gaps import Conflict, conflict_in, unmentioned
+from claimline.methods.explaining.singling import strength, strongest_lines
 from claimline.methods.explaining.sway import swaying_lines
 from claimline.methods.reading.candidates import Candidate
 from claimline.methods.reading.findings import READ_AS, Finding
@@ -40,6 +42,8 @@ class Account:
     finding: Finding
     swaying: Candidate | None = None
     """The line on which the detector's answer hangs, where the readings alone do not give the verdict."""
+    strongest: Candidate | None = None
+    """The line that by itself speaks most for a `true` or `false`."""
 
     @cached_property
     def is_supported(self) -> bool:
@@ -162,18 +166,20 @@ class Account:
             if scope is Scope.PASSAGE:
                 readings.sort(key=lambda each: -_strength(each, stance))
             if lines := [line for each in readings for line in covering(each.statement, each.passage)]:
-                return lines
+                leads = stance is _STANCE_OF.get(self.finding.verdict)
+                return [self.strongest, *lines] if self.strongest and leads else lines
         return []
 
 
-def accounts_of(findings: Sequence[Finding], detector: Detector) -> list[Account]:
+def accounts_of(findings: Sequence[Finding], detector: Detector, reader: Reader) -> list[Account]:
     unexplained = [
         row for row, each in enumerate(findings) if each.verdict != UNVERIFIED and not Account(each).is_read_so
     ]
     # The detector has no say on long evidence, so there it is asked only for what a half-truth leaves out.
     asked = [row for row in unexplained if _detector_counts(findings[row]) or findings[row].verdict == "half-true"]
     swaying = dict(zip(asked, swaying_lines([findings[row] for row in asked], detector), strict=True))
-    return [Account(each, swaying.get(row)) for row, each in enumerate(findings)]
+    strongest = strongest_lines(findings, reader)
+    return [Account(each, swaying.get(row), strongest[row]) for row, each in enumerate(findings)]
 
 
 def covering(statement: str, passage: Passage) -> list[Candidate]:
@@ -196,9 +202,8 @@ def _detector_counts(finding: Finding) -> bool:
 
 
 def _strength(reading: Reading, stance: Stance) -> float:
-    """A passage on something else may well seem to refute a claim, so its nearness counts too."""
     chance = reading.impression.supports if stance is Stance.SUPPORTS else reading.impression.refutes
-    return chance + 2 * max(line.score for line in reading.passage.lines)
+    return strength(chance, max(line.score for line in reading.passage.lines))
 
 
 def _cited_by(reading: Reading) -> list[Cited]:

@@ -164,11 +164,9 @@ def within_rules(chances: Array, grounds: Sequence[Grounds]) -> Array:
     for row, each in zip(chances, grounds, strict=True):
         if measured.cannot_be_true(each.measures):
             _rule_out_true(row)
-        # Half of a claim cannot be shown by documents that are not about it.
-        is_half_true = row.argmax() == _HALF_TRUE
-        if measured.has_only_hearsay(each.measures) or (
-            is_half_true and measured.is_about_something_else(each.measures)
-        ):
+        # Documents that are not about a claim can neither show half of it nor refute it.
+        is_against = ALL_VERDICTS[int(row.argmax())] in ("half-true", "false")
+        if measured.has_only_hearsay(each.measures) or (is_against and measured.is_about_something_else(each.measures)):
             row[:] = _as_unverified(row)
     return chances
 

@@ -108,7 +108,7 @@ def instead_of_half_true(measures: Mapping[str, float]) -> str | None:
     if max(measures[f"{SUPPORT}{way}"] for way in ("", " by one passage", " for the strongest part")) >= _LEAST_SUPPORT:
         return None
     if measures[f"{READ}refutation"] >= _PLAINLY_REFUTED:
-        return UNVERIFIED if is_about_something_else(measures) else "false"
+        return "false"
     return UNVERIFIED if measures[f"{DOUBT} of all words"] >= _MOSTLY_UNSHOWN else None
 
 
