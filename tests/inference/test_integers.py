@@ -43,7 +43,7 @@ def layer_and_rows(rows, inputs, outputs, **options):
 @shapes
 def test_int16_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
     layer, rows = layer_and_rows(rows, inputs, outputs, bias=outputs % 2)
-    torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=1e-3, rtol=0)
+    torch.testing.assert_close(in_int16([layer])(rows), layer(rows), atol=1e-3, rtol=0)
 
 
 @settings(max_examples=10)
@@ -51,7 +51,7 @@ def test_int16_gives_the_layers_sums_in_any_shape(rows, inputs, outputs):
 def test_a_rows_sums_owe_not_a_bit_to_the_other_rows(rows, inputs, outputs):
     layer, rows = layer_and_rows(rows, inputs, outputs)
     rows *= 10.0 ** torch.arange(len(rows))[:, None]
-    product = in_int16("", [layer])
+    product = in_int16([layer])
     assert torch.equal(product(rows), torch.cat([product(row[None]) for row in rows]))
 
 
@@ -60,7 +60,7 @@ def test_the_largest_sums_do_not_overflow(weights):
     layer, _ = layer_and_rows(2, 4096, 1, bias=False)
     layer.weight[:] = weights
     rows = torch.stack([weights, -weights, 0 * weights]) * 300
-    torch.testing.assert_close(in_int16("", [layer])(rows), layer(rows), atol=0, rtol=1e-3)
+    torch.testing.assert_close(in_int16([layer])(rows), layer(rows), atol=0, rtol=1e-3)
 
 
 @shapes
@@ -79,7 +79,7 @@ def test_a_layer_in_int16_gets_the_gradients_of_float32(size, tuned):
     weights = [weight for weight in layer.requires_grad_(tuned).parameters() if tuned]
     pull, found = size * torch.randn(301, 131), []
     with torch.enable_grad():
-        for compute in (layer, trainable_in_int16("", [layer])):
+        for compute in (layer, trainable_in_int16([layer])):
             sums = compute(rows.requires_grad_())
             found.append([sums, *torch.autograd.grad(sums, [rows, *weights], pull)])
     assert not torch.equal(found[0][0], found[1][0])
@@ -89,16 +89,16 @@ def test_a_layer_in_int16_gets_the_gradients_of_float32(size, tuned):
 
 def test_a_programs_default_number_type_changes_nothing(request):
     layer, rows = layer_and_rows(3, 8, 8)
-    expected = in_int16("", [layer])(rows)
+    expected = in_int16([layer])(rows)
     request.addfinalizer(lambda: torch.set_default_dtype(torch.float32))
     torch.set_default_dtype(torch.float64)
-    assert torch.equal(in_int16("", [layer])(rows), expected)
+    assert torch.equal(in_int16([layer])(rows), expected)
 
 
 def test_the_fused_activation_is_gelu():
     layer, rows = torch.nn.Linear(1, 1, bias=False), torch.linspace(-30, 30, 6001)[:, None]
     layer.weight[:] = 1
-    torch.testing.assert_close(with_gelu(in_int16("", [layer]))(rows), gelu(rows), atol=1e-4, rtol=0)
+    torch.testing.assert_close(with_gelu(in_int16([layer]))(rows), gelu(rows), atol=1e-4, rtol=0)
 
 
 @shapes
@@ -107,7 +107,7 @@ def test_the_fused_norm_is_layer_norm_of_the_sums_and_the_residual(rows, inputs,
     norm, residual = torch.nn.LayerNorm(outputs + 7, eps=0.1), torch.randn(len(rows), outputs + 7) + 3
     norm.weight.normal_(), norm.bias.normal_()
     expected = norm(layer(rows) + residual)
-    torch.testing.assert_close(with_norm(in_int16("", [layer]), norm)(rows, residual), expected, atol=2e-3, rtol=0)
+    torch.testing.assert_close(with_norm(in_int16([layer]), norm)(rows, residual), expected, atol=2e-3, rtol=0)
 
 
 @settings(max_examples=15, deadline=None)
@@ -141,8 +141,8 @@ def test_integers_give_way_to_bfloat16_only_with_amx(monkeypatch, amx):
 @pytest.mark.parametrize(("name", "value"), [("ENABLE_AVX", False), ("DISABLE_JIT", True), ("CPU_NAME", "generic")])
 def test_floating_point_serves_if_numba_may_not_use_the_processors_instructions(monkeypatch, name, value):
     layer, rows = layer_and_rows(3, 8, 8)
-    assert isinstance(in_16_bits("", [layer]), Product)
+    assert isinstance(in_16_bits([layer]), Product)
     monkeypatch.setattr(numba.config, name, value)
-    product = in_16_bits("", [layer])
+    product = in_16_bits([layer])
     assert not isinstance(product, Product)
     torch.testing.assert_close(product(rows), layer(rows), atol=1e-2, rtol=0)

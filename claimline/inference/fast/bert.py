@@ -39,7 +39,7 @@ class Bert:
         self._classifies = classifies = network is not network.base_model
         last = len(self._base.encoder.layer) - 1
         self._layers = [
-            _Layer(layer, network.config.num_attention_heads, kernel, f"{at}", first_only=classifies and at == last)
+            _Layer(layer, network.config.num_attention_heads, kernel, first_only=classifies and at == last)
             for at, layer in enumerate(self._base.encoder.layer)
         ]
 
@@ -90,18 +90,18 @@ class Bert:
 
 
 class _Layer:
-    def __init__(self, layer: Any, heads: int, kernel: Kernel, name: str, *, first_only: bool) -> None:
+    def __init__(self, layer: Any, heads: int, kernel: Kernel, *, first_only: bool) -> None:
         attention = layer.attention.self
         relative = hasattr(attention, "query_proj")
         query, key, value = (
             getattr(attention, f"{part}_proj" if relative else part) for part in ("query", "key", "value")
         )
         self._heads = heads
-        self._query = kernel(f"{name}.query", [query]) if first_only else None
-        self._entry = kernel(f"{name}.entry", [key, value] if first_only else [key, value, query])
-        self._exit = with_norm(kernel(f"{name}.exit", [layer.attention.output.dense]), layer.attention.output.LayerNorm)
-        self._up = with_gelu(kernel(f"{name}.up", [layer.intermediate.dense]))
-        self._down = with_norm(kernel(f"{name}.down", [layer.output.dense]), layer.output.LayerNorm)
+        self._query = kernel([query]) if first_only else None
+        self._entry = kernel([key, value] if first_only else [key, value, query])
+        self._exit = with_norm(kernel([layer.attention.output.dense]), layer.attention.output.LayerNorm)
+        self._up = with_gelu(kernel([layer.intermediate.dense]))
+        self._down = with_norm(kernel([layer.output.dense]), layer.output.LayerNorm)
         self._relative = RelativeAttention(query, key, heads) if relative else None
         self._attends_in_integers = isinstance(self._entry, Product) and not first_only
 

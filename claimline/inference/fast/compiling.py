@@ -7,7 +7,7 @@ import numba
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Compiled = Callable[..., None]
+Compiled = Callable[..., Any]
 
 compiled: Callable[[Compiled], Compiled] = numba.njit(
     nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from claimline.inference.fast.compiling import Array, Compiled, compiled, may_compile
 from claimline.inference.fast.linear import has_amx, has_kernels, instructions
-from claimline.inference.fast.rounding import write_integers
+from claimline.inference.fast.rounding import rounded, write_integers
 from claimline.inference.fast.tiles import ROWS, Tile
 
 
@@ -29,7 +29,7 @@ class Product:
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         tile, self._width = best_tile(), len(weight)
         self._multipliers = {gelu: multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
-        self._panels, self._scales = as_panels(weight, tile)
+        self._panels, self._scales = rounded(weight.detach().contiguous(), tile.columns, as_panels=True)
         self._biases = np.zeros_like(self._scales)
         if bias is not None:
             self._biases[: self._width] = bias.detach().numpy()
@@ -41,14 +41,6 @@ class Product:
         out = torch.empty(count, panels * columns, dtype=torch.float32, device="cpu")
         self._multipliers[gelu](out.numpy(), inputs, steps, self._panels, self._scales, self._biases)
         return out[: len(rows), : self._width]
-
-
-def as_panels(rows: Tensor, tile: Tile) -> tuple[Array, Array]:
-    """The rows' integers, and each one's step. A panel holds a tile's width of them, each running downwards."""
-    count, words = len(rows) + -len(rows) % tile.columns, -(-rows.shape[1] // 2)
-    whole, steps = np.zeros((count, words), np.int32), np.zeros(count, np.float32)
-    write_integers(rows.detach().contiguous().numpy(), whole.view(np.int16), steps)
-    return torch.from_numpy(whole).unflatten(0, (-1, tile.columns)).transpose(1, 2).contiguous().numpy(), steps
 
 
 @cache

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import linear, pad
 
 Linear = Callable[[Tensor], Tensor]
-Kernel = Callable[[str, Sequence[Any]], Linear]
-"""From a product's name and the layers that share its input, to what computes them side by side."""
+Kernel = Callable[[Sequence[Any]], Linear]
+"""From the layers that share an input, to what computes them side by side."""
 
 TILE = 64
 """Rows in a product of bfloat16. oneDNN compiles a kernel for each number of rows, and each adds in its own order,
@@ -56,14 +56,14 @@ def side_by_side(layers: Sequence[Any]) -> tuple[Tensor, Tensor | None]:
     return torch.cat([each.weight for each in layers]), bias
 
 
-def in_half(_: str, layers: Sequence[Any]) -> Linear:
+def in_half(layers: Sequence[Any]) -> Linear:
     return half_weights(*side_by_side(layers))
 
 
-def in_bfloat(name: str, layers: Sequence[Any]) -> Linear:
+def in_bfloat(layers: Sequence[Any]) -> Linear:
     """Gives bfloat16 where the processor has AMX. Add that to rows of float32, or the layers' errors add up."""
     if not has_amx(layers[0].weight):
-        return in_half(name, layers)
+        return in_half(layers)
     weight, bias = side_by_side(layers)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach().bfloat16(), None)
     bias = None if bias is None else bias.detach().bfloat16()
@@ -77,5 +77,5 @@ def in_bfloat(name: str, layers: Sequence[Any]) -> Linear:
     return product
 
 
-def trainable(_: str, layers: Sequence[Any]) -> Linear:
+def trainable(layers: Sequence[Any]) -> Linear:
     return lambda rows: linear(rows, *side_by_side(layers))

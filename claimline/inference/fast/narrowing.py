@@ -12,9 +12,9 @@ from claimline.inference.fast.linear import Linear, has_kernels
 def narrowed(network: Any) -> Any:
     """Changes the network itself, which can then no longer be tuned, nor write a text."""
     network.config.use_cache = False
-    for name, layer in network.named_modules():
+    for layer in network.modules():
         if type(layer) is nn.Linear and has_kernels(layer.weight):
-            layer.forward = partial(_of_any_shape, in_16_bits(name, [layer]))
+            layer.forward = partial(_of_any_shape, in_16_bits([layer]))
     return network
 
 

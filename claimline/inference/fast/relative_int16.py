@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 
 from claimline.inference.fast.compiling import Array, Compiled, compiled
-from claimline.inference.fast.integers import as_panels, best_tile, multiplier
+from claimline.inference.fast.integers import best_tile, multiplier
 from claimline.inference.fast.packing import Packing
-from claimline.inference.fast.rounding import turn, write_integers, write_panels
+from claimline.inference.fast.rounding import rounded, turn, write_integers, write_panels
 from claimline.inference.fast.tiles import ROWS, Tile
 
 _BLOCK = 2 * ROWS
@@ -27,7 +27,10 @@ class IntegerAttention:
         """Each holds, for each head, a row a distance. The distance 0 is in the middle."""
         self._tile, (self._heads, distances, _) = best_tile(), as_keys.shape
         self._middle = distances // 2
-        self._tables = [[as_panels(head, self._tile) for head in table] for table in (as_keys, as_queries)]
+        self._tables = [
+            [rounded(head, self._tile.columns, as_panels=True) for head in table.detach().contiguous()]
+            for table in (as_keys, as_queries)
+        ]
 
     def __call__(self, entries: Tensor, packing: Packing) -> Tensor:
         """`entries` has a row a token: its key, its value and its query."""
@@ -91,6 +94,18 @@ def _kernels(tile: Tile) -> tuple[Compiled, Compiled]:
     """A block's products with the distances begin at a panel's edge, and each token's are a window on them."""
     multiply, columns = multiplier(tile), tile.columns
 
+    @compiled
+    def within_reach(
+        near: Array, rows: Array, steps: Array, table: Array, scales: Array, biases: Array, zero: int, length: int
+    ) -> int:
+        """`zero` is the place in `table` of the distance from the first of `rows` to the text's first token.
+
+        Returns the place at which `near` begins.
+        """
+        first, last = (zero - len(rows) + 1) // columns, -(-(zero + length) // columns)
+        multiply(near, rows, steps, table[first:last], scales[first * columns :], biases)
+        return first * columns
+
     def by_distance(
         from_keys: Array, keys: Array, steps: Array, table: Array, scales: Array, middle: int, biases: Array,
         near: Array,
@@ -98,10 +113,9 @@ def _kernels(tile: Tile) -> tuple[Compiled, Compiled]:
         length = len(from_keys)
         for start in range(0, length, _BLOCK):
             end = min(start + _BLOCK, length)
-            first, last = (middle - end + 1) // columns, -((start - middle - length) // columns)
-            multiply(near, keys[start:end], steps[start:], table[first:last], scales[first * columns :], biases)
+            edge = within_reach(near, keys[start:end], steps[start:], table, scales, biases, middle - start, length)
             for key in range(start, end):
-                window, column = near[key - start, middle - key - first * columns :], np.uintp(key)
+                window, column = near[key - start, middle - key - edge :], np.uintp(key)
                 for query in range(length):
                     from_keys[query, column] = window[query]
 
@@ -113,11 +127,10 @@ def _kernels(tile: Tile) -> tuple[Compiled, Compiled]:
         length = len(from_keys)
         for start in range(0, length, _BLOCK):
             end = min(start + _BLOCK, length)
-            first, last = (middle - end + 1) // columns, -((start - middle - length) // columns)
-            multiply(near, queries[start:end], steps[start:], table[first:last], scales[first * columns :], biases)
+            edge = within_reach(near, queries[start:end], steps[start:], table, scales, biases, middle - start, length)
             multiply(scores, queries[start:end], steps[start:], keys, key_steps, biases)
             for query in range(start, end):
-                window = near[query - start, middle - query - first * columns :]
+                window = near[query - start, middle - query - edge :]
                 _softmax(shares[query - start], scores[query - start], window, from_keys[query], scale)
             write_integers(shares[: end - start], halves, weight_steps)
             multiply(out[start:], weights[: end - start], weight_steps, values, value_steps, biases)

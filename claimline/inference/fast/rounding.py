@@ -4,12 +4,39 @@ Every row is scaled to one length. No sum of products can then overflow, and not
 """
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from claimline.inference.fast.compiling import Array, compiled
+from claimline.inference.fast.tiles import ROWS
 
 LENGTH = 32_000
 
 _BLOCK = 16
+
+
+def rounded(rows: Tensor, columns: int, *, as_panels: bool) -> tuple[Array, Array]:
+    """Each row's integers, two to a word, and its step. A panel holds `columns` rows, each running downwards."""
+    count, words = len(rows) + (0 if as_panels else -len(rows) % ROWS), -(-rows.shape[1] // 2)
+    panels = -(-count // columns)
+    steps = np.zeros(panels * columns, np.float32)
+    if lies_in_rows := rows.is_contiguous():
+        whole = _aligned(panels, columns, words)
+        whole[:, :, -1] = 0
+        write_integers(rows.numpy(), whole.reshape(-1, words).view(np.int16), steps)
+    else:
+        whole = _aligned(panels, words, columns)
+        write_panels(rows.T.numpy(), whole, steps)
+    if lies_in_rows == as_panels:
+        turned = _aligned(panels, whole.shape[2], whole.shape[1])
+        turn(whole, turned)
+        whole = turned
+    return whole if as_panels else whole.reshape(-1, words), steps
+
+
+def _aligned(*shape: int) -> Array:
+    """PyTorch starts an array on a cache line and NumPy does not, which would split each load of a vector in two."""
+    return torch.empty(shape, dtype=torch.int32, device="cpu").numpy()
 
 
 @compiled

@@ -22,9 +22,9 @@ class T5:
     def __init__(self, network: Any, kernel: Kernel) -> None:
         self.config, self.device, self.heads = network.config, network.device, network.config.num_heads
         self._encoder, self._decoder = network.encoder, network.decoder
-        self._reading = [_Block(block, kernel, f"reading {at}") for at, block in enumerate(network.encoder.block)]
-        self._writing = [_Block(block, kernel, f"writing {at}") for at, block in enumerate(network.decoder.block)]
-        self._head = kernel("head", [network.lm_head])
+        self._reading = [_Block(block, kernel) for block in network.encoder.block]
+        self._writing = [_Block(block, kernel) for block in network.decoder.block]
+        self._head = kernel([network.lm_head])
 
     def read(self, sources: Tokens) -> list[list[Tensor]]:
         """For each layer of the decoder, the keys and the values of the sources' tokens."""
@@ -93,20 +93,20 @@ class T5:
 
 
 class _Block:
-    def __init__(self, block: Any, kernel: Kernel, name: str) -> None:
+    def __init__(self, block: Any, kernel: Kernel) -> None:
         self._norms = [layer.layer_norm for layer in block.layer]
         attention, feed = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
         self._entry, self._exit = (
-            kernel(f"{name}.entry", [attention.q, attention.k, attention.v]),
-            kernel(f"{name}.exit", [attention.o]),
+            kernel([attention.q, attention.k, attention.v]),
+            kernel([attention.o]),
         )
         self._gated, self._activation = not hasattr(feed, "wi"), feed.act
-        self._up = kernel(f"{name}.up", [feed.wi_0, feed.wi_1] if self._gated else [feed.wi])
-        self._down = kernel(f"{name}.down", [feed.wo])
+        self._up = kernel([feed.wi_0, feed.wi_1] if self._gated else [feed.wi])
+        self._down = kernel([feed.wo])
         if block.is_decoder:
             cross = block.layer[1].EncDecAttention
-            self.memory = kernel(f"{name}.memory", [cross.k, cross.v])
-            self._ask, self._recalled = kernel(f"{name}.ask", [cross.q]), kernel(f"{name}.recalled", [cross.o])
+            self.memory = kernel([cross.k, cross.v])
+            self._ask, self._recalled = kernel([cross.q]), kernel([cross.o])
 
     def attend(self, rows: Tensor, attend: Attend) -> Tensor:
         return rows + self._exit(attend(*self._entry(_norm(self._norms[0], rows)).chunk(3, dim=1)))

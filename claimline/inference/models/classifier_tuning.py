@@ -78,6 +78,6 @@ def tune_classifier(
     return losses
 
 
-def _in_integers(name: str, layers: Sequence[Any]) -> Linear:
+def _in_integers(layers: Sequence[Any]) -> Linear:
     """Frozen layers are the lowest, so no gradient passes through them, and their steps can be fused."""
-    return (trainable_in_int16 if layers[0].weight.requires_grad else in_int16)(name, layers)
+    return (trainable_in_int16 if layers[0].weight.requires_grad else in_int16)(layers)
