@@ -172,14 +172,13 @@ class Account:
 
 
 def accounts_of(findings: Sequence[Finding], detector: Detector, reader: Reader) -> list[Account]:
-    unexplained = [
-        row for row, each in enumerate(findings) if each.verdict != UNVERIFIED and not Account(each).is_read_so
-    ]
+    read_so = {row for row, each in enumerate(findings) if Account(each).is_read_so}
+    unexplained = [row for row, each in enumerate(findings) if each.verdict != UNVERIFIED and row not in read_so]
     # The detector has no say on long evidence, so there it is asked only for what a half-truth leaves out.
     asked = [row for row in unexplained if _detector_counts(findings[row]) or findings[row].verdict == "half-true"]
     swaying = dict(zip(asked, swaying_lines([findings[row] for row in asked], detector), strict=True))
-    strongest = strongest_lines(findings, reader)
-    return [Account(each, swaying.get(row), strongest[row]) for row, each in enumerate(findings)]
+    strongest = dict(zip(read_so, strongest_lines([findings[row] for row in read_so], reader), strict=True))
+    return [Account(each, swaying.get(row), strongest.get(row)) for row, each in enumerate(findings)]
 
 
 def covering(statement: str, passage: Passage) -> list[Candidate]:

@@ -47,8 +47,8 @@ def _rules(finding: Finding) -> list[str]:
     rules = {
         "All the evidence is hearsay, so the claim is unverified.": measured.has_only_hearsay(measures),
         "A unit, a sign or a multiple is wrong, so the claim is not true.": measured.cannot_be_true(measures),
-        "The documents lack the claim's subject or year, so it is not half-true.": measured.is_about_something_else(
-            measures
+        "The documents lack the claim's subject or year, so it is neither half-true nor false.": (
+            measured.is_about_something_else(measures)
         ),
         "The reader finds the claim refuted, and no passage for it.": measured.lacks_support(measures),
         "The document supports no part of the claim, so it is not half-true.": finding.grounds.instead_of_half_true,
