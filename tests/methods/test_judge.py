@@ -15,7 +15,7 @@ from claimline.methods.reading.measures import is_about_something_else, measures
 from claimline.methods.reading.readings import Scope
 from claimline.methods.reading.second_reader import fit_trust, reconsidered, second_readings
 from claimline.methods.reading.settings import VerdictSettings
-from readings import DICE, REFUTES, SILENT, SUPPORTS, detection, dossier_of, line, reading
+from readings import REFUTES, SILENT, SUPPORTS, detection, dossier_of, line, reading
 
 SUMMING_UP = "So the senator is wrong, and we rule accordingly."
 
@@ -141,8 +141,8 @@ def test_the_effects_of_its_inputs_add_up_to_the_change_in_its_odds(judge):
 
 
 def test_a_second_reader_is_trusted_only_as_far_as_it_helps():
-    allowed, first = np.eye(4, dtype=bool)[np.arange(200) % 4], np.full((200, 4), 0.25)
-    knowing, guessing = np.log(0.9 * allowed + 0.025), np.log(DICE.dirichlet(np.ones(4), 200))
+    allowed, first = np.eye(4, dtype=bool)[np.arange(2000) % 4], np.full((2000, 4), 0.25)
+    knowing, guessing = np.log(0.9 * allowed + 0.025), np.log(np.random.default_rng(0).dirichlet(np.ones(4), 2000))
     assert (reconsidered(first, knowing, fit_trust(first, knowing, allowed)).argmax(1) == allowed.argmax(1)).all()
     assert fit_trust(first, guessing, allowed)[0] < 0.15
 
