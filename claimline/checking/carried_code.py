@@ -37,8 +37,8 @@ _SECONDS_BETWEEN_PAUSES = 0.05
 def open_version(manifest: Path, version: str, *, pause: Callable[[], None] | None = None, **options: Any) -> Call:
     """`manifest` lies among the artifacts of an MLflow model. `options` are those of `Chain`.
 
-    With a `pause`, the version always has its own process, and a call stops for `pause` between its steps. That may
-    make other calls, or end this one by raising.
+    With a `pause`, the version always has its own process, which the first call starts. A call stops for `pause`
+    between its steps. That may make other calls, or end this one by raising.
     """
     code = manifest.absolute().parents[1] / "code"
     if not (code / "claimline" / "__init__.py").is_file():
@@ -52,6 +52,12 @@ def open_version(manifest: Path, version: str, *, pause: Callable[[], None] | No
         options["device"] = "cpu"
     # Dask's workers have the installed code.
     return _Process(code, pause, manifest.absolute(), version, options | {"scheduler": None})
+
+
+def end_process(call: Call) -> None:
+    """That of an opened version, if it has one. A call under way fails, and the next starts another."""
+    if isinstance(call, _Process):
+        call.end()
 
 
 def _is_imported(carried: Path) -> bool:
@@ -81,29 +87,34 @@ class _Process:
 
     def __init__(self, code: Path, pause: Callable[[], None] | None, *opening: Any) -> None:
         self._code, self._pause, self._opening, self._turn = code, pause, opening, threading.RLock()
-        self._start()
+        self._process: subprocess.Popen[bytes] | None = None
+        if pause is None:
+            self._start()
 
     def __call__(self, *request: Any) -> Any:
         with self._turn:
-            if self._process.poll() is not None:
-                self._start()
-            return self._ask(request)
+            # Passed on, since a call made during a pause may lose this process, and start another.
+            process = self._process if self._process and self._process.poll() is None else self._start()
+            return self._ask(process, request)
 
-    def _start(self) -> None:
+    def end(self) -> None:
+        if self._process:
+            _end(self._process)
+
+    def _start(self) -> "subprocess.Popen[bytes]":
         path = os.pathsep.join(filter(None, [str(self._code), os.environ.get("PYTHONPATH")]))
         # -B keeps compiled files out of the registry, and -P this file's folder off the import path.
         command, pipe = [sys.executable, "-B", "-P", __file__, *[_PAUSES] * bool(self._pause)], subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"PYTHONPATH": path})
-        self._end = weakref.finalize(self, _end, self._process)
+        end = weakref.finalize(self, _end, self._process)
         try:
-            self._ask(self._opening)
+            self._ask(self._process, self._opening)
         except BaseException:
-            self._end()
+            end()
             raise
+        return self._process
 
-    def _ask(self, request: object) -> Any:
-        # A call made during a pause may lose this process, and start another.
-        process = self._process
+    def _ask(self, process: "subprocess.Popen[bytes]", request: object) -> Any:
         fault, answer = self._exchange(process, request)
         while fault == _PAUSED and self._pause:
             try:

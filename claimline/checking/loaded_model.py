@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from claimline.checking.carried_code import open_version
+from claimline.checking.carried_code import end_process, open_version
 from claimline.checking.manifest import Manifest
 from claimline.checking.results import CHECKER_RATING, COMPUTED, EXPLANATION, Result, Texts, completed, results_of
 from claimline.errors import InputError
@@ -69,6 +69,10 @@ class LoadedModel:
     @cached_property
     def identity(self) -> list[str]:
         return self._call("identity")
+
+    def unload(self) -> None:
+        """End its process, if it has one. The next call starts another."""
+        end_process(self._call)
 
     def warn_if_invented(self) -> None:
         if self._manifest.profile == "sample":

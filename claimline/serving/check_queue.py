@@ -1,10 +1,12 @@
 """The server's checks: each is admitted, gets its evidence, and then takes its turn with the model."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from threading import Semaphore
+from threading import Condition, Semaphore, Timer
 from typing import TypeVar
 
 from claimline.checking.batch import add_found_evidence, finished
@@ -34,6 +36,8 @@ MOST_SHORT, MOST_LONG = 32, 8
 _SHEETS, _LOOKUP = Caller(Lane.SHEETS), Caller(Lane.LOOKUP)
 _LOOKUP_TEXTS = 200
 _SEARCHES_AT_ONCE = 2
+_LOOK_SECONDS = 0.1
+_LONGEST_TRIAL_SECONDS = 600
 
 _log = logging.getLogger(__name__)
 
@@ -60,6 +64,41 @@ class _InUse:
     archive: Archive | None
 
 
+class _Gate:
+    """Every use of the model passes it, so that none is left to start a replaced model's process again."""
+
+    def __init__(self) -> None:
+        self._changed, self._inside, self._shut = Condition(), Counter[Lane](), set[Lane]()
+
+    @contextmanager
+    def passed(self, caller: Caller) -> Iterator[None]:
+        with self._changed:
+            while caller.lane in self._shut:
+                self._changed.wait(_LOOK_SECONDS)
+                caller.stop_if_left()
+            self._inside[caller.lane] += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._inside[caller.lane] -= 1
+                self._changed.notify_all()
+
+    @contextmanager
+    def shut(self) -> Iterator[None]:
+        """Once all have come out. The slow lanes first, so that short checks go on while a long one finishes."""
+        try:
+            with self._changed:
+                for lanes in ({Lane.LONG, Lane.SHEETS}, set(Lane)):
+                    self._shut = lanes
+                    self._changed.wait_for(lambda: not any(self._inside[lane] for lane in self._shut))
+            yield
+        finally:
+            with self._changed:
+                self._shut = set()
+                self._changed.notify_all()
+
+
 class CheckQueue:
     """Any thread may call it. A search runs on its caller's thread, so a slow site holds up no other check."""
 
@@ -73,7 +112,9 @@ class CheckQueue:
         self._scheduler, self._searching = Scheduler(), Semaphore(_SEARCHES_AT_ONCE)
         self._short = Admission(Lane.SHORT, MOST_SHORT, "checks")
         self._long = Admission(Lane.LONG, MOST_LONG, "scans or checks of long documents")
-        self.take_up(model)
+        self._gate = _Gate()
+        model.check(*_TRIAL)
+        self._use(model)
 
     @property
     def model(self) -> str:
@@ -112,24 +153,46 @@ class CheckQueue:
             return self._check([failed], None, caller)
 
     def spot(self, sentences: Sequence[str], caller: Caller = _SHEETS) -> list[bool]:
-        return self._scheduler.call(caller, self._in_use.model.spot, sentences)
+        with self._gate.passed(caller):
+            return self._scheduler.call(caller, self._in_use.model.spot, sentences)
 
     def earlier(self, claim: str) -> list[Earlier]:
-        return earlier_than(claim, archive) if (archive := self._in_use.archive) else []
+        with self._gate.passed(Caller(Lane.LONG)):
+            return earlier_than(claim, archive) if (archive := self._in_use.archive) else []
 
     def take_up(self, model: LoadedModel) -> None:
-        """A model that cannot check a claim raises, and the present one stays. That one answers meanwhile."""
-        model.check(*_TRIAL)
+        """Checks wait meanwhile, since two models do not fit in memory. If it fails, the present one comes back."""
+        with self._gate.shut():
+            present = self._in_use.model
+            # In the last lane, and so after any call whose caller has left, which the model may still be at.
+            self._scheduler.call(_SHEETS, lambda _: present.unload(), ())
+            try:
+                _try_out(model)
+                self._use(model)
+            except Exception:
+                model.unload()
+                self._bring_back(present)
+                raise
+
+    def close(self) -> None:
+        for part in (self._scheduler, self._short, self._long):
+            part.close()
+
+    def _bring_back(self, model: LoadedModel) -> None:
+        """With a new search, since the other model may have begun to index with its own encoder."""
+        try:
+            _try_out(model)
+            self._use(model)
+        except Exception as error:  # noqa: BLE001 - the next check starts it again
+            _log.warning("Warning: %s did not come back. %s", model.name, error)
+
+    def _use(self, model: LoadedModel) -> None:
         encoder = _ScheduledEncoder(self._scheduler, model)
         finder = self._finder_for(encoder) if self._finder_for else None
         archive = self._archive_for(encoder) if self._archive_for else None
         self._in_use = _InUse(model, finder, archive)
         metrics.MODEL.info({"name": model.name})
         release_freed_memory()
-
-    def close(self) -> None:
-        for part in (self._scheduler, self._short, self._long):
-            part.close()
 
     def _check(self, requests: Sequence[Request], sieve: Sieve | None, caller: Caller) -> list[Answer]:
         answers = self._answers(requests, sieve, caller)
@@ -138,16 +201,17 @@ class CheckQueue:
         return answers
 
     def _answers(self, requests: Sequence[Request], sieve: Sieve | None, caller: Caller) -> list[Answer]:
-        in_use = self._in_use
-        finder = OtherDocuments(in_use.finder, sieve) if in_use.finder and sieve else in_use.finder
-        if finder:
-            requests = [self._with_found(request, finder, caller) for request in requests]
-        if (characters := _characters(requests)) > SHORT_CHARACTERS:
-            caller = replace(caller, lane=max(caller.lane, Lane.LONG))
-        checked = self._scheduler.call(caller, in_use.model.results, requests, characters)
-        results = [finished(result, request, finder) for request, result in zip(requests, checked, strict=True)]
-        if in_use.archive:
-            results = [with_earlier(result, in_use.archive) for result in results]
+        with self._gate.passed(caller):
+            in_use = self._in_use
+            finder = OtherDocuments(in_use.finder, sieve) if in_use.finder and sieve else in_use.finder
+            if finder:
+                requests = [self._with_found(request, finder, caller) for request in requests]
+            if (characters := _characters(requests)) > SHORT_CHARACTERS:
+                caller = replace(caller, lane=max(caller.lane, Lane.LONG))
+            checked = self._scheduler.call(caller, in_use.model.results, requests, characters)
+            results = [finished(result, request, finder) for request, result in zip(requests, checked, strict=True)]
+            if in_use.archive:
+                results = [with_earlier(result, in_use.archive) for result in results]
         return list(zip(requests, results, strict=True))
 
     def _with_found(self, request: Request, finder: Finder, caller: Caller) -> Request:
@@ -155,6 +219,17 @@ class CheckQueue:
         with self._searching:
             caller.stop_if_left()
             return add_found_evidence([request], finder)[0]
+
+
+def _try_out(model: LoadedModel) -> None:
+    """A model that hangs would hold up every check for good."""
+    limit = Timer(_LONGEST_TRIAL_SECONDS, model.unload)
+    limit.daemon = True
+    limit.start()
+    try:
+        model.check(*_TRIAL)
+    finally:
+        limit.cancel()
 
 
 def _characters(requests: Sequence[Request]) -> int:

@@ -1,7 +1,8 @@
 """A registered version's files, whose `Chain` only waits: a real process with real pauses, and no weights.
 
 A claim's first word is its name in the log. "takes 2" makes it read for two seconds, "fails" makes its batch raise,
-"crashes" ends the process, and "waits" holds it until the file `go` exists.
+"crashes" ends the process, and "waits" holds it until the file `go` exists. The words in the file `mood` count
+as part of every claim.
 """
 
 import shutil
@@ -40,7 +41,7 @@ class Chain:
 
     def answer(self, claims, documents, fields, dates=()):
         self.note("start", claims)
-        text = " ".join(claims)
+        text = " ".join([*claims, *(mood.read_text() for mood in self.folder.glob("mood"))])
         for _ in range(int(100 * sum(map(float, re.findall(r"takes (\\d+)", text))))):
             time.sleep(0.01)
             give_way()
