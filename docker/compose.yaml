@@ -68,9 +68,11 @@ services:
       CLAIMLINE_CRON: ${CLAIMLINE_CRON:-0 3 * * 1}
       CLAIMLINE_TIMEZONE: ${CLAIMLINE_TIMEZONE:-UTC}
       CLAIMLINE_WEBHOOK: ${CLAIMLINE_WEBHOOK:-}
+      # The server's own folder, where the worker links unchanged weights. Both run as the image's one user.
+      CLAIMLINE_ARTIFACTS_DESTINATION: /artifacts
       MLFLOW_TRACKING_URI: http://mlflow:5000
       PREFECT_API_URL: http://prefect:4200/api
-    volumes: [workspace:/workspace, downloads:/home/claimline/.cache]
+    volumes: [workspace:/workspace, artifacts:/artifacts, downloads:/home/claimline/.cache]
     depends_on:
       mlflow: {condition: service_healthy}
       prefect: {condition: service_healthy}

@@ -1,5 +1,6 @@
 """Register a bundle once, by its digest."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -21,7 +22,7 @@ from claimline.registry.pruning import remove_files
 from claimline.registry.records import store
 from claimline.registry.signature import input_example, signature
 from claimline.registry.tracking import log_data
-from claimline.registry.versions import PRUNED, local_path, stored_files, versions_of
+from claimline.registry.versions import PRUNED, SERVER_FOLDER_VARIABLE, local_path, stored_files, versions_of
 from claimline.system.shared_files import SharedFiles, files_in, is_large
 
 _PENDING = "pending"
@@ -190,15 +191,30 @@ def _log_without(large: Sequence[Path], bundle: Path, manifest: Manifest) -> Mod
 
 
 def _add(registry: Registry, location: str, large: Sequence[Path], bundle: Path, stores: Sequence[Path]) -> None:
-    """A server has no way to link files, so it gets each one whole."""
+    """A server has no way to link files, so it gets whole each one that could not be put into its folder."""
     places = {file: "artifacts" / file.relative_to(bundle) for file in large}
     if folder := local_path(location):
         shared = SharedFiles([*stored_files(registry), *files_in(*stores)])
-        for file, place in places.items():
-            shared.put(file, folder / place)
-    else:
-        for file, place in places.items():
-            artifacts_at(registry, location).log_artifact(str(file), place.parent.as_posix())
+        try:
+            for file, place in places.items():
+                shared.put(file, folder / place)
+        except OSError:
+            if not registry.is_served:
+                raise
+    artifacts = artifacts_at(registry, location)
+    missing = {file: place for file, place in places.items() if not _holds(artifacts, place)}
+    if missing and (named := os.environ.get(SERVER_FOLDER_VARIABLE)):
+        print(
+            f"Warning: {SERVER_FOLDER_VARIABLE} names {named}, which is not the server's --artifacts-destination "
+            "or cannot be written to. The weights are uploaded whole.",
+            file=sys.stderr,
+        )
+    for file, place in missing.items():
+        artifacts.log_artifact(str(file), place.parent.as_posix())
+
+
+def _holds(artifacts: Any, place: Path) -> bool:
+    return any(each.path == place.as_posix() for each in artifacts.list_artifacts(place.parent.as_posix()))
 
 
 def _finish(registry: Registry, version: ModelVersion) -> None:

@@ -1,5 +1,6 @@
 """Find, list and load registered versions."""
 
+import os
 import re
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 from mlflow.entities.model_registry import ModelVersion
+from mlflow.models.model import MLMODEL_FILE_NAME
 from platformdirs import user_cache_path
 
 from claimline.checking.loaded_model import LoadedModel
@@ -20,6 +22,8 @@ from claimline.system.shared_files import SharedFiles, files_in, link
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 PRUNED, CROWNED = "pruned", "champion_since"
+SERVER_FOLDER_VARIABLE = "CLAIMLINE_ARTIFACTS_DESTINATION"
+"""Where this machine sees the folder that the MLflow server has as `--artifacts-destination`."""
 
 
 def versions_of(registry: Registry, name: str) -> list[ModelVersion]:
@@ -106,8 +110,12 @@ def location_of(registry: Registry, version: ModelVersion) -> str:
 
 
 def local_path(location: str) -> Path | None:
-    """None for artifacts that a server keeps."""
+    """A model's folder. None if only a server can reach it."""
     address = urlparse(location)
+    if address.scheme == "mlflow-artifacts" and (root := os.environ.get(SERVER_FOLDER_VARIABLE)):
+        # As the server maps it. The path has the model's random id, so a wrong folder lacks it.
+        folder = Path(root, address.path.lstrip("/")).expanduser()
+        return folder if os.access(folder / MLMODEL_FILE_NAME, os.R_OK) else None
     return Path(url2pathname(address.path)) if address.scheme in ("", "file") else None
 
 

@@ -5,8 +5,10 @@ import os
 import random
 import shutil
 import stat
+from pathlib import Path
 
 import pytest
+from mlflow.artifacts import download_artifacts
 from mlflow.models import Model
 
 from claimline.checking.manifest import CHAIN, COMPONENTS, Manifest
@@ -14,8 +16,8 @@ from claimline.flows.process.servers import answers
 from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
 from claimline.registry.publishing import publish
-from claimline.registry.versions import find_version, manifest_of
-from claimline.system.shared_files import files_in
+from claimline.registry.versions import SERVER_FOLDER_VARIABLE, find_version, manifest_of
+from claimline.system.shared_files import SharedFiles, files_in
 from programs import free_port, running, wait_for
 
 READER, DETECTOR = random.Random(0).randbytes(3_000_000), 200_000
@@ -104,15 +106,73 @@ def test_a_damaged_file_is_not_passed_on_and_without_links_a_version_is_a_copy(c
     assert not list(copied.home.rglob("*.partial"))
 
 
-@pytest.mark.slow
-def test_a_server_gets_whole_models_and_their_downloads_share_their_weights(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    stores = ("--backend-store-uri", f"sqlite:///{tmp_path}/server.db", "--artifacts-destination", tmp_path / "kept")
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder, url = tmp_path_factory.mktemp("server"), f"http://127.0.0.1:{(port := free_port())}"
+    stores = ("--backend-store-uri", f"sqlite:///{folder}/server.db", "--artifacts-destination", folder / "kept")
     command = ("mlflow", "server", "--host", "127.0.0.1", "--port", port, "--workers", 1, *stores)
-    with running(*command, log=tmp_path / "log", cwd=tmp_path, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"):
+    with running(*command, log=folder / "log", cwd=folder, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"):
         wait_for(lambda: answers(f"{url}/health"))
-        registry = Registry.open(url, tmp_path)
-        numbers = [retrain(registry, tmp_path / "bundle", number).version for number in (1, 2)]
-        assert [reader_of(registry, number).read_bytes() == READER for number in numbers] == [True, True]
+        yield url, folder / "kept"
+
+
+@pytest.fixture
+def served(server, workspace, tmp_path, monkeypatch):
+    """The server's registry with no model in it, and its folder."""
+    url, kept = server
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.delenv(SERVER_FOLDER_VARIABLE, raising=False)
+    registry = Registry.open(url, workspace)
+    for model in registry.client.search_registered_models():
+        registry.client.delete_registered_model(model.name)
+    for experiment in kept.glob("*"):
+        shutil.rmtree(experiment)
+    return registry, kept
+
+
+def pulled_reader(registry, number, folder):
+    """By plain MLflow, through the server."""
+    model = download_artifacts(f"models:/{CHAIN}/{number}", dst_path=str(folder), tracking_uri=registry.uri)
+    return Path(model, "artifacts/reader/model.safetensors").read_bytes()
+
+
+@pytest.mark.slow
+def test_a_server_gets_whole_models_and_their_downloads_share_their_weights(served, tmp_path, capsys):
+    registry, _ = served
+    numbers = [retrain(registry, tmp_path / "bundle", number).version for number in (1, 2)]
+    assert [reader_of(registry, number).read_bytes() == READER for number in numbers] == [True, True]
     assert weights_in(tmp_path / "cache") == len(READER) + 2 * DETECTOR
+    assert SERVER_FOLDER_VARIABLE not in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_in_a_servers_own_folder_weights_are_stored_once_served_and_pruned(served, tmp_path, monkeypatch, cli, capsys):
+    registry, kept = served
+    monkeypatch.setenv(SERVER_FOLDER_VARIABLE, str(kept))
+    for number in (1, 2):
+        retrain(registry, tmp_path / "bundle", number)
+    assert SERVER_FOLDER_VARIABLE not in capsys.readouterr().err
+    assert weights_in(kept) == len(READER) + 2 * DETECTOR
+    assert reader_of(registry, 2).is_relative_to(kept)
+
+    crown(registry, find_version(registry, 2), "by hand")
+    assert DETECTOR < freed(cli, "--registry", registry.uri) < 2 * DETECTOR
+    assert weights_in(kept) == len(READER) + DETECTOR
+    assert pulled_reader(registry, 2, tmp_path / "pulled") == READER
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["another folder", "no permission", "writes that the server does not see"])
+def test_with_a_folder_that_does_not_do_the_weights_are_uploaded(served, fault, tmp_path, monkeypatch, capsys):
+    def put(*_):
+        if fault == "no permission":
+            raise PermissionError
+
+    (registry, kept), wrong = served, tmp_path / "wrong"
+    monkeypatch.setenv(SERVER_FOLDER_VARIABLE, str(wrong if fault == "another folder" else kept))
+    if fault != "another folder":
+        monkeypatch.setattr(SharedFiles, "put", put)
+    number = retrain(registry, tmp_path / "bundle", 1).version
+    assert f"Warning: {SERVER_FOLDER_VARIABLE} names" in capsys.readouterr().err
+    assert (weights_in(kept), wrong.exists()) == (4 * (len(READER) + DETECTOR), False)
+    assert reader_of(registry, number).read_bytes() == READER
