@@ -126,6 +126,20 @@ def test_a_lead_is_the_mean_gain_over_the_real_corpora_and_the_verdicts_own_part
     assert (lead.control, lead.claims, lead.gain, lead.holds) == ("tfidf", 400, 0.05, True)
 
 
+@pytest.mark.parametrize(
+    ("evidence", "rated", "counted"),
+    [(100, 1, {"majority"}), (100, 24, {"majority"}), (100, 25, {"majority", "shuffled-claims"}), (9, 1, {"majority"})],
+)
+def test_a_lead_with_too_few_claims_is_left_out_unless_none_has_more(evidence, rated, counted):
+    gain = {"our_gain": {"value": 0.1}}
+    metrics = {
+        "evidence": {"a": {"claims": evidence, "systems": {"majority": gain}}},
+        "detector": {"b": {"claims": rated, "systems": {"majority": gain, "shuffled-claims": gain}}},
+        "corpus_titles": {"a": "A", "b": "B"},
+    }
+    assert {lead.control for lead in leads_in(metrics)} == counted
+
+
 @settings(max_examples=10)
 @given(st.sets(st.integers(0, 29)), st.sets(st.integers(0, 29)))
 def test_a_version_that_only_mends_answers_always_holds(ours, more):

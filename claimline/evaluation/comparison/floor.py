@@ -8,6 +8,9 @@ from pydantic import BaseModel
 
 from claimline.corpora.support.completeness import STAND_IN
 
+_FEWEST = 25
+"""With fewer claims a gain is noise, and a single claim is shuffled with itself."""
+
 
 class Lead(BaseModel):
     control: str
@@ -24,7 +27,10 @@ class Lead(BaseModel):
 
 
 def leads_in(metrics: Mapping[str, Any]) -> list[Lead]:
-    """Of the verdict. The reader alone and the detector alone are parts of it, and no measure of chance."""
+    """Of the verdict. The reader alone and the detector alone are parts of it, and no measure of chance.
+
+    A lead with too few claims to tell is left out, unless no other has more.
+    """
     gains = defaultdict(list)
     for corpus, scored in (*metrics["evidence"].items(), *metrics["detector"].items()):
         for control, figures in scored["systems"].items():
@@ -39,4 +45,5 @@ def leads_in(metrics: Mapping[str, Any]) -> list[Lead]:
         claims = sum(count for count, _ in by_corpus)
         gain = sum(count * value for count, value in by_corpus) / claims
         leads.append(Lead(control=control, claims=claims, gain=round(gain, 4)))
-    return leads
+    fewest = min(_FEWEST, max((lead.claims for lead in leads), default=0))
+    return [lead for lead in leads if lead.claims >= fewest]
