@@ -10,9 +10,10 @@ import pandas as pd
 
 from claimline.config.defaults import changed_from
 from claimline.config.params import profile_values
-from claimline.corpora.incoming.ledger import INCOMING, LEDGER
-from claimline.corpora.incoming.rows import TAKEN
+from claimline.corpora.incoming.ledger import INCOMING, Ledger
+from claimline.corpora.incoming.rows import REPLACED, TAKEN, read_incoming
 from claimline.corpora.support.claims import INCOMING_CORPUS
+from claimline.errors import InputError
 from claimline.flows.dvc.graph import locked_stages
 from claimline.flows.dvc.objects import Objects, sources_in
 from claimline.flows.planning import Plan, is_served, roles_used
@@ -31,7 +32,7 @@ def record_files(plan: Plan, prefect_run: str | None) -> dict[str, bytes]:
     names = [step.node.name for step in plan.steps]
     lineage = Lineage(
         sources=_sources(plan),
-        batches=_batches(plan.workspace),
+        batches=_batches(plan),
         parameters=plan.params.model_dump(),
         changed_parameters=changed_from(profile_values(plan.params.profile), plan.params.model_dump()),
         code=Code(
@@ -59,30 +60,46 @@ def incoming_rows(workspace: Path) -> pd.DataFrame:
     return rows.assign(split=rows["id"].map(splits).where(rows["fate"] == TAKEN))
 
 
-def _batches(workspace: Path) -> dict[str, Batch]:
+def _batches(plan: Plan) -> dict[str, Batch]:
+    uncorrected = _uncorrected(plan)
     return {
         str(file): Batch(
             splits=rows.dropna(subset="split").set_index("content")["split"].to_dict(),
             set_aside=rows.loc[rows["split"].isna(), "fate"].value_counts().to_dict(),
+            replaced=list(rows.loc[rows["fate"] == REPLACED, "content"]),
+            uncorrected={row: uncorrected[row] for row in rows["content"] if row in uncorrected},
         )
-        for file, rows in incoming_rows(workspace).groupby("file", sort=False)
+        for file, rows in incoming_rows(plan.workspace).groupby("file", sort=False)
     }
 
 
+def _uncorrected(plan: Plan) -> dict[str, str]:
+    """From the files, since the table of rows lacks these digests."""
+    try:
+        rows = read_incoming(
+            plan.workspace / INCOMING, Ledger(), plan.params.ingest.ratings, plan.params.ingest_new.files
+        )
+    except (InputError, OSError):
+        # A file that went wrong during the run is the next run's to report, and must not cost this one its version.
+        return {}
+    return {row.content: row.rated for row in rows if row.content != row.rated}
+
+
 def _sources(plan: Plan) -> dict[str, Source]:
+    """A barred corpus is in dvc.lock, from which `restore` works, though no stage reads it."""
     names = {
         (plan.workspace / folder).resolve(): name
         for name, folder in (*plan.params.sources, (INCOMING_CORPUS, INCOMING))
+        if name not in plan.params.barred
     }
     sources = {}
     with Objects.of(plan.workspace) as objects:
         for entry in sources_in(locked_stages(plan.workspace)):
-            if entry.path != LEDGER.as_posix():
+            if name := names.get((plan.workspace / entry.path).resolve()):
                 if (kept := objects.files(entry)) is not None:
                     files = {path.relative_to(entry.path).as_posix(): md5 for path, md5 in kept.items()}
                 else:
                     files = objects.present(entry.path)[1]
-                name = names[(plan.workspace / entry.path).resolve()]
                 sources[name] = Source(path=entry.path, md5=entry.md5.removesuffix(".dir"), files=files)
     return sources
 

@@ -1,5 +1,6 @@
 """What is stored with each version of the chain, so that its account needs no workspace."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from claimline.config.defaults import changed_from, flattened
 from claimline.config.migrations import defaults_of_format_1
 from claimline.corpora.incoming.ledger import Held
 from claimline.corpora.support.claims import INCOMING_CORPUS
+from claimline.corpora.support.settings import TermsSettings
 from claimline.evaluation.comparison.drift import Shift
 from claimline.evaluation.comparison.floor import Lead
 from claimline.evaluation.comparison.measures import Comparison
@@ -40,6 +42,14 @@ class Batch(BaseModel):
     """The split of each row that was taken, by the row's digest."""
     set_aside: dict[str, int]
     """The other rows, counted by their fate."""
+    replaced: list[str] = []
+    """The digest of each row that a later one replaced. It would be taken if that one were quarantined."""
+    uncorrected: dict[str, str] = {}
+    """For the digest of a row with a correction, the one that it would have without."""
+
+    def rated(self, rows: Iterable[str]) -> list[str]:
+        """Quarantine knows rows by these digests, so that no change to a correction frees one."""
+        return [self.uncorrected.get(row, row) for row in rows]
 
 
 class Code(BaseModel):
@@ -67,6 +77,24 @@ class Lineage(BaseModel):
     @property
     def rows(self) -> set[str]:
         return {row for batch in self.batches.values() for row in batch.splits}
+
+    @property
+    def learned(self) -> set[str]:
+        """Its rows, with and without their corrections. None of these may be held while it is the champion."""
+        return self.rows.union(*(batch.rated(batch.splits) for batch in self.batches.values()))
+
+    @property
+    def trained_under(self) -> TermsSettings:
+        return TermsSettings(**self.parameters.get("terms", {}))
+
+    def keeps(self, terms: TermsSettings) -> bool:
+        return terms.admit(self.trained_under)
+
+    def frees(self, quarantined: Iterable[Held]) -> set[str]:
+        """As champion: the rows that it learned, and the replaced ones that were held along with them."""
+        learned = self.learned
+        replaced = {row for batch in self.batches.values() for row in batch.rated(batch.replaced)}
+        return learned.union(*(replaced.intersection(held.rows) for held in quarantined if learned & set(held.rows)))
 
     def changes_from(self, other: "Lineage") -> list[str]:
         """All but incoming rows that differs, and may shape a model."""
