@@ -77,10 +77,11 @@ class Promoter:
         trial = (workspace / HELD_OUT_TABLE, params.promotion, self.examine, params.models.edit_judge, self.screen)
         decision = Contest(self.registry, *trial, leads, released_rows(workspace)).decide(version, drift)
         # Rows that the champion learned from are never held, whatever an older decision says of them.
-        champion = champion_of(self.registry)
-        learned = lineage_of(self.registry, champion).rows if champion else set()
-        held = without_rows(decision.quarantined, learned) if decision else []
-        Ledger.read(workspace).releasing(learned).holding(held).write(workspace)
+        champion, ledger = champion_of(self.registry), Ledger.read(workspace)
+        blamed = decision.quarantined if decision else []
+        freed = lineage_of(self.registry, champion).frees([*ledger.quarantined, *blamed]) if champion else set()
+        held = without_rows(blamed, freed)
+        ledger.releasing(freed).holding(held).write(workspace)
         return decision and decision.model_copy(update={"quarantined": held})
 
     def screen(self, champion: ModelVersion, files: Mapping[str, list[str]]) -> list[Screening]:

@@ -8,10 +8,10 @@ from claimline.checking.manifest import CHAIN, COMPONENTS
 from claimline.cli.output import print_json
 from claimline.config.params_file import load_params
 from claimline.corpora.incoming.ledger import LEDGER, Ledger
-from claimline.corpora.support.settings import TermsSettings
 from claimline.errors import ClaimlineError
 from claimline.registry.champions import crown
 from claimline.registry.connection import Registry
+from claimline.registry.promotion import is_invented
 from claimline.registry.records import lineage_of
 from claimline.registry.terms import corpus_terms
 from claimline.registry.versions import find_version
@@ -21,12 +21,13 @@ def main(options: Namespace) -> None:
     registry = Registry.open(options.registry, options.workspace)
     with registry.explained():
         version = find_version(registry, options.version)
-        learned = lineage_of(registry, version).rows
+        lineage = lineage_of(registry, version)
         crown(registry, version, "by `claimline promote`")
     ledger = Ledger.read(options.workspace)
-    released = [batch for batch in ledger.quarantined if learned.intersection(batch.rows)]
+    freed = lineage.frees(ledger.quarantined)
+    released = [batch for batch in ledger.quarantined if freed.intersection(batch.rows)]
     if (options.workspace / LEDGER).is_file():
-        ledger.releasing(learned).write(options.workspace)
+        ledger.releasing(freed).write(options.workspace)
     print_champion(version, options, released=[batch.file for batch in released])
     warn_of_terms(registry, version, options.workspace)
 
@@ -56,11 +57,10 @@ def warn_of_terms(registry: Registry, version: ModelVersion, workspace: Path) ->
         warnings.warn(f"{name} could not be held against terms.commercial. {error}", stacklevel=2)
         return
     remedy = f"`claimline lineage {version.version}` gives its terms, and `claimline run` trains one that keeps yours."
-    trained_under = TermsSettings(**lineage.parameters.get("terms", {}))
     used = {each.name for each in lineage.terms or ()}
     if barred := [each for each in params.barred if corpus_terms(each).name in used]:
         warnings.warn(
             f"{name} learned from {', '.join(barred)}, which terms.commercial rules out. {remedy}", stacklevel=2
         )
-    elif version.tags["profile"] != "sample" and not params.terms.admit(trained_under):
+    elif not (is_invented(version) or lineage.keeps(params.terms)):
         warnings.warn(f"{name} may have learned from corpora that terms.commercial rules out. {remedy}", stacklevel=2)

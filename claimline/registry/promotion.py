@@ -10,7 +10,6 @@ from mlflow.entities.model_registry import ModelVersion
 
 from claimline.checking.manifest import CHAIN
 from claimline.corpora.incoming.ledger import Held
-from claimline.corpora.support.settings import TermsSettings
 from claimline.evaluation.comparison.floor import Lead
 from claimline.evaluation.comparison.measures import Comparison, against_best, against_champion
 from claimline.evaluation.comparison.screening import Screening
@@ -18,7 +17,7 @@ from claimline.evaluation.comparison.settings import PromotionSettings
 from claimline.registry.champions import ROLLED_BACK, champion_of, crown, earlier_champions, note, settle
 from claimline.registry.connection import Registry
 from claimline.registry.frozen_set import FrozenSet
-from claimline.registry.provenance import Decision, Drift
+from claimline.registry.provenance import Decision, Drift, Lineage
 from claimline.registry.records import DECISION, decision_on, lineage_of, store
 from claimline.registry.versions import CHALLENGER, find_version
 from claimline.system.digests import digest, file_digest
@@ -29,6 +28,29 @@ Screener = Callable[[ModelVersion, Mapping[str, list[str]]], list[Screening]]
 """Sets the ratings of each file's rows against a version's verdicts."""
 
 _NAMED = 3
+
+
+class _NewFiles:
+    """The incoming rows that a version has beyond the champion's."""
+
+    def __init__(self, ours: Lineage, theirs: Lineage) -> None:
+        self.ours, self.theirs, self.new, self._learned = ours, theirs, ours.beyond(theirs), theirs.learned
+        # A new correction makes a row new, but not its rating, which is all that screening judges.
+        self.unmet = {file: unmet for file, rows in self.new.items() if (unmet := self._unlearned(file, rows))}
+
+    def is_among(self, file: str, released: Set[str]) -> bool:
+        """Most of its rows, since the file may have grown since."""
+        rows = self.ours.batches[file].rated(self.unmet[file])
+        return 2 * sum(row in released for row in rows) > len(rows)
+
+    def to_hold(self, file: str) -> list[str]:
+        """One digest a row, since users are shown their number."""
+        batch = self.ours.batches[file]
+        return batch.rated([*self.unmet[file], *self._unlearned(file, batch.replaced)])
+
+    def _unlearned(self, file: str, rows: Sequence[str]) -> list[str]:
+        rated = self.ours.batches[file].rated(rows)
+        return [row for row, rating in zip(rows, rated, strict=True) if self._learned.isdisjoint((row, rating))]
 
 
 @dataclass(frozen=True)
@@ -76,78 +98,77 @@ class Contest:
     def _judge(self, version: ModelVersion, champion: ModelVersion | None) -> Decision:
         if champion is None:
             return self._as_first(version)
-        if _invented(version) and not _invented(champion):
+        if is_invented(version) and not is_invented(champion):
             return Decision(promoted=False, reason="it learned from invented data", trial=self._trial)
-        if not self._may_rival(champion, version):
-            data = "invented data" if _invented(champion) else "corpora that terms.commercial rules out"
-            return self._as_first(version, data)
-        return self._against(champion, version)
+        if is_invented(champion) and not is_invented(version):
+            return self._as_first(version, "invented data")
+        ours, theirs = (lineage_of(self.registry, each) for each in (version, champion))
+        files = _NewFiles(ours, theirs)
+        # A champion of 0.1.0, which recorded no terms, has no reader and is too weak to judge a file by.
+        screenings = self.screen(champion, files.unmet) if files.unmet and theirs.terms is not None else []
+        suspects = [each for each in screenings if not files.is_among(each.file, self.released)]
+        if blamed := [each for each in suspects if each.is_bad]:
+            decision = Decision(promoted=False, reason="; ".join(map(str, blamed)), trial=self._trial)
+        elif self._may_rival(champion, version):
+            # Reviews and small files are not screened, and may as well be the cause.
+            all_are_screened = set(files.new) == {each.file for each in screenings if each.agreement}
+            low = [each for each in suspects if each.is_low and all_are_screened]
+            decision, blamed = self._against(champion, version, files, low)
+        else:
+            decision = self._as_first(version, "corpora that terms.commercial rules out")
+        held = [
+            Held(file=each.file, version=int(version.version), reason=str(each), rows=files.to_hold(each.file))
+            for each in blamed
+        ]
+        return decision.model_copy(update={"screenings": screenings, "quarantined": held})
 
     def _as_first(self, version: ModelVersion, barred: str = "") -> Decision:
         """`barred` is what the champion learned from, if there is one that may not be its rival."""
         why = f"the champion learned from {barred}" if barred else "there was none"
-        if _invented(version):
+        if is_invented(version):
             return Decision(promoted=True, reason=why, trial=self._trial)
-        if beaten := [str(lead) for lead in self.leads if not lead.holds]:
-            reason = f"it does not beat its own controls on the test claims ({'; '.join(beaten)})"
+        beaten = [str(lead) for lead in self.leads if not lead.holds]
+        if beaten or not self.leads:
+            shortfall = "; ".join(beaten) or "no real corpus has any"
+            reason = f"it does not beat its own controls on the test claims ({shortfall})"
             reason += f", and the champion stays although it learned from {barred}" * bool(barred)
             return Decision(promoted=False, reason=reason, trial=self._trial, leads=list(self.leads))
         # Now, so that the first retraining finds the answers stored and the readings cached.
         self.examine(version, [pd.read_parquet(self.held_out)])
-        reason = f"{why}, and it beat its {len(self.leads)} controls" if self.leads else why
+        reason = f"{why}, and it beat its {len(self.leads)} controls"
         return Decision(promoted=True, reason=reason, trial=self._trial, leads=list(self.leads))
 
-    def _against(self, champion: ModelVersion, version: ModelVersion) -> Decision:
-        ours, theirs = (lineage_of(self.registry, each) for each in (version, champion))
-        new, changes = ours.beyond(theirs), ours.changes_from(theirs)
-        # A champion of 0.1.0, which recorded no terms, has no reader and is too weak to judge a file by.
-        screenings = self.screen(champion, new) if new and theirs.terms is not None else []
-        suspects = [each for each in screenings if not self._is_released(new[each.file])]
-
-        def decided(reason: str, comparisons: Sequence[Comparison], blamed: Sequence[Screening]) -> Decision:
-            return Decision(
-                promoted=not blamed and all(each.holds for each in comparisons),
-                reason=reason,
-                trial=self._trial,
-                comparisons=list(comparisons),
-                screenings=screenings,
-                quarantined=[
-                    Held(file=each.file, version=int(version.version), reason=str(each), rows=new[each.file])
-                    for each in blamed
-                ],
-            )
-
-        if bad := [each for each in suspects if each.is_bad]:
-            return decided("; ".join(map(str, bad)), [], bad)
+    def _against(
+        self, champion: ModelVersion, version: ModelVersion, files: _NewFiles, low: list[Screening]
+    ) -> tuple[Decision, list[Screening]]:
+        """With the `low` files, if it falls short and nothing else can be to blame."""
         comparisons = self._compare(version, champion)
-        if not (failed := [each for each in comparisons if not each.holds]):
+        failed = [each for each in comparisons if not each.holds]
+
+        def decided(reason: str) -> Decision:
+            return Decision(promoted=not failed, reason=reason, trial=self._trial, comparisons=comparisons)
+
+        if not failed:
             telling = sum(each.can_fail for each in comparisons)
             reason = f"it held against version {champion.version} in {telling} comparisons"
             if telling < len(comparisons):
                 reason += f" ({len(comparisons) - telling} more had too few claims to tell)"
-            return decided(reason, comparisons, [])
+            return decided(reason), []
         named = "; ".join(map(str, failed[:_NAMED]))
         reason = f"it fell short in {len(failed)} of {len(comparisons)} comparisons ({named})"
-        if changes:
+        if changes := files.ours.changes_from(files.theirs):
             listed = [*changes[:_NAMED], *[f"{len(changes) - _NAMED} more"] * (len(changes) > _NAMED)]
-            return decided(f"{reason}, after a change in {', '.join(listed)}", comparisons, [])
-        # Reviews and small files are not screened, and may as well be the cause.
-        all_are_screened = set(new) == {each.file for each in screenings if each.agreement}
-        if low := [each for each in suspects if each.is_low and all_are_screened]:
+            return decided(f"{reason}, after a change in {', '.join(listed)}"), []
+        if low:
             reason += f", and {'; '.join(map(str, low))}"
-        elif new:
-            reason += f", though no new file is shown to be the cause ({', '.join(new)})"
-        return decided(reason, comparisons, low)
-
-    def _is_released(self, rows: Sequence[str]) -> bool:
-        """Most of them, since the file may have grown since."""
-        return 2 * sum(row in self.released for row in rows) > len(rows)
+        elif files.new:
+            reason += f", though no new file is shown to be the cause ({', '.join(files.new)})"
+        return decided(reason), low
 
     def _may_rival(self, former: ModelVersion, version: ModelVersion) -> bool:
-        if _invented(former) or _invented(version):
-            return _invented(former) == _invented(version)
-        ours, theirs = (lineage_of(self.registry, each).parameters.get("terms", {}) for each in (version, former))
-        return TermsSettings(**ours).admit(TermsSettings(**theirs))
+        if is_invented(former) or is_invented(version):
+            return is_invented(former) == is_invented(version)
+        return lineage_of(self.registry, former).keeps(lineage_of(self.registry, version).trained_under)
 
     def _compare(self, version: ModelVersion, champion: ModelVersion) -> list[Comparison]:
         earlier = [former for former in earlier_champions(self.registry) if self._may_rival(former, version)]
@@ -175,7 +196,7 @@ class Contest:
         ]
 
 
-def _invented(version: ModelVersion) -> bool:
+def is_invented(version: ModelVersion) -> bool:
     return version.tags["profile"] == "sample"
 
 

@@ -21,11 +21,13 @@ from claimline.registry.connection import Registry
 from claimline.registry.frozen_set import FrozenSet
 from claimline.registry.promotion import Contest
 from claimline.registry.provenance import Batch, Code, Lineage
-from claimline.registry.records import HELD_OUT, LINEAGE, store
+from claimline.registry.records import HELD_OUT, LINEAGE, lineage_of, store
 from claimline.registry.terms import corpus_terms
 from claimline.registry.versions import aliases_of, find_version
 from programs import set_params
 from trials import answers_with
+
+LEADS = (Lead(control="majority", claims=500, gain=0.2),)
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,16 @@ def database(tmp_path_factory):
     for name in (CHAIN, *COMPONENTS):
         client.create_registered_model(name)
     return folder / "mlflow.db"
+
+
+def batch_of(rows):
+    """Each row has its split, or is "replaced". "a+x" is the row "a" with a correction."""
+    return Batch(
+        splits={row: fate for row, fate in rows.items() if fate != "replaced"},
+        set_aside={},
+        replaced=[row for row, fate in rows.items() if fate == "replaced"],
+        uncorrected={row: row.partition("+")[0] for row in rows if "+" in row},
+    )
 
 
 class Team:
@@ -48,7 +60,7 @@ class Team:
         self.wrong[number], run = wrong, self.registry.start_run("publish")
         lineage = Lineage(
             sources={},
-            batches={f"{name}.csv": Batch(splits=rows, set_aside={}) for name, rows in batches.items()},
+            batches={f"{name}.csv": batch_of(rows) for name, rows in batches.items()},
             parameters={"edit": {"beams": beams}, "terms": terms or {}},
             changed_parameters={},
             code=Code(version="1", commit=None, stages={}),
@@ -65,7 +77,7 @@ class Team:
             self.registry.client.create_model_version(name, folder.as_uri(), run, tags)
         return number
 
-    def decide(self, number, leads=(), **settings):
+    def decide(self, number, leads=LEADS, **settings):
         def examine(version, sets):
             answers = answers_with(probe=range(self.wrong[int(version.version)]))
             return [answers[answers["kind"].map(rows_of).isin(claims["kind"])] for claims in sets]
@@ -133,6 +145,50 @@ def test_a_released_file_is_not_quarantined_again(team, cli):
     assert team.decide(2).promoted
 
 
+def test_replaced_rows_are_held_too_but_no_rating_that_the_champion_learned(team):
+    team.offer(0, week={"a": "train", "b+x": "train", "c": "train"})
+    bad = {"a": "replaced", "b": "replaced", "c+x": "train", "d+x": "replaced", "e+x": "train", "f": "train"}
+    assert held_by(team.offer(0, bad=bad)) == {"bad.csv": ["e", "f", "d"]}
+
+
+def test_new_corrections_of_learned_ratings_are_not_screened(team):
+    team.offer(0, bad={"a": "train"})
+    decision = team.offer(0, bad={"a+x": "train"})
+    assert (decision.promoted, decision.screenings) == (True, [])
+
+
+@pytest.mark.parametrize("command", [("release", "bad.csv"), ("promote", "2")])
+def test_replaced_and_corrected_rows_are_counted_once_and_released_with_their_file(team, cli, command):
+    bad = {"a+x": "replaced", "b+x": "train", "c+x": "train"}
+    team.offer(0)
+    Ledger().holding(team.offer(0, bad=bad).quarantined).write(team.workspace)
+    assert ("bad.csv: 3 rows" in cli("release").out, "bad.csv: 3 rows" in cli("lineage", "2").out) == (True, True)
+    cli(*command)
+    assert (Ledger.read(team.workspace).quarantined, team.offer(0, bad=bad).promoted) == ([], True)
+
+
+def test_a_row_that_the_champion_only_saw_replaced_can_be_held(team):
+    team.offer(0, bad={"a": "replaced"}, week={"b": "train"})
+    held = team.offer(0, bad={"a": "train"}).quarantined
+    assert (held[0].rows, lineage_of(team.registry, find_version(team.registry, 1)).frees(held)) == (["a"], {"b"})
+
+
+def test_a_champion_that_the_terms_rule_out_still_screens_new_files_and_an_invented_one_does_not(team):
+    files, commercial = {"bad": {"a": "train"}, "low": {"b": "train"}}, {"commercial": True}
+    team.offer(0, "sample")
+    assert team.offer(0, bad_old={"c": "train"}).promoted
+    for leads in (LEADS, [Lead(control="majority", claims=500, gain=0)]):
+        decision = team.decide(team.register(terms=commercial, **files), leads)
+        assert (decision.promoted, held_by(decision)) == (False, {"bad.csv": ["a"]})
+    decision = team.offer(terms=commercial, low=files["low"])
+    assert (decision.promoted, [each.file for each in decision.screenings]) == (True, ["low.csv"])
+
+
+def test_a_first_real_version_without_controls_is_not_promoted(team):
+    decision = team.decide(team.register(), [])
+    assert (decision.promoted, decision.reason.endswith("test claims (no real corpus has any)")) == (False, True)
+
+
 def test_a_first_real_version_must_beat_its_controls(team, cli):
     leads = [Lead(control="majority", claims=500, gain=0.2), Lead(control="tfidf", claims=500, gain=-0.03)]
     decision = team.decide(team.register(), leads)
@@ -148,7 +204,7 @@ def test_a_first_real_version_must_beat_its_controls(team, cli):
 def test_a_champion_that_the_terms_rule_out_is_no_rival_and_sets_no_mark(team):
     commercial = {"commercial": True}
     team.offer(0)
-    assert team.offer(90, terms=commercial).reason.endswith("corpora that terms.commercial rules out")
+    assert "corpora that terms.commercial rules out, and it beat" in team.offer(90, terms=commercial).reason
     assert {each.rival for each in team.offer(90, terms=commercial).comparisons} == {2}
     assert (team.offer(200, terms=commercial).promoted, team.offer(200).promoted, team.champions) == (False, False, {3})
 
@@ -257,11 +313,13 @@ def test_a_pruned_champion_that_is_registered_again_does_not_undo_its_rollback(t
 
 def test_an_old_decision_never_quarantines_what_the_champion_learned_from(team, monkeypatch):
     team.offer(0)
-    team.offer(0, bad={"a": "train"}, bad_too={"b": "train"})
-    crown(team.registry, find_version(team.registry, team.register(0, bad={"a": "train"})), "by hand")
+    bad = {"r": "replaced", "a+x": "train"}
+    team.offer(0, bad=bad, bad_too={"b": "train"})
+    crown(team.registry, find_version(team.registry, team.register(0, bad=bad)), "by hand")
     monkeypatch.setattr("claimline.flows.promoting.HELD_OUT_TABLE", team.held_out)
     (team.workspace / "reports").mkdir()
-    (team.workspace / "reports/metrics.json").write_text(json.dumps({"evidence": {}, "detector": {}}))
+    (team.workspace / "reports/metrics.json").write_text("{}")
+    monkeypatch.setattr("claimline.flows.promoting.leads_in", lambda _: LEADS)
     Promoter(SimpleNamespace(workspace=team.workspace, params=Params()), team.registry).decide(2, None)
     assert [held.file for held in Ledger.read(team.workspace).quarantined] == ["bad_too.csv"]
 
