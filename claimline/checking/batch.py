@@ -7,7 +7,7 @@ from typing import Any
 from claimline.checking.journal import Journal
 from claimline.checking.loaded_model import LoadedModel
 from claimline.checking.pacing import paced
-from claimline.checking.results import Result, completed
+from claimline.checking.results import Result, completed, deciding_evidence
 from claimline.documents.places import PlacedDocument, PlacedText, with_places
 from claimline.records import Document
 from claimline.search.finder import Finder, skipped_by
@@ -24,13 +24,16 @@ class RememberedFinder:
     journal: Journal
     settings: object
 
-    @property
-    def skipped(self) -> Sequence[str]:
-        return skipped_by(self.finder)
+    def skipped(self, claim: str) -> Sequence[str]:
+        named = skipped_by(self.finder, claim)
+        return self.journal.map(lambda _: [named], [claim], lambda _: ("skipped", self.settings, claim))[0]
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         def search(waiting: list[str]) -> list[list[tuple[Any, ...]]]:
-            return [list(map(_stored, documents)) for documents in self.finder.find(waiting)]
+            found = self.finder.find(waiting)
+            # Kept now, since a resumed check does not search again.
+            self.skipped(*waiting)
+            return [list(map(_stored, documents)) for documents in found]
 
         # One at a time, so that a search which fails loses none before it.
         found = [
@@ -75,7 +78,15 @@ def add_found_evidence(requests: Sequence[Request], finder: Finder) -> list[Requ
 
 def finished(result: Result, request: Request, finder: Finder | None) -> Result:
     """No part of the journal, since a sentence may move, and a file be mended, while the evidence stays the same."""
-    return completed(with_places(result, request.documents) | {"skipped": _bounded(skipped_by(finder))})
+    skipped = [] if request.error else _bounded(skipped_by(finder, str(request.claim)))
+    placed = completed(with_places(result, request.documents) | {"skipped": skipped})
+    return {**placed, "needs_review": True} if finder and _is_true_by_the_web_alone(placed) else placed
+
+
+def _is_true_by_the_web_alone(result: Result) -> bool:
+    """What a search of the web finds often only repeats the claim. No file's name reads as an address."""
+    sources = [each["source"] for each in deciding_evidence(result)] if result["verdict"] == "true" else []
+    return bool(sources) and all(source.startswith(("http://", "https://")) for source in sources)
 
 
 def _remembered(model: LoadedModel, requests: list[Request], journal: Journal) -> list[Result]:

@@ -55,7 +55,8 @@ def open_finder(options: Namespace, encoder: "Embedder") -> "Finder":
     if options.corpus is not None:
         from claimline.search.folder.search import FolderFinder
 
-        finders.append(FolderFinder(options.corpus, encoder, _warn))
+        own_files = [file for name in ("input", "output") if (file := getattr(options, name, None))]
+        finders.append(FolderFinder(options.corpus, encoder, _warn, own_files))
     if settings := _live_settings(options):
         from claimline.search.live.search import LiveFinder
 
@@ -68,10 +69,21 @@ def evidence_files(options: Namespace) -> "dict[Path, Content]":
     if not options.evidence_file:
         return {}
     if "evidence_contents" not in options:
-        from claimline.documents.reader import read_document
-
-        options.evidence_contents = {path: read_document(path) for path in dict.fromkeys(options.evidence_file)}
+        sheet = getattr(options, "input", None)
+        options.evidence_contents = {path: _read_evidence(path, sheet) for path in dict.fromkeys(options.evidence_file)}
     return dict(options.evidence_contents)
+
+
+def _read_evidence(path: Path, sheet: Path | None) -> "Content":
+    from claimline.documents.reader import read_document
+    from claimline.search.own_results import holds_results
+
+    content = read_document(path)
+    if sheet and sheet.exists() and path.samefile(sheet):
+        raise InputError(f"{path} holds the claims, so it is no evidence for them. Give --evidence-file another file.")
+    if holds_results(content):
+        raise InputError(f"{path} holds Claimline's own results, which are no evidence. Give the documents instead.")
+    return content
 
 
 def _live_settings(options: Namespace) -> LiveSettings | None:

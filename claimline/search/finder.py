@@ -26,18 +26,18 @@ class Finder(Protocol):
         """Each claim's documents, best first. Any thread may call it."""
 
 
-def skipped_by(finder: Finder | None) -> Sequence[str]:
-    """A finder that reads files has `skipped`: those that it left out or read only in part, each with the cause."""
-    return getattr(finder, "skipped", ())
+def skipped_by(finder: Finder | None, claim: str) -> Sequence[str]:
+    """A finder may have `skipped`: what its search for the claim left out or read only in part, with the cause."""
+    skipped = getattr(finder, "skipped", None)
+    return skipped(claim) if skipped else ()
 
 
 @dataclass(frozen=True)
 class Combined:
     finders: Sequence[Finder]
 
-    @property
-    def skipped(self) -> list[str]:
-        return [each for finder in self.finders for each in skipped_by(finder)]
+    def skipped(self, claim: str) -> list[str]:
+        return [each for finder in self.finders for each in skipped_by(finder, claim)]
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         found = [finder.find(claims) for finder in self.finders]

@@ -21,7 +21,7 @@ WHOLE_CHARACTERS, WHOLE_DOCUMENTS = 50_000, 50
 
 class GivenFilesFinder:
     def __init__(self, contents: Mapping[Path, Content], encoder: Embedder, warn: Warn) -> None:
-        self.skipped: list[str] = []
+        self._skipped: list[str] = []
         self._whole: list[PlacedDocument] = []
         self._ranker, self._lock = Ranker(encoder), Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
@@ -31,7 +31,7 @@ class GivenFilesFinder:
         for path, content in contents.items():
             name = os.fsencode(path.name if names[path.name] == 1 else path).decode(errors="backslashreplace")
             files.append(content.documents(name))
-            self.skipped += [f"{name} {each}." for each in content.left_out]
+            self._skipped += [f"{name} {each}." for each in content.left_out]
             for each in (*content.left_out, *content.notices):
                 warn(f"{path} {each}.")
         for owner, documents in enumerate(sorted(files, key=_characters)):
@@ -43,6 +43,9 @@ class GivenFilesFinder:
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         return [[*self._whole, *self._searched(claim)] for claim in claims]
+
+    def skipped(self, claim: str) -> list[str]:
+        return self._skipped
 
     def _searched(self, claim: str) -> list[Document]:
         with self._lock:

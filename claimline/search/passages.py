@@ -71,15 +71,19 @@ def remove(database: Connection, owner: int) -> None:
     database.execute("DELETE FROM passages WHERE owner = ?", [owner])
 
 
-def search(database: Connection, claim: str) -> list[Match]:
-    """The best by BM25 first, and only a few of each document, so that a long one leaves room for others."""
+def search(database: Connection, claim: str, without: Iterable[int] = ()) -> list[Match]:
+    """The best by BM25 first, and only a few of each document, so that a long one leaves room for others.
+
+    `without` names the owners whose passages are passed over.
+    """
     query = " OR ".join(f'"{word}"' for word in keywords(claim))
     if not query:
         return []
     ranked = database.execute(
         "SELECT id, source, number, score FROM (SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ? "
+        "AND rowid NOT IN (SELECT id FROM passages WHERE owner IN (SELECT value FROM json_each(?))) "
         "ORDER BY score DESC LIMIT ?) AS hits JOIN passages ON id = hits.rowid ORDER BY score DESC, source, id",
-        [query, _MATCHES_READ],
+        [query, json.dumps(list(without)), _MATCHES_READ],
     ).fetchall()
     matches: list[Match] = []
     taken = Counter[str]()

@@ -3,13 +3,15 @@ import sys
 from argparse import ArgumentParser
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 
-from claimline.checking.batch import RememberedFinder, check_all, explain_all
+from claimline.checking.batch import RememberedFinder, check_all, explain_all, finished
 from claimline.checking.journal import journal_for
 from claimline.cli.evidence_options import add_evidence_options, open_finder, wants_finder
 from claimline.errors import InputError
+from claimline.search.finder import Combined
 from claimline.text.requests import Request
 from programs import serving
 
@@ -94,6 +96,38 @@ def test_results_name_places_and_a_bounded_list_of_skipped_files_also_when_resum
     assert list(explain_all(CitesTheLastSentence(), [Request("1", "A ferry.")], finder)) == [(first | {"id": None}, {})]
     assert first["skipped"][0] == "00.txt is left out: it holds no text."
     assert first["skipped"][20:] == ["And 5 more, which standard error names."]
+
+
+def test_a_resumed_check_still_names_the_articles_that_failed(tmp_path):
+    failing = SimpleNamespace(find=lambda _: [[]], skipped=lambda claim: [f"The article on {claim} is left out."])
+    with suppress(KeyboardInterrupt), journal_for(tmp_path / "out.csv") as journal:
+        RememberedFinder(failing, journal, "settings").find(["ferries"])
+        raise KeyboardInterrupt
+    with journal_for(tmp_path / "out.csv") as journal:
+        resumed = RememberedFinder(Combined([]), journal, "settings")
+        assert resumed.find(["ferries"]) == [[]]
+        assert finished({}, Request("1", "ferries"), resumed)["skipped"] == ["The article on ferries is left out."]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "deciding", "searched", "needs_review"),
+    [
+        ("true", ["https://news.test/a", "http://news.test/b, page 2"], True, True),
+        ("true", ["https://news.test/a", "ferry.txt"], True, False),
+        ("false", ["https://news.test/a"], True, False),
+        ("true", ["https://news.test/a"], False, False),
+    ],
+)
+def test_a_true_that_rests_only_on_a_search_of_the_web_needs_review(verdict, deciding, searched, needs_review):
+    cited = [{"text": "It is.", "source": source, "stance": "supports"} for source in deciding]
+    only_read = {"text": "It rained.", "source": "document 1", "stance": "neutral"}
+    result = {
+        "verdict": verdict,
+        "needs_review": False,
+        "evidence": [*cited, only_read],
+        "parts": [{"evidence": cited}],
+    }
+    assert finished(result, Request("1", "It is."), Combined([]) if searched else None)["needs_review"] is needs_review
 
 
 class News(BaseHTTPRequestHandler):

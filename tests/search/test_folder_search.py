@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from claimline.checking.tables import write_table
 from claimline.documents import ocr
 from claimline.documents.reader import read_file
 from claimline.errors import ClaimlineError, InputError
@@ -68,6 +69,28 @@ def test_each_format_is_found_and_cited_by_file_and_page(opened, warned):
     ]
     assert found[0] == [Document("ferry.txt", FERRY)]
     assert warned == []
+
+
+def test_the_checked_sheet_is_not_found_under_any_name_and_crowds_out_nothing(folder, opened, encoder):
+    sheet = folder / "claims.csv"
+    sheet.write_text("id,claim\n" + "".join(f"{at},The ferry struck a whale.\n" for at in range(40_000)))
+    (folder / "link.csv").symlink_to(sheet)
+    finder = FolderFinder(folder, encoder, print, [sheet, folder / "not-yet-written.csv"])
+    assert sources(finder, "The ferry struck a whale.") == ["ferry.txt"]
+    assert opened().matches("whale")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_earlier_results_are_no_evidence(folder, opened, warned, suffix):
+    result = {"id": "1", "claim": FERRY, "verdict": "true", "reason": "The evidence supports it."}
+    write_table(folder / f"results{suffix}", [{"claim": FERRY}], [result])
+    (folder / "notes.txt").write_text("For the ferry, read claimline_verdict: it comes first.")
+    finder = opened()
+    assert set(sources(finder, FERRY)) == {"ferry.txt", "notes.txt"}
+    assert (warned, finder.skipped(FERRY)) == (
+        [f"{folder}/results{suffix} is left out: it holds Claimline's own results."],
+        [],
+    )
 
 
 def test_meaning_outranks_shared_words(folder, opened):
@@ -159,7 +182,7 @@ def test_a_bad_file_is_named_with_its_cause_at_every_opening_and_the_rest_go_on(
         assert len(warned) == len(causes)
         assert all(any(name in line and cause in line for line in warned) for name, cause in causes.items())
     assert read.count("scan.pdf") == 1
-    skipped = opened().skipped
+    skipped = opened().skipped("lighthouse")
     assert "empty.html is left out: it holds no text." in skipped
     assert len(skipped) == len(causes) and not any(str(folder) in each for each in skipped)
 

@@ -366,6 +366,15 @@ def test_a_bad_article_is_named_with_its_cause_and_the_rest_go_on(opened, news, 
     assert len(warned) == 1 and warned[0].startswith(f"{news.url}/bad is left out") and cause in warned[0]
 
 
+def test_failed_articles_are_skipped_for_their_own_claim_only(opened, news):
+    news.routes["/bad"] = 500, {}, ""
+    finder, other = opened([feed(f"{news.url}/bad"), feed(f"{news.url}/ferry"), feed(f"{news.url}/ferry")]), FERRY
+    assert list(map(len, finder.find([CLAIM, other]))) == [0, 1]
+    (skipped,) = finder.skipped(CLAIM)
+    assert skipped.startswith(f"{news.url}/bad is left out") and finder.skipped(other) == []
+    assert sources(finder) and finder.skipped(CLAIM) == []
+
+
 def test_only_the_first_few_links_are_fetched(opened, news):
     sources(opened(feed(*(f"{news.url}/{number}" for number in range(30)))))
     assert sorted(news.asked) == [*(f"/{number}" for number in range(8)), "/robots.txt"]

@@ -50,9 +50,8 @@ class OtherDocuments:
     finder: Finder
     sieve: Sieve
 
-    @property
-    def skipped(self) -> Sequence[str]:
-        return skipped_by(self.finder)
+    def skipped(self, claim: str) -> Sequence[str]:
+        return skipped_by(self.finder, claim)
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         return list(map(self.sieve.left_out_of, self.finder.find(claims)))

@@ -12,7 +12,7 @@ from claimline.errors import ClaimlineError
 from claimline.search import passages
 from claimline.system.digests import digest
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when the tables, the readers or the passages change: each format has a file of its own."""
 
 _SCHEMA = f"""

@@ -11,6 +11,7 @@ from claimline.documents.places import PlacedDocument
 from claimline.documents.reader import read_file
 from claimline.search import passages
 from claimline.search.folder.files import Problem, cannot_open, list_files
+from claimline.search.own_results import holds_results
 from claimline.system.progress import progress_bar
 
 _SECONDS_A_COMMIT = 1
@@ -48,6 +49,8 @@ def _read(folder: Path, name: str) -> tuple[list[PlacedDocument], list[Problem]]
         content = read_file(folder / name)
     except Unreadable as error:
         return [], [Problem(name, f"is left out: {error}")]
+    if holds_results(content):
+        return [], [Problem(name, "is left out: it holds Claimline's own results", loses_text=False)]
     problems = [Problem(name, each) for each in content.left_out]
     problems += [Problem(name, each, loses_text=False) for each in content.notices]
     return content.documents(os.fsencode(name).decode(errors="backslashreplace")), problems

@@ -22,6 +22,9 @@ from claimline.search.live.settings import LiveSettings
 from claimline.search.live.web import Patience, Web, open_web
 from claimline.search.ranking import Ranker
 
+_CLAIMS_KEPT = 1_000
+"""More than can wait between their search and their result."""
+
 
 class LiveFinder:
     """A failed search raises ClaimlineError, so that an outage is never taken for a lack of evidence."""
@@ -31,21 +34,35 @@ class LiveFinder:
         self._service = SERVICES[settings.service]
         self._ranker, self._pacing, self._robots = Ranker(encoder), Pacing(), Robots()
         self._lock = Lock()
+        self._skipped: dict[str, list[str]] = {}
 
     def find(self, claims: Sequence[str]) -> list[list[Document]]:
         return [self._find(claim) for claim in claims]
 
+    def skipped(self, claim: str) -> list[str]:
+        return self._skipped.get(claim, [])
+
     def _find(self, claim: str) -> list[Document]:
+        skipped: list[str] = []
+
+        def leave_out(message: str) -> None:
+            skipped.append(message)
+            self._warn(message)
+
         with self._lock:
-            documents = asyncio.run(self._gather(claim))
+            documents = asyncio.run(self._gather(claim, leave_out))
+            self._skipped.pop(claim, None)
+            self._skipped[claim] = skipped
+            if len(self._skipped) > _CLAIMS_KEPT:
+                del self._skipped[next(iter(self._skipped))]
         with closing(sqlite3.connect(":memory:")) as database:
             database.executescript(passages.SCHEMA)
             passages.add(database, 0, documents)
             return self._ranker.documents(claim, passages.search(database, claim))
 
-    async def _gather(self, claim: str) -> list[PlacedDocument]:
+    async def _gather(self, claim: str, leave_out: Warn) -> list[PlacedDocument]:
         async with open_web(self._settings, self._pacing) as web:
-            articles = Articles(web, self._robots, self._warn)
+            articles = Articles(web, self._robots, leave_out)
             for query in (wordings := queries(claim)):
                 if hits := articles.chosen(await self._search(web, query, is_widest=query == wordings[-1])):
                     return await articles.read(hits)
