@@ -8,6 +8,6 @@ def check_some_rows(store: Store, queue: CheckQueue) -> bool:
     if requests:
         speech = store.speech_of(store.sheet_of(next(iter(requests))))
         answers = queue.check_rows(list(requests.values()), speech.own_text if speech else None)
-        for claim, answer in zip(requests, answers, strict=True):
-            store.record(claim, *answer)
+        for claim, (read, result) in zip(requests, answers, strict=True):
+            store.record(claim, read, speech.flagged(result) if speech else result)
     return bool(requests)

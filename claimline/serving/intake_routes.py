@@ -78,6 +78,7 @@ def intake_routes(queue: CheckQueue, store: Store, visitors: Visitors) -> APIRou
         speech = await run_in_threadpool(store.speech_of, before.sheet)
         request, added, left_out = await run_in_threadpool(further_check, before, body.sources, speech)
         read, result = _sound(await while_connected(client, queue.check(request, left_out)))
+        result = speech.flagged(result) if speech else result
 
         def keep() -> dict[str, Any]:
             once = _key_of(key, claim, body.model_dump(), [(each.source, each.text) for each in before.work.aside])

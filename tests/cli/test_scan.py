@@ -18,6 +18,7 @@ from claimline.errors import InputError
 from claimline.methods.spotting.spotter import Spotter
 from claimline.search.folder.search import FolderFinder
 from claimline.serving.app import create_app
+from claimline.serving.backlog import check_some_rows
 from claimline.serving.check_queue import CheckQueue
 from claimline.serving.reviews.fact_checks import Reviews
 from claimline.serving.reviews.store import Store
@@ -35,6 +36,7 @@ TOM REED: Let me answer that. We built 40 homes in 2021.
 """
 CLAIMS = [FERRY, "Senator Tom Reed voted against <b>four</b> school budgets.", "Tom Reed built 40 homes in 2021."]
 HARBOUR = "The Alderby ferry carries 200 people a day."
+ANA = {"claimline-reviewer": "Ana"}
 
 
 class CitesEverything:
@@ -99,6 +101,40 @@ def test_neither_the_file_nor_a_copy_is_its_own_evidence(cli, evidence):
     found = lines(cli("scan", "desk/speech.txt", "--json", "--evidence", SPEECH, *evidence))
     assert set(found[0]) == {*FIELDS, "quote", "place", "speaker"}
     assert {cited["source"] for each in found for cited in each["evidence"]} == {"harbour.txt"}
+
+
+def test_neither_a_sheet_nor_its_results_are_evidence_for_its_claims(cli, desk):
+    (desk / "claims.csv").write_text(f"id,claim\n1,{FERRY}\n")
+    (desk / "out.csv").write_text(f"id,claim\n1,{FERRY}\n")
+    check = partial(cli, "check", "--input", "desk/claims.csv", "--json")
+    for output in ("desk/out.csv", "desk/next.xlsx"):
+        (result,) = lines(check("--corpus", "desk", "--output", output))
+        assert {each["source"] for each in result["evidence"]} == {"harbour.txt", "speech.txt", "copy.md"}
+    for file, message in (("desk/claims.csv", "holds the claims"), ("desk/next.xlsx", "own results")):
+        done = check("--evidence-file", file)
+        assert (done.code, message in done.err) == (2, True)
+
+
+def test_a_claim_that_takes_a_name_from_the_earlier_text_needs_review(cli):
+    found = lines(cli("scan", "desk/speech.txt", "--json", "--evidence", HARBOUR))
+    assert [(each["claim"], each["needs_review"]) for each in found] == list(
+        zip(CLAIMS, [False, True, False], strict=True)
+    )
+
+
+def test_it_needs_review_at_the_desk_too_also_when_checked_again(model, tmp_path):
+    store = Store(tmp_path)
+    with closing(CheckQueue(model, None)) as queue:
+        client = TestClient(create_app(queue, store, None), base_url="http://localhost", headers=ANA)
+
+        def keep(path, **body):
+            client.post(f"/page/tickets/{client.post(path, json=body).json()['ticket']}").raise_for_status()
+
+        keep("/page/speeches", speech={"text": SPEECH})
+        check_some_rows(store, queue)
+        assert [each.result["needs_review"] for each in store.claims()] == [False, True, False]
+        keep("/page/claims/2/checks", sources=[{"text": HARBOUR}])
+        assert (store.claim(2).result["verdict"], store.claim(2).result["needs_review"]) == ("false", True)
 
 
 def test_a_source_that_the_speaker_quotes_is_still_evidence(cli, desk):

@@ -48,6 +48,8 @@ class Spotted:
     segment: int
     """Its sentence's index in the document."""
     quoted: Quoted
+    is_guessed: bool
+    """Whether words of the earlier text were put in for a reference such as "she". They are often the wrong ones."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ class Scan:
         for (at, segment), speaker, claim, worthy in rows:
             if worthy:
                 quoted = Quoted(quote=segment.text, place=segment.place, speaker=speaker)
-                found.append(Spotted(str(len(found) + 1), claim, at, quoted))
+                (by_itself,) = standing_alone([(_said(segment), speaker)])
+                found.append(Spotted(str(len(found) + 1), claim, at, quoted, is_guessed=claim != by_itself))
         return found
 
     def request(self, spotted: Spotted, documents: list[Document]) -> Request:
@@ -98,7 +101,8 @@ class Scan:
         return {"id": spotted.id, "claim": spotted.claim, **spotted.quoted, "earlier": earlier, "skipped": self.skipped}
 
     def result(self, spotted: Spotted, result: Result) -> ScanResult:
-        return {**result, **spotted.quoted, "skipped": [*self.skipped, *result["skipped"]]}
+        skipped, needs_review = [*self.skipped, *result["skipped"]], result["needs_review"] or spotted.is_guessed
+        return {**result, **spotted.quoted, "skipped": skipped, "needs_review": needs_review}
 
 
 def _said(segment: Segment) -> str:

@@ -4,6 +4,7 @@ from dataclasses import astuple, dataclass, replace
 from itertools import groupby
 from typing import Any, Self
 
+from claimline.checking.results import Result
 from claimline.checking.scanning.claims import Scan, Spotting
 from claimline.checking.scanning.own_text import OwnText
 from claimline.documents.content import Content, Kind, Segment
@@ -16,16 +17,20 @@ MAX_SENTENCES = 5_000
 
 @dataclass(frozen=True)
 class Speech:
-    """`marks` gives each claim's segment, in the order of the claims."""
+    """`marks` gives each claim's segment, in the order of the claims. `guessed` holds the claims that may misname."""
 
     name: str
     segments: list[Segment]
     marks: list[int]
     left_out: list[str]
+    guessed: list[str]
 
     @property
     def own_text(self) -> OwnText:
         return OwnText(self.name, Content("", self.segments))
+
+    def flagged(self, result: Result) -> Result:
+        return {**result, "needs_review": True} if result["claim"] in self.guessed else result
 
     def paragraphs(self) -> list[dict[str, Any]]:
         """Each sentence has the number of its claim, from 0, if it is one."""
@@ -42,7 +47,7 @@ class Speech:
     @classmethod
     def restored(cls, fields: dict[str, Any]) -> Self:
         segments = [Segment(Kind(kind), *rest) for kind, *rest in fields["segments"]]
-        return cls(fields["name"], segments, fields["marks"], fields["left_out"])
+        return cls(fields["name"], segments, fields["marks"], fields["left_out"], fields["guessed"])
 
 
 def read_speech(
@@ -57,7 +62,8 @@ def read_speech(
     scan = Scan(name, content, None, origin.date, origin.speaker)
     if not (spotted := scan.claims(spot)):
         raise InputError(f"{name} has no sentence that seems worth checking. To check one anyway, paste it as a claim.")
-    speech = Speech(name, content.segments, [each.segment for each in spotted], scan.skipped)
+    guessed = [each.claim for each in spotted if each.is_guessed]
+    speech = Speech(name, content.segments, [each.segment for each in spotted], scan.skipped, guessed)
     documents = speech.own_text.left_out_of(evidence)
     return speech, [
         Row(
