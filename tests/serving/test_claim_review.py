@@ -51,6 +51,17 @@ def test_a_claim_cannot_close_the_script_element_that_holds_it(tmp_path, export)
     assert [each["claimReviewed"] for each in graph] == [each["citation"][0]["text"] for each in graph] == HOSTILE
 
 
+@pytest.mark.parametrize("has_parts", [True, False])
+def test_a_sentence_that_was_only_read_is_not_published(tmp_path, export, has_parts):
+    deciding = {"text": "They fell.", "source": "budget.pdf", "stance": "refutes"}
+    only_read = {"text": "Tom is on sick leave.", "source": "private/staff.txt", "stance": "neutral"}
+    parts = [{"text": "Taxes rose.", "verdict": "false", "evidence": [deciding]}] * has_parts
+    add_rows(Store(tmp_path), ("Taxes rose.", "They fell."), evidence=[deciding, only_read], parts=parts)
+    text = export().out
+    assert [each["text"] for each in json.loads(text)["@graph"][0]["citation"]] == ["They fell."]
+    assert "staff" not in text
+
+
 def test_export_says_what_is_wrong(tmp_path, export):
     assert (export().code, "holds no claims" in export().err) == (2, True)
     store = Store(tmp_path)

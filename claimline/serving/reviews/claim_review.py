@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from claimline.checking.results import Evidence
+from claimline.checking.results import Evidence, deciding_evidence
 from claimline.labels import SOURCE_RATINGS
 from claimline.records import Document
 from claimline.serving.reviews.records import Checked
@@ -50,8 +50,9 @@ def _claim_review(checked: Checked, author: str | None) -> dict[str, Any]:
         or None,
         citation=[
             _thing("Quotation", text=each["text"], isPartOf=_named("CreativeWork", each["source"]))
-            for each in result["evidence"]
-            if not _is_aside(each, checked)
+            for each in deciding_evidence(result)
+            # Without parts, only a stance shows that a sentence was more than read.
+            if (result["parts"] or each["stance"] != "neutral") and not _is_aside(each, checked)
         ],
     )
 
