@@ -1,5 +1,6 @@
 """What the review page calls to show and change claims. These routes are no part of the public API."""
 
+import logging
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from claimline.serving.refusals import MAX_REQUEST_BYTES, AsciiJson
 from claimline.serving.reviews.downloads import reviewed_sheet
 from claimline.serving.reviews.finding import PAGE
 from claimline.serving.reviews.preview import ENCODINGS
+from claimline.serving.reviews.records import now
 from claimline.serving.reviews.steps import Change, ConflictError
 from claimline.serving.reviews.store import MissingError, Store
 from claimline.serving.source_view import REACH, source_view
@@ -28,6 +30,8 @@ _FIXED = {
     "encodings": ENCODINGS,
     "largest_request": MAX_REQUEST_BYTES,
 }
+
+_log = logging.getLogger(__name__)
 
 
 def page_routes(queue: CheckQueue, store: Store, visitors: Visitors, library: Library) -> APIRouter:
@@ -92,8 +96,11 @@ def page_routes(queue: CheckQueue, store: Store, visitors: Visitors, library: Li
         store.restore(sheet, visitor.author)
 
     @routes.delete("/deleted/{sheet}", status_code=204)
-    def erase(sheet: Id) -> None:
+    def erase(sheet: Id, visitor: Annotated[Visitor, visiting]) -> None:
+        """Its history goes with it, so only the log can say who did it."""
+        author = visitor.author
         store.erase(sheet)
+        _log.info("%s erased sheet %d at %s.", author, sheet, now())
 
     @routes.get("/claims/{claim}")
     def show(claim: Id, visitor: Annotated[Visitor, visiting]) -> Response:

@@ -1,3 +1,4 @@
+import logging
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -5,9 +6,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from starlette.testclient import TestClient
 
 from claimline.errors import ClaimlineError, InputError
 from claimline.records import Document
+from claimline.serving.app import create_app
+from claimline.serving.check_queue import CheckQueue
 from claimline.serving.reviews.finding import Filter
 from claimline.serving.reviews.records import Upload
 from claimline.serving.reviews.sheets import read_sheet
@@ -16,6 +20,7 @@ from claimline.serving.reviews.store import MissingError, Store
 from claimline.serving.reviews.training import TrainingFile
 from claimline.text.requests import single_request
 from kept import add_rows, change, rate, result_for, training_rows
+from scripted_desk import ScriptedModel
 
 FERRY = ("The ferry carries 900 people.", ["It carries 200.", "It runs daily."])
 LIBRARY = ("The library opened in 1950.", "It opened in 1950.")
@@ -79,8 +84,7 @@ def test_reviews_at_once_are_all_kept_and_the_file_is_rebuilt_from_them(store, t
     rows = learned(store)
     assert len(rows) == 24
     (file,) = (tmp_path / "data" / "incoming").iterdir()
-    file.write_text("spoilt")
-    TrainingFile(store).write()
+    file.unlink()
     assert learned(store) == rows
 
 
@@ -91,6 +95,19 @@ def test_a_training_file_from_elsewhere_is_kept_aside(store, tmp_path):
         TrainingFile(store).write()
     assert training_rows(tmp_path) is None
     assert [path.read_text() for path in (tmp_path / "reviews").iterdir()] == ['{"claim": "Mine."}\n']
+
+
+@pytest.mark.parametrize("rating", ["false", None])
+def test_a_file_in_place_of_the_one_last_written_is_kept_aside_and_no_other(store, tmp_path, rating):
+    _, (claim,) = add_rows(store, FERRY)
+    for earlier in ("true", "half-true"):
+        rate(store, claim, earlier)
+        learned(store)
+    (tmp_path / "data" / "incoming" / "reviews.jsonl").write_text('{"claim": "Mine."}\n')
+    rate(store, claim, rating)
+    with pytest.warns(match="under another name"):
+        assert [row["rating"] for row in learned(store) or []] == [rating] * bool(rating)
+    assert [path.read_text() for path in (tmp_path / "reviews").glob("found-*")] == ['{"claim": "Mine."}\n']
 
 
 def test_unchecked_rows_outlast_the_process_and_a_result_is_never_replaced(store, tmp_path):
@@ -203,6 +220,19 @@ def test_a_deleted_sheet_comes_back_whole_until_it_is_erased(store):
     store.erase(sheet.id)
     with closing(sqlite3.connect(store.path)) as connection:
         assert "ferry" not in "".join(connection.iterdump())
+
+
+def test_a_sheet_is_erased_only_by_someone_with_a_name_which_is_logged(store, caplog, monkeypatch):
+    # `serve` keeps its log to itself, and may have run in this process.
+    monkeypatch.setattr(logging.getLogger("claimline.serving"), "propagate", True)
+    caplog.set_level(logging.INFO, "claimline.serving")
+    sheet, _ = add_rows(store, FERRY)
+    store.delete(sheet, "Ben")
+    with closing(CheckQueue(ScriptedModel(), None)) as queue:
+        client = TestClient(create_app(queue, store, None), base_url="http://localhost")
+        assert client.delete("/page/deleted/1").status_code == 422
+        assert client.delete("/page/deleted/1", headers={"claimline-reviewer": "Ana"}).status_code == 204
+    assert "Ana erased sheet 1 at 20" in caplog.text
 
 
 def test_a_short_sheet_is_checked_before_a_long_one(store):

@@ -24,6 +24,7 @@ class TrainingFile:
 
     def __init__(self, store: Store) -> None:
         self._store, self._path, self._lock = store, store.workspace / REVIEWS, Lock()
+        self._last_digest = store.path.with_name("training-file.digest")
         self._stamp: str | None = None
         self._rests_until = 0.0
 
@@ -33,8 +34,12 @@ class TrainingFile:
                 _set_aside(self._path, self._store.path.parent)
                 return
             started, stamp = time.monotonic(), Reviews(self._store.path).stamp()
-            if lines := _lines(self._store.reviews()):
-                write_if_changed(self._path, "".join(lines))
+            text = "".join(_lines(self._store.reviews()))
+            if self._is_foreign(text):
+                _set_aside(self._path, self._store.path.parent)
+            if text:
+                write_if_changed(self._path, text)
+                write_if_changed(self._last_digest, file_digest(self._path))
             else:
                 self._path.unlink(missing_ok=True)
             self._stamp, ended = stamp, time.monotonic()
@@ -50,6 +55,12 @@ class TrainingFile:
         if time.monotonic() >= self._rests_until:
             self.catch_up()
         return False
+
+    def _is_foreign(self, text: str) -> bool:
+        """Whether the file is neither the one that was last written, nor what is about to be."""
+        if not self._path.is_file() or self._path.read_bytes() == text.encode():
+            return False
+        return not self._last_digest.is_file() or self._last_digest.read_text() != file_digest(self._path)
 
 
 def _lines(claims: Iterable[Checked]) -> list[str]:
@@ -72,12 +83,12 @@ def _lines(claims: Iterable[Checked]) -> list[str]:
 
 
 def _set_aside(path: Path, folder: Path) -> None:
-    """A training file with no store behind it may be the only copy of its rows."""
+    """A training file that did not come from this store may be the only copy of its rows."""
     if path.is_file():
         folder.mkdir(exist_ok=True)
         kept = shutil.move(path, folder / f"found-{file_digest(path)[:8]}.jsonl")
         warnings.warn(
-            f"{path} is not from the reviews stored here, and is now {kept}. "
-            f"To train on it, put it in {path.parent} under another name.",
+            f"{path} is not as this server left it, and is now {kept}. "
+            f"If it holds another desk's reviews, put it in {path.parent} under another name.",
             stacklevel=2,
         )
