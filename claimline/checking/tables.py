@@ -9,6 +9,7 @@ from claimline.checking.columns import as_columns
 from claimline.checking.results import Result
 from claimline.errors import InputError
 from claimline.tables.files import Original, add_columns, open_original, stream_table, text_cells
+from claimline.tables.lines import lines_of
 from claimline.tables.rows import Record, Source, TableRow
 from claimline.tables.spool import Spool, spooled
 from claimline.text.requests import Request, row_request
@@ -43,7 +44,10 @@ class ClaimsFile:
 
 @contextmanager
 def open_claims(source: Source) -> Iterator[ClaimsFile]:
-    with open_original(source) as original, spooled(_within_limit(source, original)) as rows:
+    with (
+        open_original(source) as original,
+        spooled(_with_unread_lines(source, _within_limit(source, original))) as rows,
+    ):
         yield ClaimsFile(source, rows, original)
 
 
@@ -57,6 +61,18 @@ def write_beside(path: Path, records: Sequence[Record] | ClaimsFile, added: Iter
         add_columns(path, records.rows, added, records.original)
     else:
         add_columns(path, [TableRow(number, record) for number, record in enumerate(records, 1)], added, None)
+
+
+def _with_unread_lines(source: Source, rows: Iterable[TableRow]) -> Iterator[TableRow]:
+    """A line that is no JSON object has no cells, and its text would be missing from the output."""
+    has_lines = source.path.suffix.lower() in (".jsonl", ".ndjson") and source.path.is_file()
+    lines = enumerate(lines_of(source), 1)
+    for row in rows:
+        if has_lines and not row.record:
+            text = next((line for number, line in lines if number == row.number), "")
+            yield row._replace(record={"claimline_unread_line": text.strip()})
+        else:
+            yield row
 
 
 def _within_limit(source: Source, original: Original | None) -> Iterator[TableRow]:

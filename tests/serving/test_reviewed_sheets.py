@@ -62,6 +62,15 @@ def test_a_workbook_comes_back_whole_with_its_reviews_each_time_it_goes_round(tm
     assert cells["B3"].hyperlink.target == "https://example.org/taxes"
 
 
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".xlsx"])
+def test_a_line_that_is_no_json_object_comes_back_as_text(tmp_path, suffix):
+    store, lines = Store(tmp_path), ['{"claim": "Taxes rose."}', "", '{"claim": "Rents fell.', '["Jobs fell."]']
+    sheet, _ = add_checked(store, Upload("a.jsonl", "\n".join(lines).encode()))
+    (tmp_path / f"out{suffix}").write_bytes(reviewed_sheet(store, sheet, suffix))
+    rows = [text_cells(record) for _, record in read_table(tmp_path / f"out{suffix}")]
+    assert [row.get("claimline_unread_line", "") for row in rows] == ["", *lines[2:]]
+
+
 def test_the_users_cells_keep_their_types(tmp_path):
     store, file = Store(tmp_path), io.BytesIO()
     record = {"claim": "Taxes rose.", "evidence": ["They fell."], "said": date(2024, 3, 1), "shares": 12}
