@@ -13,7 +13,7 @@ from torch import Tensor
 from claimline.inference.fast.compiling import Array, Compiled, compiled
 from claimline.inference.fast.integers import best_tile, multiplier
 from claimline.inference.fast.packing import Packing
-from claimline.inference.fast.rounding import rounded, turn, write_integers, write_panels
+from claimline.inference.fast.rounding import LENGTH, rounded, turn, write_integers, write_panels
 from claimline.inference.fast.tiles import ROWS, Tile
 
 _BLOCK = 2 * ROWS
@@ -53,7 +53,7 @@ class IntegerAttention:
         values, weights = (_words(wide // columns, filled // 2, columns), _floats(wide)), _words(_BLOCK, filled // 2)
         from_keys, sums = np.full((length, filled), _NO_KEY, np.float32), _floats(heads, length + _BLOCK, wide)
         window = self._middle, _floats(room + 3 * columns + wide), _floats(_BLOCK, room + 3 * columns)
-        scratch = _floats(_BLOCK, room), _floats(_BLOCK, filled), weights, weights.view(np.int16), _floats(_BLOCK)
+        scratch = _floats(_BLOCK, room), weights, weights.view(np.int16), _floats(_BLOCK)
         rest = *window, key_panels, key_steps, *values, *scratch, (3 * size) ** -0.5
         by_distance, weigh = _kernels(self._tile)
         for key_floats, value_floats, query_floats, out, as_keys, as_queries in zip(
@@ -114,49 +114,66 @@ def _kernels(tile: Tile) -> tuple[Compiled, Compiled]:
         for start in range(0, length, _BLOCK):
             end = min(start + _BLOCK, length)
             edge = within_reach(near, keys[start:end], steps[start:], table, scales, biases, middle - start, length)
-            for key in range(start, end):
-                window, column = near[key - start, middle - key - edge :], np.uintp(key)
-                for query in range(length):
-                    from_keys[query, column] = window[query]
+            _write_turned(from_keys, near[: end - start], start, middle - start - edge)
 
     def weigh(
         out: Array, from_keys: Array, queries: Array, steps: Array, table: Array, scales: Array, middle: int,
         biases: Array, near: Array, keys: Array, key_steps: Array, values: Array, value_steps: Array, scores: Array,
-        shares: Array, weights: Array, halves: Array, weight_steps: Array, scale: float,
+        weights: Array, halves: Array, weight_steps: Array, scale: float,
     ) -> None:  # fmt: skip
         length = len(from_keys)
         for start in range(0, length, _BLOCK):
             end = min(start + _BLOCK, length)
             edge = within_reach(near, queries[start:end], steps[start:], table, scales, biases, middle - start, length)
             multiply(scores, queries[start:end], steps[start:], keys, key_steps, biases)
-            for query in range(start, end):
-                window = near[query - start, middle - query - edge :]
-                _softmax(shares[query - start], scores[query - start], window, from_keys[query], scale)
-            write_integers(shares[: end - start], halves, weight_steps)
+            _softmax(halves, weight_steps, scores[: end - start], near, middle - start - edge, from_keys[start:], scale)
             multiply(out[start:], weights[: end - start], weight_steps, values, value_steps, biases)
 
     return compiled(by_distance), compiled(weigh)
 
 
 @compiled
-def _softmax(out: Array, first: Array, second: Array, third: Array, scale: float) -> None:
-    """Of the three's scaled sum. Numba vectorises neither `exp` nor a maximum of floats, so both go by the bits."""
-    factor, most, total = np.float32(scale / np.log(2)), np.int32(-(2**31)), np.float32(0)
-    for at in range(len(out)):
-        out[at] = (first[at] + second[at] + third[at]) * factor
-        most = max(most, np.int32(out[at]))
-    for at in range(len(out)):
-        power = out[at] - np.float32(most)
-        whole = np.rint(power)
-        rest = np.float32((power - whole) * np.float32(np.log(2)))
-        series = np.float32(1 / 120)
-        series = series * rest + np.float32(1 / 24)
-        series = series * rest + np.float32(1 / 6)
-        series = series * rest + np.float32(1 / 2)
-        series = (series * rest + np.float32(1)) * rest + np.float32(1)
-        exponent: Any = max(np.int32(whole), -60)
-        out[at] = series * np.int32((exponent + 127) << 23).view(np.float32)
-        total += out[at]
-    share = np.float32(1) / total
-    for at in range(len(out)):
-        out[at] *= share
+def _softmax(whole: Array, steps: Array, scores: Array, near: Array, first: int, by_key: Array, scale: float) -> None:
+    """Of the three scores' scaled sum, rounded as `write_integers` does. It overwrites `scores`.
+
+    Numba vectorises neither `exp` nor a maximum of floats, so both go by the bits.
+    """
+    factor, keys = np.float32(scale / np.log(2)), np.uintp(by_key.shape[1])
+    for row in range(len(scores)):
+        window, most, total, squares = np.uintp(first - row), np.int32(-(2**31)), np.float32(0), np.float32(0)
+        for at in range(keys):
+            scores[row, at] = (scores[row, at] + near[row, window + at] + by_key[row, at]) * factor
+            most = max(most, np.int32(scores[row, at]))
+        for at in range(keys):
+            scores[row, at] = share = _power_of_two(scores[row, at] - np.float32(most))
+            total += share
+            squares += share * share
+        stretch = np.float32(LENGTH) / np.sqrt(squares)
+        steps[row] = np.float32(1) / (stretch * total)
+        for at in range(keys):
+            whole[row, at] = np.int32(np.rint(scores[row, at] * stretch))
+
+
+@compiled
+def _power_of_two(power: Any) -> Any:
+    whole = np.rint(power)
+    rest = np.float32((power - whole) * np.float32(np.log(2)))
+    series = np.float32(1 / 120)
+    series = series * rest + np.float32(1 / 24)
+    series = series * rest + np.float32(1 / 6)
+    series = series * rest + np.float32(1 / 2)
+    series = (series * rest + np.float32(1)) * rest + np.float32(1)
+    exponent: Any = max(np.int32(whole), -60)
+    return series * np.int32((exponent + 127) << 23).view(np.float32)
+
+
+@compiled
+def _write_turned(from_keys: Array, near: Array, start: int, first: int) -> None:
+    """Each key's window becomes a column. Unsigned indices need no test, and a whole block's loop is unrolled."""
+    for query in range(len(from_keys)):
+        if len(near) == _BLOCK:
+            for key in range(_BLOCK):
+                from_keys[query, np.uintp(start + key)] = near[key, np.uintp(first - key + query)]
+        else:
+            for key in range(len(near)):
+                from_keys[query, np.uintp(start + key)] = near[key, np.uintp(first - key + query)]
