@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import normalize
 
 from claimline.inference.models.encoder import Encoder
 from claimline.labels import RATINGS
 from claimline.methods.rating.checkers.briefs import Brief, Examples, Rated
 from claimline.methods.rating.checkers.features import Features, describe
+from claimline.methods.rating.checkers.ridge import Design, fit_ridge
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -56,7 +56,7 @@ class PooledChecker:
         if not briefs:
             return []
         rows = _design(describe(briefs, self.encoder, self.wording), self.learned)
-        scores = np.maximum(rows @ self.learned["weights"] + self.learned["offsets"], 1e-4)
+        scores = np.maximum(rows.scores(self.learned["weights"], self.learned["offsets"]), 1e-4)
         return [Rated.likeliest(row / row.sum()) for row in scores]
 
 
@@ -73,13 +73,15 @@ def train_pooled(
     rows, held = _design(features, learned), _design(describe(validation.briefs, encoder, wording), learned)
     steps = np.arange(len(RATINGS))
     targets = normalize(np.exp(-0.5 * ((steps[:, None] - steps) / _NEIGHBOUR_WIDTH) ** 2), "l1")
-    models = [Ridge(penalty, solver="sparse_cg", tol=1e-3).fit(rows, targets[training.labels]) for penalty in penalties]
-    model = min(models, key=lambda each: np.square(each.predict(held) - targets[validation.labels]).sum())
-    folds = KFold(min(_FOLDS, len(training.labels)), shuffle=True, random_state=0)
-    unseen = np.vstack([cross_val_predict(model, rows, targets[training.labels], cv=folds), model.predict(held)])
+    wanted = targets[training.labels]
+    models = {penalty: fit_ridge(rows, wanted, penalty) for penalty in penalties}
+    penalty = min(models, key=lambda each: np.square(held.scores(*models[each]) - targets[validation.labels]).sum())
+    folds = KFold(min(_FOLDS, len(wanted)), shuffle=True, random_state=0).split(wanted)
+    left_out = [rows.taken(out).scores(*fit_ridge(rows.taken(kept), wanted[kept], penalty)) for kept, out in folds]
+    unseen = np.vstack([*left_out, held.scores(*models[penalty])])
     offsets = matching_offsets(unseen, np.bincount(training.labels, minlength=len(RATINGS)) / len(training.labels))
-    weights = {"weights": model.coef_.T.astype(np.float32), "offsets": model.intercept_ + offsets}
-    np.savez_compressed(folder / _FILE, **learned, **weights)  # type: ignore[arg-type]
+    weights, intercepts = models[penalty]
+    np.savez_compressed(folder / _FILE, **learned, weights=weights, offsets=intercepts + offsets)  # type: ignore[arg-type]
 
 
 def matching_offsets(scores: NDArray[np.floating], shares: NDArray[np.floating]) -> NDArray[np.float64]:
@@ -102,7 +104,7 @@ def _scales(features: Features) -> Arrays:
     return scales | {"claims": np.array(features.words["claim words"].shape[0])}
 
 
-def _design(features: Features, learned: Arrays) -> sparse.csr_matrix:
+def _design(features: Features, learned: Arrays) -> Design:
     dense = features.measures | features.embeddings
     blocks = {name: (rows - learned[f"{name} mean"]) / learned[f"{name} scale"] for name, rows in dense.items()}
     # Words count by frequency alone: rarity would favour a topic's own terms, which do not carry over.
@@ -113,5 +115,5 @@ def _design(features: Features, learned: Arrays) -> sparse.csr_matrix:
     blocks["rare claim words"] = normalize(
         claims.multiply(1 + np.log((1 + learned["claims"]) / (1 + holding))).tocsr()
     )[:, seen]
-    scaled = [sparse.csr_matrix(rows * np.sqrt(_SHARES[name]), dtype=np.float32) for name, rows in blocks.items()]
-    return sparse.hstack(scaled, format="csr")
+    scaled = {name: (rows * np.sqrt(_SHARES[name])).astype(np.float32) for name, rows in blocks.items()}
+    return Design(np.hstack([scaled.pop(name) for name in dense]), sparse.hstack(list(scaled.values()), format="csr"))
