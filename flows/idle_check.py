@@ -15,7 +15,7 @@ from claimline.flows.summary import summary_of
 from claimline.flows.workspace.files import source_folders
 from claimline.flows.workspace.stamp import Stamp
 from claimline.system.file_signatures import outwait, signature_of
-from claimline.tasks.support.code import GRAPHS, STORE
+from claimline.tasks.support.code import GRAPHS, STORE, model_folders
 
 _IN_WORKSPACE: tuple[str | Path, ...] = (
     *("params.yaml", RECORD, ".dvcignore", "data", "models", "reports"),
@@ -54,7 +54,7 @@ def _watched(run: Run) -> list[str] | None:
         return None
     stages = [stage for graph in GRAPHS for stage in locked_stages(run.workspace, graph).values()]
     declared = [entry["path"] for stage in stages for entry in (*stage["deps"], *stage.get("outs", ()))]
-    sources = source_folders(run.workspace, run.plan.params).values()
+    sources = [*source_folders(run.workspace, run.plan.params).values(), *model_folders(run.workspace).values()]
     paths = {run.workspace / path for path in (*_IN_WORKSPACE, *declared, *sources, *of_dvc, *of_registry)}
     return sorted(str(path) for path in paths if not _is_covered(path, paths))
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from claimline.system.fingerprints import libraries_used
-from claimline.tasks.support.code import GRAPHS, module_of
+from claimline.tasks.support.code import GRAPHS, STORE, module_of, write_fingerprints
 from claimline.text.yaml import read_yaml
 from installed import copy_of_package
 from programs import CHECKOUT, replace_in, run
@@ -77,3 +77,18 @@ def test_every_library_that_a_stage_computes_with_is_found_under_its_installed_n
     versions = libraries_used(*map(module_of, stages))
     assert [name for name, version in versions.items() if version is None] == []
     assert {"torch", "transformers", "scikit-learn", "numba"} <= set(versions)
+
+
+def test_new_weights_in_a_models_folder_reach_the_stages_that_use_it(tmp_path):
+    def recorded():
+        write_fingerprints(tmp_path, read_yaml(CHECKOUT / "dvc.yaml")["stages"])
+        return {file.name: file.read_text() for file in (tmp_path / STORE / "code").iterdir()}
+
+    (tmp_path / "params.yaml").write_text("models: {editor: ./mine, reader: owner/model, second_reader: null}")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/model.safetensors").write_bytes(b"one")
+    before = recorded()
+    (tmp_path / "mine/model.safetensors").write_bytes(b"one")
+    assert recorded() == before
+    (tmp_path / "mine/model.safetensors").write_bytes(b"two")
+    assert {name for name, code in recorded().items() if code != before[name]} == {"train_editor", "train_ranker"}
