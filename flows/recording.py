@@ -10,10 +10,9 @@ import pandas as pd
 
 from claimline.config.defaults import changed_from
 from claimline.config.params import profile_values
-from claimline.corpora.incoming.ledger import INCOMING, Ledger
-from claimline.corpora.incoming.rows import REPLACED, TAKEN, read_incoming
+from claimline.corpora.incoming.ledger import INCOMING
+from claimline.corpora.incoming.rows import REPLACED, TAKEN
 from claimline.corpora.support.claims import INCOMING_CORPUS
-from claimline.errors import InputError
 from claimline.flows.dvc.graph import locked_stages
 from claimline.flows.dvc.objects import Objects, sources_in
 from claimline.flows.planning import Plan, is_served, roles_used
@@ -32,7 +31,7 @@ def record_files(plan: Plan, prefect_run: str | None) -> dict[str, bytes]:
     names = [step.node.name for step in plan.steps]
     lineage = Lineage(
         sources=_sources(plan),
-        batches=_batches(plan),
+        batches=_batches(plan.workspace),
         parameters=plan.params.model_dump(),
         changed_parameters=changed_from(profile_values(plan.params.profile), plan.params.model_dump()),
         code=Code(
@@ -60,29 +59,16 @@ def incoming_rows(workspace: Path) -> pd.DataFrame:
     return rows.assign(split=rows["id"].map(splits).where(rows["fate"] == TAKEN))
 
 
-def _batches(plan: Plan) -> dict[str, Batch]:
-    uncorrected = _uncorrected(plan)
+def _batches(workspace: Path) -> dict[str, Batch]:
     return {
         str(file): Batch(
             splits=rows.dropna(subset="split").set_index("content")["split"].to_dict(),
             set_aside=rows.loc[rows["split"].isna(), "fate"].value_counts().to_dict(),
             replaced=list(rows.loc[rows["fate"] == REPLACED, "content"]),
-            uncorrected={row: uncorrected[row] for row in rows["content"] if row in uncorrected},
+            uncorrected=rows[rows["content"] != rows["rated"]].set_index("content")["rated"].to_dict(),
         )
-        for file, rows in incoming_rows(plan.workspace).groupby("file", sort=False)
+        for file, rows in incoming_rows(workspace).groupby("file", sort=False)
     }
-
-
-def _uncorrected(plan: Plan) -> dict[str, str]:
-    """From the files, since the table of rows lacks these digests."""
-    try:
-        rows = read_incoming(
-            plan.workspace / INCOMING, Ledger(), plan.params.ingest.ratings, plan.params.ingest_new.files
-        )
-    except (InputError, OSError):
-        # A file that went wrong during the run is the next run's to report, and must not cost this one its version.
-        return {}
-    return {row.content: row.rated for row in rows if row.content != row.rated}
 
 
 def _sources(plan: Plan) -> dict[str, Source]:

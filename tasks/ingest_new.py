@@ -13,7 +13,7 @@ from claimline.tasks.support.corpora import write_corpus
 from claimline.tasks.support.leak_gates import no_fact_checker
 from claimline.tasks.support.stage import Stage
 
-_COLUMNS = ["id", "file", "row", "text", "date", "content", "fate", "reason"]
+_COLUMNS = ["id", "file", "row", "text", "date", "content", "rated", "fate", "reason"]
 
 
 def run(stage: Stage) -> None:

@@ -21,16 +21,13 @@ def test_the_recorded_digests_keep_out_a_whole_file_whatever_becomes_of_its_corr
     rows += [rows[0] | {"rating": "false"}, rows[1]]
     drop(ingested, "a.csv", [row | {"correction": "Fares rose by 4%."} for row in rows])
     run_stages("ingest_new", "assign_splits")
-    batch = recording._batches(plan_of(ingested))["a.csv"]
+    batch = recording._batches(ingested)["a.csv"]
     held = Held(file="a.csv", version=2, reason="bad", rows=batch.rated([*batch.splits, *batch.replaced]))
     assert (len(held.rows), batch.set_aside) == (6, {"replaced": 2})
     for correction in ("Fares rose by 4%.", "Fares rose by 5%.", ""):
         drop(ingested, "a.csv", [row | {"correction": correction} for row in rows])
         read = read_incoming(ingested / INCOMING, Ledger(quarantined=[held]), {}, {})
         assert [row.fate for row in read] == ["quarantined"] * 6
-
-    drop(ingested, "arrived-during-the-run.csv", [{"no": "columns"}])
-    assert recording._batches(plan_of(ingested))["a.csv"].splits == batch.splits
 
 
 @pytest.mark.parametrize(

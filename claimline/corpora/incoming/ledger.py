@@ -28,7 +28,7 @@ class Held(BaseModel):
     version: int
     reason: str
     rows: list[str]
-    """Their digests: a renamed copy stays out, and a corrected or an added row comes in."""
+    """Their digests: a renamed copy stays out, and a re-rated or an added row comes in."""
 
 
 class Ledger(BaseModel):
