@@ -30,6 +30,7 @@ REQUIREMENTS = (
     "safetensors",
     "scikit-learn",
     "scipy",
+    "sentencepiece",
     "tokenizers",
     "torch",
     "tqdm",

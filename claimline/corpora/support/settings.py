@@ -55,7 +55,7 @@ class DocumentSettings(Settings):
 
 
 class BatchForm(Settings):
-    columns: dict[Literal["claim", "evidence", "rating", "id", "date", "topic", "url"], str] = Field({})
+    columns: dict[Literal["claim", "evidence", "rating", "id", "date", "topic", "url", "correction"], str] = Field({})
     encoding: str | None = None
     sheet: str | None = None
 
