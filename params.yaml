@@ -296,6 +296,8 @@ gather_corrections:
   for_editor: 700
   # Others that the ranker learns from: this many of each corpus, and as many bundled lessons.
   for_ranker: 40
+  # The editor takes your own corrections this many at a time, and is then tuned anew.
+  retune_after: 1
 
 train_editor:
   epochs: 1

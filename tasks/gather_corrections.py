@@ -6,6 +6,7 @@ It is a stage of its own so that new claims without corrections leave its table,
 import pandas as pd
 from pydantic import TypeAdapter
 
+from claimline.corpora.incoming.lots import in_whole_lots
 from claimline.corpora.support.claims import INCOMING_CORPUS
 from claimline.inference.models.encoder import Encoder
 from claimline.inference.models.reader import Reader
@@ -33,10 +34,11 @@ _COLUMNS = ["id", "corpus", "key", "teaches", "correction"]
 def run(stage: Stage) -> None:
     """The two models share no claim, so the ranker sees how the editor does on new ones.
 
-    A desk's own corrections are few and in its own style, so an editor that learns from corrections gets them all.
+    A desk's own corrections are few and in its own style, so an editor that learns from corrections gets each lot.
     """
     settings = stage.settings(CorrectionSettings)
     claims = stage.read("data/splits/claims.parquet").query("correction != '' and split == 'train' and fit_shared")
+    claims = in_whole_lots(claims, settings.retune_after)
     incoming = claims[claims["corpus"] == INCOMING_CORPUS].assign(teaches="editor")
     claims = claims[~claims["key"].isin(incoming["key"])]
     incoming = incoming[:0] if settings.for_editor == 0 else incoming

@@ -161,7 +161,7 @@ def _editor(tables: _Tables) -> Iterator[Count]:
         claims,
         kept[kept.isin(claims["id"])],
         {_REPEATED: ~claims["fit_shared"]},
-        "beyond gather_corrections.for_editor or .for_ranker, too long, or without evidence that bears on it",
+        "beyond gather_corrections.for_editor or .for_ranker, short of a lot, too long, or without evidence on it",
     )
 
 

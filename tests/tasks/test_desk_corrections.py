@@ -34,6 +34,11 @@ def test_every_approved_correction_and_no_other_teaches_the_editor(ingested, run
     assert list(taught["key"]) == list(map(claim_key, CLAIMS[2:]))
     assert (set(taught["teaches"]), set(taught["correction"])) == ({"editor"}, {RIGHT})
 
+    set_params(ingested, gather_corrections={"retune_after": 4})
+    run_stages("gather_corrections")
+    taught = pd.read_parquet("data/corrected/claims.parquet").query("corpus == 'incoming'")
+    assert list(taught["key"]) == list(map(claim_key, CLAIMS[2:6]))
+
 
 def test_a_correction_does_not_free_its_row_from_quarantine(tmp_path):
     store = Store(tmp_path)

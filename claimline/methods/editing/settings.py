@@ -24,6 +24,8 @@ class CorrectionSettings(Settings):
     """People's corrections that the editor learns from, of each corpus that has them; null for all."""
     for_ranker: int = Field(40, ge=5)
     """Others that the ranker learns from: this many of each corpus, and as many bundled lessons."""
+    retune_after: int = Field(1, ge=1)
+    """The editor takes your own corrections this many at a time, and is then tuned anew."""
 
 
 class EditSettings(Settings):
