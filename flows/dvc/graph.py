@@ -59,7 +59,8 @@ def reasons_to_run(workspace: Path, names: Sequence[str]) -> dict[str, list[str]
     if locked := [name for name in names if locked_stage(workspace, name)]:
         # Not through `repo.status`, which reads the graph and the parameters again for each target.
         with open_repo(workspace) as repo, lock_repo(repo):
-            for stage in repo.index.stages:
+            first = str(workspace / graph_file(locked[0])), locked[0]
+            for stage in repo.index.stages if len(locked) > 1 else [repo.stage.load_one(*first)]:
                 if _is_among(stage, locked, workspace):
                     changes = [change for found in stage.status().values() for change in found]
                     reasons[stage.name] = [reason for change in changes for reason in _reasons(change, workspace)]
