@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from torch.nn.functional import gelu
 
 from claimline.inference.fast.fusing import with_gelu, with_norm
+from claimline.inference.fast.int8 import ByteProduct, in_8_bits
 from claimline.inference.fast.int16 import in_16_bits, in_int16
 from claimline.inference.fast.integers import Product, suits_integers
 from claimline.inference.fast.learning import product as rounded_product
@@ -61,6 +62,31 @@ def test_the_largest_sums_do_not_overflow(weights):
     layer.weight[:] = weights
     rows = torch.stack([weights, -weights, 0 * weights]) * 300
     torch.testing.assert_close(in_int16([layer])(rows), layer(rows), atol=0, rtol=1e-3)
+
+
+@settings(max_examples=15, deadline=None)
+@given(rows=st.integers(1, 14), blocks=st.sampled_from([1, 3, 16]), outputs=st.integers(40, 131))
+def test_int8_is_within_two_percent_despite_outliers_and_owes_nothing_to_other_rows(rows, blocks, outputs):
+    layer, rows = layer_and_rows(rows, 256 * blocks, outputs, bias=outputs % 2)
+    rows[0] += 5
+    rows[1:, 7::256] = 60
+    rows *= 10.0 ** torch.arange(len(rows))[:, None]
+    product, exact = in_8_bits([layer]), layer(rows)
+    assert ((product(rows) - exact).norm(dim=1) < 0.02 * exact.norm(dim=1)).all()
+    assert torch.equal(product(rows), torch.cat([product(row[None]) for row in rows]))
+
+
+def test_int8_keeps_the_bias_for_a_row_of_zeros_and_fuses_gelu():
+    layer, rows = layer_and_rows(5, 256, 70)
+    product = in_8_bits([layer])
+    torch.testing.assert_close(product(0 * rows), layer(0 * rows))
+    torch.testing.assert_close(with_gelu(product)(rows), gelu(product(rows)), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("width", [256, 384])
+def test_int8_needs_vnni_and_whole_blocks(width):
+    has_vnni = any("vnni" in name for name in torch.cpu.get_capabilities())
+    assert type(in_8_bits([torch.nn.Linear(width, 8)])) is (ByteProduct if has_vnni and width == 256 else Product)
 
 
 @shapes

@@ -27,20 +27,30 @@ def best_tile() -> Tile:
 
 class Product:
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        tile, self._width = best_tile(), len(weight)
+        tile, self._width = self._tile(), len(weight)
         self._multipliers = {gelu: multiplier(replace(tile, gelu=gelu)) for gelu in (False, True)}
-        self._panels, self._scales = rounded(weight.detach().contiguous(), tile.columns, as_panels=True)
+        self._panels, self._scales = self._laid_out(weight.detach().contiguous(), tile.columns)
         self._biases = np.zeros_like(self._scales)
         if bias is not None:
             self._biases[: self._width] = bias.detach().numpy()
 
     def __call__(self, rows: Tensor, *, gelu: bool = False) -> Tensor:
-        count, (panels, words, columns) = len(rows) + -len(rows) % ROWS, self._panels.shape
-        inputs, steps = np.empty((count, words), np.int32), np.zeros(count, np.float32)
-        write_integers(rows.detach().contiguous().numpy(), inputs.view(np.int16), steps)
+        count, (panels, _, columns) = len(rows) + -len(rows) % ROWS, self._panels.shape
+        inputs, steps = self._rounded(rows.detach().contiguous().numpy(), count)
         out = torch.empty(count, panels * columns, dtype=torch.float32, device="cpu")
         self._multipliers[gelu](out.numpy(), inputs, steps, self._panels, self._scales, self._biases)
         return out[: len(rows), : self._width]
+
+    def _tile(self) -> Tile:
+        return best_tile()
+
+    def _laid_out(self, weight: Tensor, columns: int) -> tuple[Array, Array]:
+        return rounded(weight, columns, as_panels=True)
+
+    def _rounded(self, rows: Array, count: int) -> tuple[Array, Array]:
+        inputs, steps = np.empty((count, self._panels.shape[1]), np.int32), np.zeros(count, np.float32)
+        write_integers(rows, inputs.view(np.int16), steps)
+        return inputs, steps
 
 
 @cache

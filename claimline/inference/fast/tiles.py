@@ -22,6 +22,7 @@ _BYTE, _SHORT, _WORD, _FLOAT = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir
 _ADD_PAIRS_OF_SHORTS = {8: "avx2.pmadd.wd", 16: "avx512.pmaddw.d.512"}
 # No sum of int16 saturates. LLVM would split the plain instruction in two, which halves its speed.
 _VNNI = "avx512.vpdpwssds"
+_VNNI_OF_BYTES = "avx512.vpdpbusd"
 
 _FLAT_FROM = 5.0
 """Beyond so many deviations the normal distribution has less than a millionth."""
@@ -39,6 +40,8 @@ class Tile:
     vnni: bool
     gelu: bool = False
     """Activates the sums before they leave the registers."""
+    in_bytes: bool = False
+    """Four factors to a word, those of the inputs without a sign. A panel's last row is where its sums begin."""
 
     @property
     def columns(self) -> int:
@@ -84,8 +87,10 @@ class Tile:
         for at_row, at_column in product(rows, columns):
             _prefetch(code, place(out, at_row, at_column))
         next_rows = place(inputs, code.add(row, row.type(ROWS)), row.type(0))
-        sums = [[cgutils.alloca_once_value(code, words(None)) for _ in columns] for _ in rows]
-        with cgutils.for_range(code, code.extract_value(panel.shape, 0)) as loop:
+        depth = code.sub(code.extract_value(panel.shape, 0), row.type(int(self.in_bytes)))
+        starts = [load(words, panel, depth, row.type(at)) if self.in_bytes else words(None) for at in offsets]
+        sums = [[cgutils.alloca_once_value(code, start) for start in starts] for _ in rows]
+        with cgutils.for_range(code, depth) as loop:
             _prefetch(code, code.gep(next_rows, [code.mul(loop.index, row.type(ROWS))]))
             weights = [load(words, panel, loop.index, row.type(at)) for at in offsets]
             for at_row, row_sums in zip(rows, sums, strict=True):
@@ -106,7 +111,8 @@ class Tile:
             return code.call(function, [code.bitcast(operand, kind) for operand in operands])
 
         if self.vnni:
-            return call(f"{_VNNI}.{32 * self.lanes}", total.type, total.type, total, factor, weight)
+            name = _VNNI_OF_BYTES if self.in_bytes else _VNNI
+            return call(f"{name}.{32 * self.lanes}", total.type, total.type, total, factor, weight)
         shorts = ir.VectorType(_SHORT, 2 * self.lanes)
         return code.add(total, call(_ADD_PAIRS_OF_SHORTS[self.lanes], total.type, shorts, factor, weight))
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from claimline.errors import InputError
 from claimline.inference.batching import in_groups
 from claimline.inference.fast.bert import Bert, is_supported
-from claimline.inference.fast.int16 import in_16_bits
+from claimline.inference.fast.int8 import in_8_bits
 from claimline.inference.fast.packing import picked
 from claimline.inference.models.classifier import Pair, PairClassifier
 from claimline.inference.models.nli import STANCE_OF
@@ -74,7 +74,7 @@ class Reader(PairClassifier):
 
     @cached_property
     def _packed(self) -> Bert:
-        packed = Bert(self.network, in_16_bits)
+        packed = Bert(self.network, in_8_bits)
         packed.drop_wide_weights()
         return packed
 
