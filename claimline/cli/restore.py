@@ -36,7 +36,7 @@ def main(options: Namespace) -> None:
     if done.set_aside:
         print(f"What stood in their place is in {done.set_aside}.")
     for path in done.changed_elsewhere:
-        print(f"{path} lies outside the workspace, and is not as it was. `claimline lineage` lists its files' hashes.")
+        print(f"{path} lies outside the workspace, and has changed. `claimline lineage` lists the files used.")
     if done.not_kept:
         print(f"The cache no longer holds {len(done.not_kept)} outputs, which the next run makes again.")
     print(f"Next: {command_line(options.workspace, 'run', '--dry')}")
