@@ -24,7 +24,7 @@ def control_predictions(training: pd.DataFrame, test: pd.DataFrame, target: str)
     both = tuple(hstack(pair, format="csr") for pair in zip(*sides, strict=True))
     predictions = {"majority": [training[target].mode()[0]] * len(test)}
     for system, (known, new) in {"tfidf-claim-only": sides[0], "tfidf-evidence-only": sides[1], "tfidf": both}.items():
-        model = LogisticRegression(class_weight="balanced", max_iter=1000).fit(known, training[target])
+        model = LogisticRegression(class_weight="balanced", solver="newton-cg").fit(known, training[target])
         predictions[system] = list(model.predict(new))
     return predictions
 
