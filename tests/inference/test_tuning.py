@@ -9,6 +9,7 @@ from claimline.inference.fast.integers import suits_integers
 from claimline.inference.models import tuning
 from claimline.inference.models.classifier import PairClassifier
 from claimline.inference.models.classifier_tuning import tune_classifier
+from claimline.inference.models.files import model_digest
 from claimline.inference.runtime import Runtime
 from claimline.inference.settings import TuningSettings
 from claimline.methods.detection.settings import DetectorSettings
@@ -81,3 +82,12 @@ def test_a_classifier_tuned_in_int16_follows_one_tuned_in_float32(pretrained, tm
     exact, ours = (tune_classifier(base, examples, labels, settings, tmp_path, "trial") for base in bases)
     assert ours != exact
     assert ours == pytest.approx(exact, abs=0.01)
+
+
+def test_a_tuning_that_was_found_done_saves_the_same_files(pretrained, tmp_path):
+    examples = [((f"The ferry has {count} cabins.", "It has 3 cabins."), (0.9, 0.1)) for count in range(4)]
+    labels, settings = {"yes": "entailment", "no": "neutral"}, DetectorSettings(batch_size=4)
+    for name in ("first", "second"):
+        base = PairClassifier(pretrained("detector"), Runtime(store=tmp_path / "store"))
+        tune_classifier(base, examples, labels, settings, tmp_path / name, "trial")
+    assert model_digest(tmp_path / "first") == model_digest(tmp_path / "second")

@@ -97,6 +97,10 @@ def tunes_in_integers(base: Model, network: Any) -> bool:
 def save_tuned(base: Model, network: Any, folder: Path) -> None:
     """Half precision halves what DVC and the registry store. Every figure is measured on the saved weights."""
     network.half().save_pretrained(folder)
+    if base.tokenizer.is_fast:
+        # It would save the settings of its last call, and so differ after a run that found the tuning done.
+        base.tokenizer.backend_tokenizer.no_truncation()
+        base.tokenizer.backend_tokenizer.no_padding()
     base.tokenizer.save_pretrained(folder)
     frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
     if frozen and (folder / SAFE_WEIGHTS_NAME).is_file():
