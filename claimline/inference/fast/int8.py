@@ -65,7 +65,7 @@ def _write_bytes(rows: Array, whole: Array, steps: Array, zero: int) -> None:
     bits = turned.view(np.int32)
     for row in range(len(rows)):
         for first in range(0, width, _BLOCK):
-            _rotate(rows[row, first:], turned[first:])
+            _rotate(rows[row, first:], turned[first:])  # type: ignore[call-arg]  # Numba passes the first
         most = np.float32(1e-12).view(np.int32)
         for at in range(width):
             most = max(most, np.int32(bits[at] & 0x7FFFFFFF))
