@@ -56,7 +56,8 @@ def test_a_sentence_that_was_only_read_is_not_published(tmp_path, export, has_pa
     deciding = {"text": "They fell.", "source": "budget.pdf", "stance": "refutes"}
     only_read = {"text": "Tom is on sick leave.", "source": "private/staff.txt", "stance": "neutral"}
     parts = [{"text": "Taxes rose.", "verdict": "false", "evidence": [deciding]}] * has_parts
-    add_rows(Store(tmp_path), ("Taxes rose.", "They fell."), evidence=[deciding, only_read], parts=parts)
+    found = {"evidence": [deciding, only_read], "parts": parts, "reason": "The evidence says otherwise."}
+    add_rows(Store(tmp_path), ("Taxes rose.", "They fell."), **found)
     text = export().out
     assert [each["text"] for each in json.loads(text)["@graph"][0]["citation"]] == ["They fell."]
     assert "staff" not in text
