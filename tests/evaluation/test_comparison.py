@@ -10,9 +10,9 @@ from claimline.corpora.support.completeness import STAND_IN
 from claimline.evaluation.comparison.answers import answers
 from claimline.evaluation.comparison.drift import claim_shifts, score_shift
 from claimline.evaluation.comparison.floor import leads_in
-from claimline.evaluation.comparison.measures import against_champion
-from claimline.evaluation.comparison.settings import PromotionSettings
-from claimline.evaluation.comparison.validation_set import evenly_labelled
+from claimline.evaluation.comparison.measures import against_best, against_champion
+from claimline.evaluation.comparison.settings import HoldOutSettings, PromotionSettings
+from claimline.evaluation.comparison.validation_set import evenly_labelled, validation_set
 from claimline.evaluation.sari import sari
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.evaluation.verdicts import evidence_figures
@@ -37,10 +37,33 @@ def failures(ours, theirs, **margins):
         ("reference", "bundled corrections, SARI"),
         ("probe", "bundled probes, share right"),
         ("confidence", "bundled probes, probability given to the right verdict"),
+        ("unrelated", "claims left unverified by another's evidence"),
     ],
 )
 def test_a_loss_in_any_one_measure_fails(kind, failed):
     assert failures(answers_with(**{kind: range(0, 600, 10)}), answers_with())[0] == failed
+
+
+def test_a_loss_within_the_margin_of_each_set_fails_in_their_sum():
+    ours = answers_with(60, verdict=range(0, 60, 15), evidence=range(0, 60, 15), probe=range(0, 60, 15))
+    assert failures(ours, answers_with(60)) == ["all verdicts together, share right"]
+    frozen = against_best(ours, {1: answers_with(60)}, PromotionSettings())
+    assert [each.measure for each in frozen if not each.holds] == ["all verdicts together, share right"]
+
+
+def test_each_rated_claim_is_also_tried_with_documents_that_are_not_its_own():
+    claims = pd.DataFrame({"id": list("abc"), "claim": list("ABC"), "verdict": "true", "domains": [[]] * 3, "date": ""})
+    none = claims[:0].assign(corpus_title="")
+
+    def unrelated(**documents):
+        return validation_set(claims, none, none, documents, HoldOutSettings()).query("kind == 'unrelated'")
+
+    rows = unrelated(a=["a"], b=["b"], c=["c"])
+    assert sorted(rows["documents"]) == [["a"], ["b"], ["c"]]
+    assert (rows["documents"].str[0] != rows["id"]).all()
+    assert unrelated(a=["shared", "a"], b=["shared"], c=["shared"]).empty
+    scores = [answers(Saying(verdict=said, probabilities={}), rows, None)["score"] for said in ("unverified", "false")]
+    assert [list(each) for each in scores] == [[1, 1, 1], [0, 0, 0]]
 
 
 def test_a_steady_loss_of_sari_fails_on_few_claims_too():
@@ -101,9 +124,9 @@ def test_verdicts_on_real_evidence_get_the_reports_figure(labels):
     rows = pd.DataFrame({"id": map(str, range(80)), "gold": gold, "predicted": said})
     table = rows.assign(corpus="c", source_rating=gold, verdict=said, system="claimline", needs_review=False)
     reported = evidence_figures(table.assign(cites_support=np.nan), EvaluationSettings(resamples=100))
-    rows = rows.assign(kind="evidence", domains=[["c"]] * 80)
+    rows = rows.assign(kind="evidence", domains=[["c"]] * 80, score=0.0)
     figures = [each.ours for each in against_champion(rows, rows, 1, PromotionSettings())]
-    assert figures == [reported["c"]["systems"]["claimline"]["score"]["value"]] * 2
+    assert figures[:2] == [reported["c"]["systems"]["claimline"]["score"]["value"]] * 2
 
 
 def test_each_corpus_gives_its_labels_in_turn():

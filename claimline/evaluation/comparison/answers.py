@@ -7,7 +7,15 @@ import pandas as pd
 
 from claimline.checking.results import CHECKER_RATING, Texts
 from claimline.evaluation.comparison.measures import CONFIDENCE
-from claimline.evaluation.comparison.validation_set import CORRECTION, EVIDENCE, PROBE, RATING, REFERENCE, VERDICT
+from claimline.evaluation.comparison.validation_set import (
+    CORRECTION,
+    EVIDENCE,
+    PROBE,
+    RATING,
+    REFERENCE,
+    UNRELATED,
+    VERDICT,
+)
 from claimline.evaluation.sari import correction_score
 from claimline.inference.models.nli import Nli
 from claimline.labels import ALLOWED_BY, UNVERIFIED, VERDICTS
@@ -17,7 +25,7 @@ from claimline.text.spelling import tidied
 
 # What each kind of row asks of a version. The first field is what it `said`.
 _FIELDS_OF = {
-    **{kind: ["verdict", "probabilities"] for kind in (VERDICT, EVIDENCE, PROBE)},
+    **{kind: ["verdict", "probabilities"] for kind in (VERDICT, EVIDENCE, PROBE, UNRELATED)},
     RATING: [CHECKER_RATING],
     CORRECTION: ["correction", "evidence"],
     REFERENCE: ["correction"],

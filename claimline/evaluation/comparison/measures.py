@@ -8,7 +8,15 @@ from pydantic import BaseModel
 
 from claimline.evaluation.bootstrap import Bootstrap, Scores, mean_of
 from claimline.evaluation.comparison.settings import PromotionSettings
-from claimline.evaluation.comparison.validation_set import CORRECTION, EVIDENCE, PROBE, RATING, REFERENCE, VERDICT
+from claimline.evaluation.comparison.validation_set import (
+    CORRECTION,
+    EVIDENCE,
+    PROBE,
+    RATING,
+    REFERENCE,
+    UNRELATED,
+    VERDICT,
+)
 from claimline.evaluation.settings import EvaluationSettings
 from claimline.labels import ALL_VERDICTS, ALLOWED_BY
 
@@ -22,7 +30,11 @@ MEASURES = {
     REFERENCE: "bundled corrections, SARI",
     PROBE: "bundled probes, share right",
     CONFIDENCE: "bundled probes, probability given to the right verdict",
+    UNRELATED: "claims left unverified by another's evidence",
 }
+_POOLED = "pooled"
+"""A loss that is spread over the sets may stay within the margin of each, and show only in their sum."""
+_COMPARED = MEASURES | {_POOLED: "all verdicts together, share right"}
 
 
 def rows_of(measure: str) -> str:
@@ -60,7 +72,8 @@ def against_champion(
     ours: pd.DataFrame, theirs: pd.DataFrame, version: int, settings: PromotionSettings
 ) -> Iterator[Comparison]:
     """Overall, and for verdicts and ratings in every domain or corpus."""
-    for kind, measure in MEASURES.items():
+    ours, theirs = _with_pooled(ours), _with_pooled(theirs)
+    for kind, measure in _COMPARED.items():
         if (rows := ours[ours["kind"] == kind]).empty:
             continue
         yield _compare(measure, rows, theirs, version, settings)
@@ -73,7 +86,8 @@ def against_best(
     ours: pd.DataFrame, earlier: Mapping[int, pd.DataFrame], settings: PromotionSettings
 ) -> Iterator[Comparison]:
     """On each measure, against whichever earlier champion was best at it. A later measure may have none yet."""
-    for kind, measure in MEASURES.items():
+    ours, earlier = _with_pooled(ours), {version: _with_pooled(theirs) for version, theirs in earlier.items()}
+    for kind, measure in _COMPARED.items():
         rows = ours[ours["kind"] == kind]
         rivals = {version: theirs for version, theirs in earlier.items() if (theirs["kind"] == kind).any()}
         if len(rows) and rivals:
@@ -81,6 +95,13 @@ def against_best(
                 _compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in rivals.items()
             ]
             yield max(each, key=lambda comparison: comparison.theirs)
+
+
+def _with_pooled(answers: pd.DataFrame) -> pd.DataFrame:
+    if (verdicts := answers[answers["kind"].isin((VERDICT, EVIDENCE, PROBE))]).empty:
+        return answers
+    pooled = verdicts.assign(id=verdicts["kind"] + " " + verdicts["id"], kind=_POOLED)
+    return pd.concat([answers, pooled], ignore_index=True)
 
 
 def _compare(

@@ -5,13 +5,17 @@ from collections.abc import Mapping
 import pandas as pd
 
 from claimline.evaluation.comparison.settings import HoldOutSettings
+from claimline.labels import UNVERIFIED
 from claimline.methods.detection.probes import behaviour_probes
+from claimline.methods.detection.swapping import partners
 from claimline.methods.editing.lessons import read_lessons
 from claimline.system.digests import fraction, subsample
 
 KINDS = VERDICT, RATING, CORRECTION, REFERENCE, PROBE = "verdict", "rating", "correction", "reference", "probe"
 EVIDENCE = "evidence"
 """Only a workspace with corpora of real evidence has this kind. A row's one domain is its corpus."""
+UNRELATED = "unrelated"
+"""A rated claim with another's documents, which should leave it unverified."""
 COLUMNS = ["id", "kind", "claim", "documents", "gold", "domains", "date"]
 
 
@@ -42,6 +46,12 @@ def validation_set(
             (CORRECTION, wrong, "verdict"),
         )
         for row in claims.to_dict("records")
+    ]
+    ids, texts = list(detected["id"]), list(detected["claim"])
+    rows += [
+        (ids[row], UNRELATED, texts[row], documents[ids[other]], UNVERIFIED, [], "")
+        for row, other in partners(ids, [""] * len(ids)).items()
+        if set(documents[ids[row]]).isdisjoint(documents[ids[other]])
     ]
     lessons = enumerate(read_lessons(None)[1][: settings.references], 1)
     rows += [
