@@ -47,7 +47,8 @@ def test_a_loss_in_any_one_measure_fails(kind, failed):
 def test_a_loss_within_the_margin_of_each_set_fails_in_their_sum():
     ours = answers_with(60, verdict=range(0, 60, 15), evidence=range(0, 60, 15), probe=range(0, 60, 15))
     assert failures(ours, answers_with(60)) == ["all verdicts together, share right"]
-    frozen = against_best(ours, {1: answers_with(60)}, PromotionSettings())
+    without_evidence = answers_with(60).query("kind != 'evidence'")
+    frozen = against_best(ours, {1: without_evidence, 2: answers_with(60)}, PromotionSettings())
     assert [each.measure for each in frozen if not each.holds] == ["all verdicts together, share right"]
 
 

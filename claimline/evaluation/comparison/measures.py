@@ -89,7 +89,10 @@ def against_best(
     ours, earlier = _with_pooled(ours), {version: _with_pooled(theirs) for version, theirs in earlier.items()}
     for kind, measure in _COMPARED.items():
         rows = ours[ours["kind"] == kind]
-        rivals = {version: theirs for version, theirs in earlier.items() if (theirs["kind"] == kind).any()}
+        counts = {version: int((theirs["kind"] == kind).sum()) for version, theirs in earlier.items()}
+        # A sum that lacks one of the sets cannot be ranked beside a whole one.
+        fewest = max([1, *counts.values()]) if kind == _POOLED else 1
+        rivals = {version: earlier[version] for version, count in counts.items() if count >= fewest}
         if len(rows) and rivals:
             each = [
                 _compare(measure, rows, theirs, version, settings, frozen=True) for version, theirs in rivals.items()
