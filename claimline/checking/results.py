@@ -118,11 +118,11 @@ def completed(result: Mapping[str, Any]) -> Result:
 
 
 def deciding_evidence(result: Result) -> list[Evidence]:
-    """Without the sentences that were only read beside it. An earlier version does not tell them apart."""
+    """Without the sentences that were only read beside it. A result of 0.1.0 does not tell them apart."""
+    if not (result["parts"] or result["reason"]):
+        return result["evidence"]
     deciding = [each for part in result["parts"] for each in part["evidence"]]
-    return [
-        each for each in result["evidence"] if not result["parts"] or each in deciding or each["stance"] != "neutral"
-    ]
+    return [each for each in result["evidence"] if each in deciding or each["stance"] != "neutral"]
 
 
 def further_fields(result: Mapping[str, Any]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from claimline.checking.results import Evidence, Result, deciding_evidence
+from claimline.checking.results import Evidence, deciding_evidence
 from claimline.labels import SOURCE_RATINGS
 from claimline.records import Document
 from claimline.serving.reviews.records import Checked
@@ -51,14 +51,9 @@ def _claim_review(checked: Checked, author: str | None) -> dict[str, Any]:
         citation=[
             _thing("Quotation", text=each["text"], isPartOf=_named("CreativeWork", each["source"]))
             for each in deciding_evidence(result)
-            if _was_more_than_read(each, result) and not _is_aside(each, checked)
+            if not _is_aside(each, checked)
         ],
     )
-
-
-def _was_more_than_read(passage: Evidence, result: Result) -> bool:
-    """Without parts, only a stance shows it. A result of 0.1.0 has no reason, and may rest on a neutral sentence."""
-    return bool(result["parts"]) or not result["reason"] or passage["stance"] != "neutral"
 
 
 def _claim(checked: Checked) -> dict[str, Any]:
